@@ -1,34 +1,12 @@
-//! An organiser for a cyclist's whole ride history. `docs/architecture.md` maps the code.
+//! The `rides` command. The exit status is decided here and nowhere else.
 
-mod batch;
-mod cli;
-mod disk;
-mod doctor;
-mod filter;
-mod format;
-mod geo;
-mod hash;
-mod import;
-mod library;
-mod limits;
-mod map;
-mod measure;
-mod places;
-mod platform;
-mod report;
-mod ride;
-mod share;
-mod simplify;
-mod sport;
-mod text;
-mod time;
-mod timetable;
-mod units;
-mod view;
-mod zone;
-
-use cli::Status;
+use rides::cli::{self, Status};
 use std::process::ExitCode;
+
+/// With glibc's allocator, a query takes three times the page faults.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match cli::run() {

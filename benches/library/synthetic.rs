@@ -1,6 +1,7 @@
 //! A made-up riding history: loops from one front door, of the lengths that club riders ride.
 
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use rayon::prelude::*;
 use std::f64::consts::TAU;
 use std::fmt::Write as _;

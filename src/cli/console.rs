@@ -1,12 +1,12 @@
 //! Standard error: progress, notes, warnings and errors.
 
 use super::output::{self, shown_path};
-use crate::batch::Monitor;
-use crate::library::Library;
-use crate::text::terminal_safe;
+use crate::sys::escape::terminal_safe;
+use crate::sys::monitor::Monitor;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A shorter job is over before a bar could be read.
@@ -18,21 +18,6 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn warn_of_unreadable(&self, library: &Library) {
-        for file in &library.unreadable {
-            self.warn(&format!(
-                "{} is left out: {}",
-                shown_path(&library.root().join(&file.path)).display(),
-                file.cause
-            ));
-        }
-    }
-
-    /// An error that does not end the command.
-    pub fn error(&self, message: &str) {
-        self.say("error: ", AnsiColor::Red.on_default(), message);
-    }
-
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -70,6 +55,14 @@ impl Monitor for Console {
 
     fn note(&self, message: &str) {
         self.say("", Style::new(), message);
+    }
+
+    fn error(&self, message: &str) {
+        self.say("error: ", AnsiColor::Red.on_default(), message);
+    }
+
+    fn shown(&self, path: &Path) -> PathBuf {
+        shown_path(path)
     }
 
     fn warn(&self, message: &str) {

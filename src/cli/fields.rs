@@ -2,8 +2,8 @@
 
 use super::output::shown_path;
 use crate::library::Record;
-use crate::time::with_offset;
-use crate::units::to_places;
+use crate::model::time::with_offset;
+use crate::model::units::to_places;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::ser::SerializeMap;

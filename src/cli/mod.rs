@@ -3,27 +3,24 @@
 mod commands;
 mod console;
 mod fields;
-mod file_query;
 mod filter_flags;
 mod help;
 mod hide;
-mod locate;
 mod output;
 mod reader_flags;
-mod refresh;
 mod selection;
-mod sources;
 mod summary;
 mod table;
 
-pub use console::print_error;
-pub use output::is_closed_pipe;
-
-use crate::library::{Config, Library, layout};
+use crate::library::{Config, Library, Writer, layout};
+use crate::query::Locator;
+use crate::upkeep;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use console::Console;
-use std::path::{Path, PathBuf};
+pub use console::print_error;
+pub use output::is_closed_pipe;
+use std::path::PathBuf;
 
 /// More threads than this add memory and no speed: the disk is the limit by then.
 const MOST_THREADS: usize = 8;
@@ -54,7 +51,7 @@ impl From<bool> for Status {
 }
 
 /// What every command is given.
-pub struct Context {
+pub(crate) struct Context {
     named_library: Option<PathBuf>,
     pub console: Console,
 }
@@ -72,22 +69,27 @@ impl Context {
 
     /// Opens the library for queries.
     pub fn open(&self) -> Result<Library> {
-        self.open_at(&self.root()?)
-    }
-
-    fn open_at(&self, root: &Path) -> Result<Library> {
-        let library = Library::open(root, &self.console)?;
-        self.console.warn_of_unreadable(&library);
+        let library = Library::open(&self.root()?, &self.console)?;
+        library.warn_of_unreadable(&self.console);
         Ok(library)
     }
 
-    /// Opens the library as its only writer, with the catalog up to date and a `rides.toml`.
-    pub fn open_to_change(&self) -> Result<Library> {
-        let mut library = Library::open_to_change(&self.root()?, &self.console)?;
-        self.console.warn_of_unreadable(&library);
-        library.change_config(|_| Ok(()))?;
-        library.settle_catalog()?;
-        Ok(library)
+    /// Begins a change to the library, or with `dry_run` a rehearsal of one.
+    pub fn begin(&self, dry_run: bool) -> Result<Writer<'_>> {
+        let root = self.root()?;
+        if dry_run {
+            return upkeep::rehearse(&root, &self.console);
+        }
+        upkeep::begin(&root, &self.console)
+    }
+
+    pub fn locator<'a>(&'a self, library: &'a Library) -> Locator<'a> {
+        Locator::of(library, &self.console)
+    }
+
+    /// For a command that has no library open.
+    pub fn lazy_locator(&self) -> Result<Locator<'_>> {
+        Ok(Locator::at(self.root()?, &self.console))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Standard output, and paths as the rider can use them.
 
-use crate::text::terminal_safe;
+use crate::sys::escape::{is_disruptive, terminal_safe};
 use anyhow::Result;
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
@@ -34,7 +34,7 @@ pub fn print_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     let mut json = serde_json::to_string_pretty(value)? + "\n";
     // JSON escapes only ASCII's controls, and a terminal obeys others too.
-    let is_left_raw = |c: char| c > '~' && crate::text::is_disruptive(c);
+    let is_left_raw = |c: char| c > '~' && is_disruptive(c);
     if json.contains(is_left_raw) {
         json = json
             .chars()
@@ -62,8 +62,10 @@ pub fn print_paths(paths: impl Iterator<Item = PathBuf>, end: u8) -> Result<()> 
 
 /// Relative if it lies below the working folder, and never such that it reads as a flag.
 pub fn shown_path(path: &Path) -> PathBuf {
-    let relative =
-        WORKING_FOLDER.as_ref().and_then(|folder| crate::disk::below(folder, path)).unwrap_or(path);
+    let relative = WORKING_FOLDER
+        .as_ref()
+        .and_then(|folder| crate::sys::disk::below(folder, path))
+        .unwrap_or(path);
     match relative.as_os_str().as_encoded_bytes() {
         [] => ".".into(),
         [b'-', ..] => Path::new(".").join(relative),

@@ -2,9 +2,9 @@
 
 use super::console::Console;
 use super::output::shown_path;
-use crate::batch::Monitor;
 use crate::import::Report;
-use crate::text::counted;
+use crate::model::wording::counted;
+use crate::sys::monitor::Monitor;
 use std::path::Path;
 
 /// Names each damaged and failed file on standard error. `root` is where kept files are.

@@ -1,7 +1,7 @@
 //! Tables for people: aligned, harmless, and no wider than the terminal.
 
 use super::output;
-use crate::text::terminal_safe;
+use crate::sys::escape::terminal_safe;
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 

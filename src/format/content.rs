@@ -1,8 +1,8 @@
 //! A file's bytes with any gzip taken off: the layer under every format.
 
 use super::ReadError;
-use crate::hash::{Hash, Hasher};
-use crate::limits;
+use crate::sys::hash::{Hash, Hasher};
+use crate::sys::limits;
 use flate2::read::MultiGzDecoder;
 use std::cell::Cell;
 use std::fs::File;

@@ -1,6 +1,6 @@
 //! Why a file gave no ride. The caller adds which file.
 
-use crate::{limits, platform};
+use crate::sys::{limits, platform};
 use std::io;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,14 +1,14 @@
-//! Decodes FIT into a [`Recording`]. Only this file knows the FIT library and the field numbers.
+//! Decodes FIT into a [`FitContents`]. Only this file knows the FIT library and the field numbers.
 
-use super::fit_rides::{Recording, Session};
+use super::fit_rides::{FitContents, Session};
 use super::reading::Reading;
 use super::{ReadError, Salvage};
 use crate::geo::LatLon;
-use crate::ride::{Point, Waypoint};
-use crate::time::Timestamp;
-use crate::{sport, text};
+use crate::model::ride::{Point, Waypoint, non_blank};
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
 use crc::{CRC_16_ARC, Crc, Table};
-use rustyfit::profile::typedef::{File, Manufacturer, MesgNum, Sport, SubSport};
+use rustyfit::profile::typedef::{File, Manufacturer, MesgNum, Sport as FitSport, SubSport};
 use rustyfit::proto::{Message, Value};
 use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 
@@ -48,7 +48,7 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Salvage, ReadError> {
 
 #[derive(Default)]
 struct Decoding {
-    recording: Recording,
+    recording: FitContents,
     damage: Option<String>,
     /// The kind of a file in the chain that is no activity.
     other_kind: Option<String>,
@@ -180,20 +180,20 @@ impl Fields<'_> {
 
     fn text(&self, number: u8) -> Option<String> {
         match self.value(number)? {
-            Value::String(text) => text::non_blank(text),
+            Value::String(text) => non_blank(text),
             _ => None,
         }
     }
 
     /// A session with only its sport filled in.
     fn sport(&self, sport_field: u8, sub_sport_field: u8) -> Session {
-        let named = self.integer(sport_field).and_then(|sport| profile_name(Sport(sport as u8)));
-        let sport = named.as_deref().and_then(sport::normalise);
+        let named = self.integer(sport_field).and_then(|sport| profile_name(FitSport(sport as u8)));
+        let sport = named.as_deref().and_then(Sport::parse);
         let sub_sport = SubSport(self.integer(sub_sport_field).unwrap_or(0) as u8);
         let indoor = matches!(sub_sport, SubSport::SPIN | SubSport::INDOOR_CYCLING);
         let sport = match sub_sport {
-            SubSport::VIRTUAL_ACTIVITY => Some(sport::made_virtual(sport.as_deref())),
-            SubSport::E_BIKE_FITNESS | SubSport::E_BIKE_MOUNTAIN => Some(sport::E_BIKE_RIDE.into()),
+            SubSport::VIRTUAL_ACTIVITY => Some(Sport::made_virtual(sport.as_ref())),
+            SubSport::E_BIKE_FITNESS | SubSport::E_BIKE_MOUNTAIN => Some(Sport::E_BIKE_RIDE),
             _ => sport,
         };
         Session { sport, indoor, ..Session::default() }

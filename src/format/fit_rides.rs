@@ -1,12 +1,12 @@
 //! Cuts what a FIT file recorded into rides, one a session, and segments, at each timer stop.
 
 use super::ReadError;
-use crate::ride::{DeviceFigures, Point, Ride, Waypoint};
-use crate::sport;
-use crate::time::Timestamp;
+use crate::model::ride::{DeviceFigures, Point, Ride, Waypoint};
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
 
 #[derive(Default)]
-pub struct Recording {
+pub struct FitContents {
     pub name: Option<String>,
     pub created: Option<Timestamp>,
     pub from_virtual_world: bool,
@@ -27,11 +27,11 @@ pub struct Session {
     pub start: Option<Timestamp>,
     pub elapsed_s: Option<f64>,
     pub distance_m: Option<f64>,
-    pub sport: Option<String>,
+    pub sport: Option<Sport>,
     pub indoor: bool,
 }
 
-impl Recording {
+impl FitContents {
     pub fn add_record(&mut self, point: Point, odometer_m: Option<f64>) {
         self.has_records = true;
         self.first_time = self.first_time.or(point.time);
@@ -98,7 +98,7 @@ impl Recording {
 
     fn ride(&self, session: Session, points: Vec<Point>) -> Ride {
         let sport = if self.from_virtual_world {
-            Some(sport::made_virtual(session.sport.as_deref()))
+            Some(Sport::made_virtual(session.sport.as_ref()))
         } else {
             session.sport
         };
@@ -110,6 +110,7 @@ impl Recording {
                 distance_m: session.distance_m.filter(|metres| *metres > 0.0),
                 elapsed_s: session.elapsed_s,
                 indoor: session.indoor || points.is_empty(),
+                ..DeviceFigures::default()
             },
             segments: self.split_at_stops(points),
             ..Ride::default()

@@ -1,8 +1,8 @@
 //! Runs gpsbabel: arguments and no shell, in a folder of its own, under a time limit.
 
 use super::{Content, ReadError, gpx_read};
-use crate::limits;
-use crate::ride::Ride;
+use crate::model::ride::Ride;
+use crate::sys::limits;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;

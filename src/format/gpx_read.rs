@@ -4,9 +4,10 @@ use super::reading::Reading;
 use super::xml::{self, Handler};
 use super::{ReadError, Salvage, gpx_skim};
 use crate::geo::LatLon;
-use crate::ride::{Point, Ride, Waypoint};
-use crate::time::Timestamp;
-use crate::{limits, sport, text};
+use crate::model::ride::{Point, Ride, Waypoint, non_blank};
+use crate::model::sport::{self, Sport};
+use crate::model::time::Timestamp;
+use crate::sys::limits;
 use quick_xml::events::BytesStart;
 use std::io::Read;
 
@@ -107,7 +108,7 @@ impl GpxReader {
             Tag::Sensor(reading) => set(reading),
             Tag::Elevation if is_child => set(Reading::Elevation),
             Tag::Time if is_child => waypoint.point.time = Timestamp::parse(text.as_bytes()),
-            Tag::Name if is_child => waypoint.name = text::non_blank(text),
+            Tag::Name if is_child => waypoint.name = non_blank(text),
             _ => {}
         }
     }
@@ -118,7 +119,7 @@ impl GpxReader {
         ride.name = ride.name.or(self.other_name);
         ride.description = ride.description.or(self.other_description);
         if self.from_virtual_world {
-            ride.sport = Some(sport::made_virtual(ride.sport.as_deref()));
+            ride.sport = Some(Sport::made_virtual(ride.sport.as_ref()));
         }
         ride
     }
@@ -190,7 +191,7 @@ impl Handler for GpxReader {
                 &mut self.other_description
             }
             (Tag::Track | Tag::Route, Tag::Type) if self.ride.sport.is_none() => {
-                return self.ride.sport = sport::normalise(text);
+                return self.ride.sport = Sport::parse(text);
             }
             (Tag::Gpx | Tag::Metadata, Tag::Time) => {
                 return self.ride.time = Timestamp::parse(text.as_bytes());
@@ -198,7 +199,7 @@ impl Handler for GpxReader {
             _ => return,
         };
         if field.is_none() {
-            *field = text::non_blank(text);
+            *field = non_blank(text);
         }
     }
 

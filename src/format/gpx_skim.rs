@@ -5,8 +5,8 @@
 
 use super::reading::Reading;
 use crate::geo::LatLon;
-use crate::ride::Point;
-use crate::time::Timestamp;
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
 
 const EXTENSION_DEPTH: usize = 4;
 

@@ -1,9 +1,9 @@
 //! Writes GPX 1.1, laid out for a text editor, with sensors as Garmin and Strava write them.
 
 use crate::geo::{LatLon, from_e7, to_e7};
-use crate::ride::{Point, Ride, Sensors};
-use crate::time::{DAY_S, Timestamp};
-use crate::{sport, text};
+use crate::model::ride::{Point, Ride, Sensors, non_blank};
+use crate::model::sport::Sport;
+use crate::model::time::{DAY_S, Timestamp};
 use quick_xml::escape::escape;
 use std::io::{self, Write};
 
@@ -74,8 +74,10 @@ impl Writer<'_> {
         self.text_element("  ", "name", ride.name.as_deref());
         self.text_element("  ", "desc", ride.description.as_deref());
         // Other programs know a ride as "cycling".
-        let sport =
-            ride.sport.as_deref().map(|sport| if sport == "ride" { "cycling" } else { sport });
+        let sport = ride
+            .sport
+            .as_ref()
+            .map(|sport| if *sport == Sport::RIDE { "cycling" } else { sport.as_str() });
         self.text_element("  ", "type", sport);
     }
 
@@ -224,7 +226,7 @@ fn in_hundredths(value: f32) -> i32 {
 fn writable(text: &str) -> Option<String> {
     let forbidden =
         |c: char| (c < ' ' && !matches!(c, '\t' | '\n')) || matches!(c, '\u{FFFE}' | '\u{FFFF}');
-    text::non_blank(&text.replace(forbidden, ""))
+    non_blank(&text.replace(forbidden, ""))
 }
 
 /// Rounds what is measured and listed to what a reader of the written file would find, which
@@ -232,7 +234,7 @@ fn writable(text: &str) -> Option<String> {
 pub fn round_as_written(ride: &mut Ride) {
     ride.name = ride.name.as_deref().and_then(writable);
     ride.description = ride.description.as_deref().and_then(writable);
-    ride.sport = ride.sport.as_deref().and_then(sport::normalise);
+    ride.sport = ride.sport.as_ref().and_then(|sport| Sport::parse(sport.as_str()));
     let lines = ride.segments.iter_mut().chain(&mut ride.routes).flatten();
     let points = lines.chain(ride.waypoints.iter_mut().map(|waypoint| &mut waypoint.point));
     for Point { position, elevation_m, .. } in points.filter(|point| point.position.is_fix()) {

@@ -2,8 +2,8 @@
 
 use super::{Gpsbabel, ReadError};
 use crate::geo::distance;
-use crate::ride::{Point, Ride};
-use crate::time::Timestamp;
+use crate::model::ride::{Point, Ride};
+use crate::model::time::Timestamp;
 use chrono::{Datelike, Utc};
 use memchr::memmem;
 

@@ -9,23 +9,25 @@ mod gpsbabel;
 mod gpx_read;
 mod gpx_skim;
 mod gpx_write;
+mod input;
 mod logger;
 #[cfg(test)]
 mod mutation_tests;
 mod reading;
 mod ruby;
+pub mod table;
 mod tcx;
 mod utf8;
 mod xml;
 
+use crate::model::ride::Ride;
+use crate::sys::decode::{decode, utf_16_encoding};
 pub use content::{Content, Source, head_of};
 pub use detect::{Format, detect, is_zip};
 pub use error::ReadError;
 pub use gpsbabel::Gpsbabel;
 pub use gpx_write::{round_as_written, write_gpx};
-
-use crate::ride::Ride;
-use crate::text;
+pub use input::{is_stdin, read_if_stream};
 
 /// What a reader got out of a file: at least one ride.
 #[derive(Debug, PartialEq)]
@@ -121,7 +123,7 @@ impl Reader {
         };
         // It refuses the spaces that start many of Strava's files.
         let bytes = content.whole()?;
-        let is_utf_16 = text::utf_16_encoding(&bytes).is_some();
+        let is_utf_16 = utf_16_encoding(&bytes).is_some();
         self.gpsbabel.read(name, if is_utf_16 { &bytes } else { bytes.trim_ascii_start() })
     }
 }
@@ -143,7 +145,7 @@ pub fn read_as_one(source: &dyn Source) -> Result<Ride, ReadError> {
 pub fn looks_like_a_ride(head: &[u8]) -> bool {
     match detect(head) {
         Ok(Format::Bin) => logger::is_mtk(head),
-        Ok(Format::Gpx) => text::decode(head).contains("gpx"),
+        Ok(Format::Gpx) => decode(head).contains("gpx"),
         Ok(Format::Fit | Format::Tcx) => true,
         Err(_) => false,
     }

@@ -1,7 +1,7 @@
 //! Every reader, fed cut and corrupted copies of the fixtures.
 
 use super::{Content, Format, read_without_gpsbabel, round_as_written, write_gpx};
-use crate::measure::measure;
+use crate::track::measure;
 
 fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     let at = random.usize(..bytes.len().max(1));

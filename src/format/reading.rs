@@ -1,6 +1,6 @@
 //! The readings that a point can carry, and the values that each can really have.
 
-use crate::ride::Point;
+use crate::model::ride::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {

@@ -4,9 +4,9 @@ use super::reading::Reading;
 use super::xml::{self, Handler};
 use super::{ReadError, Salvage};
 use crate::geo::LatLon;
-use crate::ride::{Point, Ride, Waypoint};
-use crate::time::Timestamp;
-use crate::{sport, text};
+use crate::model::ride::{Point, Ride, Waypoint, non_blank};
+use crate::model::sport::{self, Sport};
+use crate::model::time::Timestamp;
 use quick_xml::events::BytesStart;
 use std::io::Read;
 
@@ -192,7 +192,7 @@ impl Handler for TcxReader {
                     xml::attribute(element, "Sport")
                 };
                 self.activity.is_open = true;
-                self.activity.ride.sport = named.as_deref().and_then(sport::normalise);
+                self.activity.ride.sport = named.as_deref().and_then(Sport::parse);
                 self.activity.ride.time = xml::attribute(element, "StartTime")
                     .and_then(|time| Timestamp::parse(time.as_bytes()));
             }
@@ -222,12 +222,12 @@ impl Handler for TcxReader {
             _ if self.open_point.is_some() => drop(self.close_in_point(tag, parent, text)),
             (_, Tag::Activity | Tag::Course | Tag::Transition) => self.end_activity(),
             (Tag::Activity, Tag::Id) => activity.ride.time = Timestamp::parse(text.as_bytes()),
-            (Tag::Course, Tag::Name) => activity.ride.name = text::non_blank(text),
+            (Tag::Course, Tag::Name) => activity.ride.name = non_blank(text),
             (Tag::Activity | Tag::Course, Tag::Notes) => {
-                activity.ride.description = text::non_blank(text)
+                activity.ride.description = non_blank(text)
             }
             (Tag::Creator, Tag::Name) if sport::is_virtual_world(text) => {
-                activity.ride.sport = Some(sport::made_virtual(activity.ride.sport.as_deref()));
+                activity.ride.sport = Some(Sport::made_virtual(activity.ride.sport.as_ref()));
             }
             (Tag::Lap | Tag::Transition, Tag::Distance) => {
                 activity.laps_m += xml::number(text).unwrap_or(0.0)

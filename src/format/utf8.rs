@@ -1,6 +1,7 @@
 //! XML in any encoding, declared truly or not, streamed as UTF-8.
 
-use crate::{limits, text};
+use crate::sys::decode::{push_utf_8_or_1252, utf_16_encoding};
+use crate::sys::limits;
 use encoding_rs::{Decoder, Encoding, WINDOWS_1252};
 use std::io::{self, BufRead, Read};
 
@@ -20,7 +21,7 @@ pub struct Utf8Stream<'a> {
 
 impl<'a> Utf8Stream<'a> {
     pub fn new(inner: &'a mut dyn Read, head: &[u8]) -> Self {
-        let encoding = text::utf_16_encoding(head).or_else(|| declared_encoding(head));
+        let encoding = utf_16_encoding(head).or_else(|| declared_encoding(head));
         Self {
             inner,
             decoder: encoding.map(Encoding::new_decoder),
@@ -53,7 +54,7 @@ impl<'a> Utf8Stream<'a> {
             let _ = decoder.decode_to_string(block, &mut self.decoded, false);
         } else {
             let whole = if read == 0 { block.len() } else { whole_characters(block) };
-            text::push_utf_8_or_1252(&mut self.decoded, &block[..whole]);
+            push_utf_8_or_1252(&mut self.decoded, &block[..whole]);
             self.carried = block.len() - whole;
             self.raw.copy_within(whole..whole + self.carried, 0);
         }

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::utf8::Utf8Stream;
-use crate::limits;
+use crate::sys::limits;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_html5_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};

@@ -1,10 +1,11 @@
 //! Zip archives, read in place by many threads at once.
 
-use super::member::{Member, Stored};
+use super::member::{Member, Storage};
 use crate::format::{ReadError, Source};
-use crate::hash::Hash;
-use crate::time::Timestamp;
-use crate::{limits, platform};
+use crate::model::time::Timestamp;
+use crate::sys::decode::decode;
+use crate::sys::hash::Hash;
+use crate::sys::{limits, platform};
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -47,7 +48,7 @@ impl Archive {
     }
 
     /// Opens an archive that is itself zipped, by way of a file with no name.
-    pub fn open_inner(stored: &Stored, allowance: &mut Allowance) -> Result<Self> {
+    pub fn open_inner(stored: &Storage, allowance: &mut Allowance) -> Result<Self> {
         let mut file = tempfile::tempfile()?;
         stored.read_with(&mut |bytes| io::copy(bytes, &mut file).map(drop))?;
         Self::open(file, allowance)
@@ -56,13 +57,13 @@ impl Archive {
     pub fn members(&self, label: &str) -> Vec<Member> {
         let member = |index| {
             let entry = self.0.by_index_data(index).ok().filter(|entry| entry.is_file())?;
-            let name = crate::text::decode(entry.name_raw()).replace('\\', "/");
+            let name = decode(entry.name_raw()).replace('\\', "/");
             let name = name.trim_start_matches("./").trim_start_matches('/').to_owned();
             let fingerprint =
                 Hash::of(format!("zipped {} {} {name}", entry.crc32(), entry.size()).as_bytes());
             let stored = match self.is_bomb(index) {
-                true => Stored::Broken(ReadError::bomb().to_string()),
-                false => Stored::Zipped(self.clone(), index),
+                true => Storage::Broken(ReadError::bomb().to_string()),
+                false => Storage::Zipped(self.clone(), index),
             };
             let member = Member::new(name.clone(), format!("{label}/{name}"), stored);
             Some(Member { fingerprint: Some(fingerprint), ..member })

@@ -1,21 +1,21 @@
 //! The serial stage of an import: deciding what each prepared member means, a batch at a time.
 
 use super::ledger::Ledger;
-use super::member::{Member, Role, Stored};
+use super::member::{Member, Role, Storage};
 use super::placement::Placement;
 use super::prepare::{Converted, Part, Prepared};
 use super::report::{Failure, Fault, Report};
 use super::staging::Staged;
-use super::unconverted::Unconverted;
-use crate::hash::Hash;
 use crate::library::jsonl::Version;
-use crate::library::{self, Library, Record, RideFile, layout, naming};
+use crate::library::{self, Record, RideFile, Unconverted, Writer, layout, naming};
+use crate::model::sport::Sport;
+use crate::sys::hash::Hash;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
 
-pub struct Committer<'a> {
-    pub library: &'a mut Library,
+pub struct Committer<'a, 'w> {
+    pub writer: &'a mut Writer<'w>,
     pub ledger: Ledger,
     pub unconverted: Vec<Unconverted>,
     saved_unconverted: Vec<Unconverted>,
@@ -32,12 +32,13 @@ pub struct Committer<'a> {
     staging: Option<&'a Path>,
 }
 
-impl<'a> Committer<'a> {
+impl<'a, 'w> Committer<'a, 'w> {
     pub fn new(
-        library: &'a mut Library,
+        writer: &'a mut Writer<'w>,
         members: &[Member],
         staging: Option<&'a Path>,
     ) -> Result<Self> {
+        let library = writer.library();
         let unconverted = Unconverted::load(library.root())?;
         Ok(Self {
             ledger: Ledger::new(library),
@@ -54,7 +55,7 @@ impl<'a> Committer<'a> {
             arrived: Vec::new(),
             counted: HashSet::new(),
             added: HashSet::new(),
-            library,
+            writer,
             staging,
         })
     }
@@ -88,24 +89,21 @@ impl<'a> Committer<'a> {
             return Ok(());
         };
         // Files, then the catalog, then the index: each step can be made again from those before.
-        self.library.forget(&self.placement.superseded);
+        self.writer.forget(&self.placement.superseded);
         self.placement.apply(staging)?;
         // Rewriting a large catalog for every batch would be quadratic. Files that it does not
         // have yet are claimed by the next import.
-        if self.ledger.entries.len() * 4 > self.library.catalog.len() * 5 {
+        if self.ledger.entries.len() * 4 > self.writer.library().catalog().len() * 5 {
             self.save()?;
         }
-        self.library.admit(arrived)
+        self.writer.admit(arrived)
     }
 
     /// Writes the catalog, and then the list of failures, which holds rows until the catalog does.
     pub fn save(&mut self) -> Result<()> {
-        if self.library.catalog != self.ledger.entries {
-            self.library.catalog.clone_from(&self.ledger.entries);
-            self.library.save_catalog()?;
-        }
+        self.writer.checkpoint(&self.ledger.entries)?;
         if self.unconverted != self.saved_unconverted {
-            Unconverted::save(self.library.root(), &self.unconverted)?;
+            Unconverted::save(self.writer.library().root(), &self.unconverted)?;
             self.saved_unconverted.clone_from(&self.unconverted);
         }
         Ok(())
@@ -113,17 +111,18 @@ impl<'a> Committer<'a> {
 
     /// File names hold local times, so the home zone is fixed before the first is chosen.
     fn settle_home_zone(&mut self, batch: &[(&Member, Prepared)]) -> Result<()> {
-        if self.library.config.timezone.is_some() {
+        if self.writer.library().config().timezone.is_some() {
             return Ok(());
         }
         let incoming = batch.iter().filter_map(|(_, prepared)| {
             if let Prepared::Read(read) = prepared { Some(&read.parts) } else { None }
         });
-        let files = self.library.files.iter().chain(incoming.flatten().map(|part| &part.file));
+        let files =
+            self.writer.library().files().iter().chain(incoming.flatten().map(|part| &part.file));
         match library::guess_home_zone(files.map(|file| &file.summary))
             .filter(|_| !self.is_dry_run())
         {
-            Some(zone) => self.library.change_config(|settings| {
+            Some(zone) => self.writer.change_settings(|settings| {
                 let mut name = toml_edit::Value::from(zone.name());
                 name.decor_mut().set_suffix(" # for rides with no real position");
                 settings["timezone"] = name.into();
@@ -138,7 +137,7 @@ impl<'a> Committer<'a> {
         member: &Member,
         Converted { source, original, damage, parts }: Converted,
     ) -> Result<()> {
-        let is_placeholder = matches!(member.stored, Stored::Nowhere(_));
+        let is_placeholder = matches!(member.stored, Storage::Nowhere(_));
         let (part_count, mut entries, mut installed) = (parts.len(), Vec::new(), Vec::new());
         for (number, part) in parts.into_iter().enumerate() {
             let summary = &part.file.summary;
@@ -224,14 +223,14 @@ impl<'a> Committer<'a> {
         let ride = Record::new(
             file,
             Some(&entry),
-            self.library.config.timezone.unwrap_or_default(),
-            &self.library.store,
+            self.writer.library().config().timezone.unwrap_or_default(),
+            self.writer.library().store(),
         );
         let stem = ride.start().is_none().then(|| naming::split_extension(member.file_name()).0);
         format!(
             "{}_{}.gpx",
             naming::date_part(ride.local_start()),
-            naming::name_part([ride.name(), stem, ride.sport()])
+            naming::name_part([ride.name(), stem, ride.sport().map(Sport::as_str)])
         )
     }
 

@@ -1,15 +1,16 @@
 //! The import's conversion, with no library.
 
 use super::decode;
-use super::member::{Member, Role, Stored};
+use super::member::{Member, Role, Storage};
 use super::report::{Failure, Fault, Report};
 use super::staging::{Staged, Staging};
-use crate::batch::{Monitor, in_batches};
-use crate::disk;
 use crate::format::{Content, Format, ReadError, Reader};
-use crate::hash::Hash;
 use crate::library::naming;
-use crate::ride::Ride;
+use crate::model::ride::Ride;
+use crate::sys::disk;
+use crate::sys::hash::Hash;
+use crate::sys::jobs::in_batches;
+use crate::sys::monitor::Monitor;
 use anyhow::{Result, bail};
 use std::collections::HashSet;
 use std::fs::File;
@@ -28,7 +29,7 @@ pub enum Destination<'a> {
 pub fn from_bytes(label: &str, bytes: Vec<u8>) -> Member {
     Member {
         role: Role::Ride,
-        ..Member::new("ride".to_owned(), label.to_owned(), Stored::Bytes(bytes))
+        ..Member::new("ride".to_owned(), label.to_owned(), Storage::Bytes(bytes))
     }
 }
 
@@ -49,7 +50,7 @@ pub fn convert(
     mut written: impl FnMut(&Path),
 ) -> Result<Report> {
     let members: Vec<&Member> =
-        members.iter().filter(|member| !matches!(member.stored, Stored::Nowhere(_))).collect();
+        members.iter().filter(|member| !matches!(member.stored, Storage::Nowhere(_))).collect();
     let as_one = matches!(destination, Destination::File(_) | Destination::Stream(_));
     if as_one && members.len() != 1 {
         bail!(
@@ -57,7 +58,7 @@ pub fn convert(
             members.len()
         );
     }
-    if let (Destination::File(output), [Member { stored: Stored::File(input), .. }]) =
+    if let (Destination::File(output), [Member { stored: Storage::File(input), .. }]) =
         (&destination, &members[..])
         && disk::resolve(output)? == disk::resolve(input)?
     {
@@ -157,7 +158,7 @@ fn read(
 
 fn folder_beside(member: &Member) -> &Path {
     match &member.stored {
-        Stored::File(path) => path.parent().unwrap_or(Path::new("")),
+        Storage::File(path) => path.parent().unwrap_or(Path::new("")),
         _ => Path::new(""),
     }
 }

@@ -3,8 +3,8 @@
 use super::member::{Member, Role};
 use crate::format::{self, Content, Format, Parsed, ReadError, Reader, write_gpx};
 use crate::library::catalog::{Strava, strava_url};
-use crate::ride::Ride;
-use crate::sport;
+use crate::model::ride::Ride;
+use crate::model::sport::Sport;
 use anyhow::Result;
 use std::io::{self, Write};
 
@@ -32,8 +32,8 @@ pub fn decode(member: &Member, content: &Content, reader: &Reader) -> Result<Par
         ride.name = row.fields.name.clone().or(ride.name.take());
         let file_knows_better = ride
             .sport
-            .as_deref()
-            .is_some_and(|own| sport::is_virtual(own) || !row.sport_is_understood);
+            .as_ref()
+            .is_some_and(|own| Sport::is_virtual(own) || !row.sport_is_understood);
         if !file_knows_better {
             ride.sport = row.fields.sport.clone().or(ride.sport.take());
         }

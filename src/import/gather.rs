@@ -1,12 +1,13 @@
 //! Listing what the sources hold: files, folders, zips and the zips inside them.
 
 use super::archive::{Allowance, Archive};
-use super::member::{Member, Role, Stored, extension};
+use super::member::{Member, Role, Storage, extension};
 use super::strava;
-use crate::batch::Monitor;
-use crate::hash::Hash;
+use crate::format;
 use crate::library::{Stamp, catalog_path, layout};
-use crate::{disk, format, limits};
+use crate::sys::hash::Hash;
+use crate::sys::monitor::Monitor;
+use crate::sys::{disk, limits};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -52,7 +53,7 @@ fn file_member(name: String, path: &Path, metadata: &fs::Metadata) -> Member {
         stamp.is_settled().then(|| Hash::of(format!("file {stamp:?} {name}").as_bytes()));
     Member {
         fingerprint,
-        ..Member::new(name, path.to_string_lossy().into_owned(), Stored::File(path.to_owned()))
+        ..Member::new(name, path.to_string_lossy().into_owned(), Storage::File(path.to_owned()))
     }
 }
 
@@ -80,7 +81,7 @@ fn list_folder(folder: &Path) -> Vec<Member> {
 }
 
 fn broken(label: String, cause: String) -> Member {
-    Member { role: Role::Ride, ..Member::new(label.clone(), label, Stored::Broken(cause)) }
+    Member { role: Role::Ride, ..Member::new(label.clone(), label, Storage::Broken(cause)) }
 }
 
 /// Drops litter, joins any Strava export's rows to its files, and opens inner archives.
@@ -93,7 +94,7 @@ fn sort_out(
     let is_litter =
         |part: &str| part == "__MACOSX" || (part.starts_with('.') && part != "." && part != "..");
     members.retain(|member| {
-        matches!(member.stored, Stored::Broken(_)) || !member.name.split('/').any(is_litter)
+        matches!(member.stored, Storage::Broken(_)) || !member.name.split('/').any(is_litter)
     });
     members.sort_by(|a, b| a.name.cmp(&b.name));
     mark_by_folder(&mut members);
@@ -118,10 +119,10 @@ fn sort_out(
     sorted
 }
 
-fn open_inner(stored: &Stored, allowance: &mut Allowance, depth: usize) -> Result<Archive> {
+fn open_inner(stored: &Storage, allowance: &mut Allowance, depth: usize) -> Result<Archive> {
     ensure!(depth < limits::ZIP_DEPTH, "it is refused: zips nest over {} deep", limits::ZIP_DEPTH);
     match stored {
-        Stored::File(path) => Archive::open(File::open(path)?, allowance),
+        Storage::File(path) => Archive::open(File::open(path)?, allowance),
         _ => Archive::open_inner(stored, allowance),
     }
 }

@@ -1,9 +1,8 @@
 //! The catalog as an import needs it: which entry, if any, an incoming ride already has.
 
-use super::strava::Row;
-use crate::hash::Hash;
 use crate::library::catalog::{Entry, Strava, mint_id};
-use crate::library::{Library, Summary, catalog_path};
+use crate::library::{Library, Summary, WaitingRow as Row, catalog_path};
+use crate::sys::hash::Hash;
 use std::collections::{HashMap, HashSet};
 
 pub struct Ledger {
@@ -29,11 +28,11 @@ impl Ledger {
             by_activity: HashMap::new(),
             ids: HashSet::new(),
         };
-        for entry in &library.catalog {
+        for entry in library.catalog() {
             ledger.push(entry.clone());
         }
         for pairing in library.pairings() {
-            let file = &library.files[pairing.file];
+            let file = &library.files()[pairing.file];
             let path = catalog_path(&file.found.path);
             match pairing.entry {
                 Some(entry) => ledger.note_file(entry, path, &file.summary),

@@ -1,18 +1,18 @@
 //! One file among the sources of an import, wherever it is stored.
 
 use super::archive::Archive;
-use super::strava::Row;
 use crate::format::{self, Source};
-use crate::hash::Hash;
+use crate::library::{Unconverted, WaitingRow as Row};
+use crate::sys::hash::Hash;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Member {
     /// Its path within its source, with `/` between folders. It is never opened by this name.
     pub name: String,
     /// How messages name it.
     pub label: String,
-    pub stored: Stored,
+    pub stored: Storage,
     pub role: Role,
     /// Changes whenever the bytes do, and is known without reading them.
     pub fingerprint: Option<Hash>,
@@ -20,7 +20,7 @@ pub struct Member {
     pub rows: Vec<Row>,
 }
 
-pub enum Stored {
+pub enum Storage {
     File(PathBuf),
     Zipped(Archive, usize),
     Bytes(Vec<u8>),
@@ -43,13 +43,21 @@ pub enum Role {
 }
 
 impl Member {
-    pub fn new(name: String, label: String, stored: Stored) -> Self {
+    pub fn new(name: String, label: String, stored: Storage) -> Self {
         let role = match extension(&name).as_str() {
             "gpx" | "fit" | "tcx" | "bin" => Role::Ride,
             "dat" => Role::MaybeDump,
             _ => Role::Unknown,
         };
         Self { name, label, stored, role, fingerprint: None, rows: Vec::new() }
+    }
+
+    /// A file that an earlier import kept because it could not be converted.
+    pub fn waiting(file: &Unconverted, root: &Path) -> Self {
+        let path = root.join(&file.path);
+        let label = path.to_string_lossy().into_owned();
+        let member = Self::new(file.path.clone(), label, Storage::File(path));
+        Self { role: Role::Ride, rows: file.rows.clone(), ..member }
     }
 
     /// By its first bytes, whatever it is called.
@@ -73,7 +81,7 @@ pub fn without_gz(name: &str) -> String {
     name.strip_suffix(".gz").map(str::to_owned).unwrap_or(name)
 }
 
-impl Source for Stored {
+impl Source for Storage {
     fn read_with(
         &self,
         reading: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,

@@ -1,9 +1,9 @@
 //! Where a batch's staged files go in the library: a plan of moves, and then the moves.
 
 use super::staging::Staged;
-use crate::hash::Hash;
 use crate::library::{catalog, layout, naming};
-use crate::{disk, platform};
+use crate::sys::hash::Hash;
+use crate::sys::{disk, platform};
 use anyhow::{Context, Result};
 use std::collections::{BTreeSet, HashMap};
 use std::fs;

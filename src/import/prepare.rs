@@ -1,13 +1,13 @@
 //! The parallel stage of an import: each member read, converted, measured and staged.
 
 use super::decode;
-use super::member::{Member, Role, Stored};
+use super::member::{Member, Role, Storage};
 use super::staging::{Staged, Staging};
 use crate::format::{Content, Format, ReadError, Reader, Source, round_as_written, write_gpx};
-use crate::hash::{Hash, Hasher};
 use crate::library::RideFile;
-use crate::limits;
-use crate::ride::{DeviceFigures, Ride};
+use crate::model::ride::{DeviceFigures, Ride};
+use crate::sys::hash::{Hash, Hasher};
+use crate::sys::limits;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 
@@ -53,7 +53,7 @@ impl Preparer<'_> {
         if let Some(source) = remembered.filter(|source| self.is_known(member, source)) {
             return Ok(Prepared::Known(*source));
         }
-        if let (Stored::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) {
+        if let (Storage::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) {
             if self.is_known(member, source) {
                 return Ok(Prepared::Known(*source));
             }

@@ -1,7 +1,7 @@
 //! Files written out of sight, to be moved into the library once they are safely on the disk.
 
 use crate::library::layout;
-use crate::{disk, platform};
+use crate::sys::{disk, platform};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -1,9 +1,10 @@
 //! `catalog.jsonl`: one line a ride, for what its GPX cannot hold.
 
 use super::jsonl::{Version, is_default};
-use crate::hash::Hash;
-use crate::ride::DeviceFigures;
-use crate::time::Timestamp;
+use crate::model::ride::DeviceFigures;
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
+use crate::sys::hash::Hash;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,7 +57,7 @@ pub struct Strava {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub sport: Option<String>,
+    pub sport: Option<Sport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gear: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,7 +85,7 @@ pub struct Edits {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub sport: Option<String>,
+    pub sport: Option<Sport>,
     /// Empty text is "no gear".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gear: Option<String>,
@@ -95,13 +96,13 @@ pub struct Edits {
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub recording: Option<Recording>,
+    pub recording: Option<TwinChoice>,
 }
 
 /// The rider's word on a recording that has a twin.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Recording {
+pub enum TwinChoice {
     /// It stands for the ride.
     Preferred,
     /// It is a ride of its own.

@@ -2,8 +2,8 @@
 
 use super::codec;
 use crate::geo::{Bounds, LatLon, Ruler, from_e7, to_e7};
-use crate::measure::{Geometry, ridden_metres};
-use crate::ride::Point;
+use crate::model::ride::Point;
+use crate::track::{Track, ridden_metres};
 
 /// Legs in a chunk: under 2 km at a point a second.
 const LEGS: usize = 255;
@@ -66,7 +66,7 @@ impl Outline {
 }
 
 /// The outline, and the packed points of each chunk.
-pub fn cut(geometry: &Geometry) -> (Outline, Vec<Vec<u8>>) {
+pub fn cut(geometry: &Track) -> (Outline, Vec<Vec<u8>>) {
     let (mut outline, mut packed) = (Outline::default(), Vec::new());
     let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
     for segment in &geometry.segments {
@@ -89,8 +89,8 @@ pub fn cut(geometry: &Geometry) -> (Outline, Vec<Vec<u8>>) {
 }
 
 /// The reverse of [`cut`].
-pub fn join(outline: &Outline, packed: &[Vec<u8>]) -> Geometry {
-    let mut geometry = Geometry::default();
+pub fn join(outline: &Outline, packed: &[Vec<u8>]) -> Track {
+    let mut geometry = Track::default();
     for (chunk, bytes) in outline.chunks().zip(packed) {
         if chunk.kind == ChunkKind::StartsSegment {
             geometry.segments.push(Vec::new());

@@ -4,8 +4,8 @@
 //! variable-length difference from where the last two predict it.
 
 use crate::geo::{LatLon, from_e7, to_e7};
-use crate::ride::Point;
-use crate::time::Timestamp;
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
 
 pub fn encode(points: &[Point]) -> Vec<u8> {
     let whole_seconds =

@@ -1,10 +1,11 @@
 //! `rides.toml`: the rider's settings, read strictly and changed without losing their comments.
 
 use super::layout::{self, CONFIG, FORMAT};
-use crate::units::Units;
-use crate::{disk, text};
+use crate::geo::zone::Zone;
+use crate::model::units::Units;
+use crate::sys::decode::decode;
+use crate::sys::disk;
 use anyhow::{Context, Result, anyhow};
-use chrono_tz::Tz;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,7 +20,7 @@ pub struct Config {
     pub units: Units,
     /// For rides with no real position.
     #[serde(deserialize_with = "zone")]
-    pub timezone: Option<Tz>,
+    pub timezone: Option<Zone>,
     pub map_style: Option<String>,
     pub hide_secret: Option<String>,
     pub places: BTreeMap<String, SavedPlace>,
@@ -63,7 +64,7 @@ impl SavedView {
     }
 }
 
-fn zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Tz>, D::Error> {
+fn zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Zone>, D::Error> {
     let name = String::deserialize(deserializer)?;
     let unknown =
         |_| de::Error::custom(format!("{name:?} is not a time zone like \"Europe/London\""));
@@ -90,33 +91,34 @@ impl Config {
             .map_err(|error| located(error.span(), error.message()))
     }
 
-    /// Applies `change` to the file, creating it if need be. The caller holds the library's lock.
-    pub(super) fn change(
-        root: &Path,
-        change: impl FnOnce(&mut DocumentMut) -> Result<()>,
-    ) -> Result<Self> {
-        let path = root.join(CONFIG);
-        let old = read(&path)?;
-        let start = old.clone().unwrap_or_else(|| {
+    /// The text of `rides.toml`, or of a new one if the folder has none.
+    pub(super) fn text(root: &Path) -> Result<String> {
+        Ok(read(&root.join(CONFIG))?.unwrap_or_else(|| {
             format!(
                 "# Settings for this ride library. Your own comments here are kept.\n\
                  format = {FORMAT}\nunits = \"metric\" # or \"imperial\"\n"
             )
-        });
-        Self::parse(&start, &path)?;
-        let mut document: DocumentMut = start.parse()?;
+        }))
+    }
+
+    /// The text with `change` made to it, and the settings that it then holds.
+    pub(super) fn changed(
+        root: &Path,
+        text: &str,
+        change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+    ) -> Result<(String, Self)> {
+        let path = root.join(CONFIG);
+        Self::parse(text, &path)?;
+        let mut document: DocumentMut = text.parse()?;
         change(&mut document)?;
-        let new = document.to_string();
-        let config = Self::parse(&new, &path)?;
-        if old.as_ref() != Some(&new) {
-            disk::replace_with(&path, new.as_bytes())?;
-        }
-        Ok(config)
+        let text = document.to_string();
+        let config = Self::parse(&text, &path)?;
+        Ok((text, config))
     }
 }
 
 fn read(path: &Path) -> Result<Option<String>> {
-    Ok(disk::read_if_present(path)?.map(|bytes| text::decode(&bytes)))
+    Ok(disk::read_if_present(path)?.map(|bytes| decode(&bytes)))
 }
 
 /// Makes `[section.name]` hold `value`, keeping the comments on the keys that stay.

@@ -2,7 +2,7 @@
 
 use super::catalog::{Entry, mint_id};
 use super::{Library, RideFile};
-use crate::hash::Hash;
+use crate::sys::hash::Hash;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -103,25 +103,19 @@ impl Library {
             .filter(move |index| !paired[*index] && self.catalog[*index].removed.is_none())
     }
 
-    /// Notes where each ride is now, and gives new files their entries. True if anything changed.
-    pub(super) fn reconcile(&mut self) -> bool {
+    /// Notes where each ride is now, and gives new files their entries.
+    pub(super) fn reconcile(&mut self) {
         let (known, mut new): (Vec<_>, Vec<_>) =
             self.pairings().into_iter().partition(|pairing| pairing.entry.is_some());
-        let mut changed = !new.is_empty();
         for (file, entry) in
             known.into_iter().filter_map(|pairing| Some((pairing.file, pairing.entry?)))
         {
             let (file, entry) = (&self.files[file], &mut self.catalog[entry]);
-            let edited_hash = Some(file.summary.hash).filter(|hash| *hash != entry.hash);
-            let now = (catalog_path(&file.found.path), edited_hash, file.summary.figures.start);
+            entry.path = catalog_path(&file.found.path);
+            entry.edited_hash = Some(file.summary.hash).filter(|hash| *hash != entry.hash);
+            entry.start = file.summary.figures.start;
             // A file that is back from the trash is a ride again.
-            if (&entry.path, entry.edited_hash, entry.start) != (&now.0, now.1, now.2)
-                || entry.removed.is_some()
-            {
-                (entry.path, entry.edited_hash, entry.start) = now;
-                entry.removed = None;
-                changed = true;
-            }
+            entry.removed = None;
         }
         if !new.is_empty() {
             new.sort_by_key(|pairing| &self.files[pairing.file].found.path);
@@ -137,6 +131,5 @@ impl Library {
                 self.catalog.push(Entry { id, path, hash, start, ..Entry::default() });
             }
         }
-        changed
     }
 }

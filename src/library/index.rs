@@ -4,8 +4,8 @@ use super::chunk::Outline;
 use super::layout;
 use super::ride_file::{RideFile, Summary};
 use super::walk::{Found, Stamp};
-use crate::hash::Hash;
-use crate::{disk, platform};
+use crate::sys::hash::Hash;
+use crate::sys::{disk, platform};
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Raise this with any change to the tables, the packing or the meaning of a figure.
-const VERSION: i32 = 1;
+const VERSION: i32 = 2;
 /// A chunk's key is its file's row shifted by this, plus its index.
 const CHUNK_BITS: u32 = 24;
 
@@ -28,17 +28,17 @@ const TABLES: &str = "
 pub struct Index(Connection);
 
 /// By path. Boxed, so that the map stays small as it grows.
-pub type Rows = HashMap<std::ffi::OsString, Box<Row>>;
+pub type IndexedFiles = HashMap<std::ffi::OsString, Box<IndexedFile>>;
 
 /// What was read from a file when it had a certain stamp.
-pub struct Row {
+pub struct IndexedFile {
     pub id: i64,
-    pub stored: Stored<Summary>,
+    pub cached: Cached<Summary>,
     pub outline: Outline,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Stored<S> {
+pub struct Cached<S> {
     /// `None` if the file had not settled, so that it is read again.
     pub stamp: Option<Stamp>,
     pub reading: Result<S, String>,
@@ -89,14 +89,14 @@ impl Index {
             == Some(ErrorCode::DatabaseBusy)
     }
 
-    pub fn rows(&self) -> Result<Rows> {
+    pub fn rows(&self) -> Result<IndexedFiles> {
         let mut statement = self.0.prepare("SELECT id, path, sealed FROM files")?;
-        let (mut query, mut rows) = (statement.query([])?, Rows::with_capacity(2048));
+        let (mut query, mut rows) = (statement.query([])?, IndexedFiles::with_capacity(2048));
         while let Some(row) = query.next()? {
-            let (stored, outline) =
+            let (cached, outline) =
                 postcard::take_from_bytes(unseal(row.get_ref(2)?.as_blob()?, 0)?)?;
             let path = platform::path_from_bytes(row.get_ref(1)?.as_blob()?);
-            let row = Row { id: row.get(0)?, stored, outline: Outline(outline.to_vec()) };
+            let row = IndexedFile { id: row.get(0)?, cached, outline: Outline(outline.to_vec()) };
             rows.insert(path.into(), Box::new(row));
         }
         Ok(rows)
@@ -123,7 +123,7 @@ impl Index {
         }
         for Fresh { found, settled, reading } in fresh {
             let summary = reading.as_ref().map(|file| &file.summary).map_err(String::clone);
-            let mut bytes = postcard::to_stdvec(&Stored {
+            let mut bytes = postcard::to_stdvec(&Cached {
                 stamp: settled.then_some(found.stamp),
                 reading: summary,
             })?;

@@ -1,9 +1,11 @@
 //! The library's files of one JSON object a line.
 
 use super::layout;
-use crate::{disk, text};
+use crate::sys::decode::decode;
+use crate::sys::disk;
 use anyhow::{Result, anyhow};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::path::Path;
 
@@ -29,7 +31,7 @@ impl TryFrom<u32> for Version {
 /// A missing file has no lines.
 pub fn load<Line: DeserializeOwned>(path: &Path) -> Result<Vec<Line>> {
     let bytes = disk::read_if_present(path)?.unwrap_or_default();
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| text::decode(error.as_bytes()));
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()));
     let mut parsed = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count());
     for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
         if !line.trim_start().is_empty() {

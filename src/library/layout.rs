@@ -19,6 +19,8 @@ pub const TRASH: &str = "trash";
 pub const STATE: &str = ".rides";
 pub const INDEX: &str = ".rides/index.sqlite";
 pub const LOCK: &str = ".rides/lock";
+/// There from the first write of a change until its views are refreshed.
+pub const UNFINISHED: &str = ".rides/unfinished";
 pub const STAGING: &str = ".rides/staging";
 /// In each view's folder.
 pub const MANIFEST: &str = ".rides-view";
@@ -31,12 +33,19 @@ pub fn choose_root(named: Option<&Path>) -> Result<PathBuf> {
     let nearest = || enclosing_root(&std::env::current_dir().ok()?);
     let root = named.map(Path::to_owned).or_else(nearest);
     let root = root.or_else(|| Some(std::env::home_dir()?.join("rides")));
-    crate::disk::resolve(&root.context("there is no home folder: name a library with --library")?)
+    crate::sys::disk::resolve(
+        &root.context("there is no home folder: name a library with --library")?,
+    )
 }
 
 /// The nearest folder at or above `path` that has a `rides.toml`.
 pub fn enclosing_root(path: &Path) -> Option<PathBuf> {
     path.ancestors().find(|folder| folder.join(CONFIG).is_file()).map(Path::to_owned)
+}
+
+/// False for a plain folder of GPX files, in which nothing may be left unasked.
+pub fn has_our_files(root: &Path) -> bool {
+    root.join(CONFIG).exists() || root.join(STATE).exists()
 }
 
 pub fn require_root(root: &Path) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Writers take turns. The system lets go of the lock however its holder ends.
 
 use super::layout;
-use crate::batch::Monitor;
-use crate::disk;
+use crate::sys::disk;
+use crate::sys::monitor::Monitor;
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
@@ -30,8 +30,10 @@ impl Lock {
 
     /// `None` if the library is busy or read-only, or a plain folder in which nothing may be left.
     pub fn if_free(root: &Path) -> Option<Self> {
-        let is_ours = root.join(layout::CONFIG).exists() || root.join(layout::STATE).exists();
-        let file = is_ours.then(|| open(root).ok())??;
+        if !layout::has_our_files(root) {
+            return None;
+        }
+        let file = open(root).ok()?;
         file.try_lock().ok().map(|()| Self(file))
     }
 }

@@ -10,42 +10,46 @@ pub mod jsonl;
 pub mod layout;
 mod lock;
 mod lookup;
+mod loose;
 pub mod naming;
 mod record;
 mod ride_file;
 mod scan;
-mod track;
-mod trash;
+mod stored_track;
 mod twins;
+mod unconverted;
 mod walk;
+mod writer;
 
+use crate::geo::zone::Zone;
+use crate::sys::monitor::Monitor;
+use anyhow::Result;
+use catalog::Entry;
 pub use chunk::{Chunk, ChunkKind};
 pub use config::Config;
 pub use identity::catalog_path;
+use lock::Lock;
+pub use loose::LooseRide;
 pub use record::Record;
 pub use ride_file::{RideFile, Summary};
-pub use track::{Store, Track};
-pub use walk::Stamp;
-
-use crate::batch::Monitor;
-use anyhow::{Result, ensure};
-use catalog::Entry;
-use chrono_tz::Tz;
-use lock::Lock;
+pub use scan::ScanReport;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::thread;
-use toml_edit::DocumentMut;
+pub use stored_track::{Store, StoredTrack};
+pub use unconverted::{Unconverted, WaitingRow};
+pub use walk::{Stamp, Unreadable};
+pub use writer::Writer;
 
+/// A library as it stood when it was opened. It only reads: a [`Writer`] makes every change.
 #[derive(Default)]
 pub struct Library {
-    pub config: Config,
-    pub catalog: Vec<Entry>,
-    /// Every GPX that could be read, copies included, in no order.
-    pub files: Vec<RideFile>,
-    pub unreadable: Vec<walk::Unreadable>,
-    pub scanned: scan::ScanReport,
-    pub store: Store,
+    config: Config,
+    catalog: Vec<Entry>,
+    files: Vec<RideFile>,
+    unreadable: Vec<Unreadable>,
+    scanned: ScanReport,
+    store: Store,
 }
 
 impl Library {
@@ -53,11 +57,6 @@ impl Library {
     pub fn open(root: &Path, monitor: &dyn Monitor) -> Result<Self> {
         layout::require_root(root)?;
         Self::load(root, None, monitor)
-    }
-
-    /// Opens it as its only writer, once any other has finished.
-    pub fn open_to_change(root: &Path, monitor: &dyn Monitor) -> Result<Self> {
-        Self::load(root, Some(lock(root, monitor)?), monitor)
     }
 
     /// Stands in for a library that does not exist yet.
@@ -92,6 +91,42 @@ impl Library {
         &self.store.root
     }
 
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub fn catalog(&self) -> &[Entry] {
+        &self.catalog
+    }
+
+    /// Every GPX that could be read, copies included, in no order.
+    pub fn files(&self) -> &[RideFile] {
+        &self.files
+    }
+
+    /// The files and folders that could not be read, by path.
+    pub fn unreadable(&self) -> &[Unreadable] {
+        &self.unreadable
+    }
+
+    /// What opening it had to read.
+    pub fn scanned(&self) -> &ScanReport {
+        &self.scanned
+    }
+
+    /// The cache of points and of slow answers. Nothing in it is the library's truth.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Names each file and folder that queries leave out.
+    pub fn warn_of_unreadable(&self, monitor: &dyn Monitor) {
+        for file in &self.unreadable {
+            let path = monitor.shown(&self.root().join(&file.path));
+            monitor.warn(&format!("{} is left out: {}", path.display(), file.cause));
+        }
+    }
+
     /// The rides, oldest first and the undated last. Of two recordings, only the one that counts.
     pub fn rides(&self) -> Result<Vec<Record<'_>>> {
         let mut records = self.recordings()?;
@@ -115,47 +150,10 @@ impl Library {
     }
 
     /// The zone of rides that have no real position.
-    pub fn home_zone(&self) -> Tz {
+    pub fn home_zone(&self) -> Zone {
         let guessed = || guess_home_zone(self.files.iter().map(|file| &file.summary));
-        self.config.timezone.or_else(guessed).unwrap_or(Tz::UTC)
+        self.config.timezone.or_else(guessed).unwrap_or(Zone::UTC)
     }
-
-    /// Brings the catalog up to date with files that were added, moved or edited by hand.
-    pub fn settle_catalog(&mut self) -> Result<()> {
-        if self.reconcile() { self.save_catalog() } else { Ok(()) }
-    }
-
-    pub fn save_catalog(&self) -> Result<()> {
-        ensure!(self.store.lock.is_some(), "the library was opened only for reading");
-        jsonl::save(&self.root().join(layout::CATALOG), &self.catalog)
-    }
-
-    /// Changes `rides.toml`, creating it if need be.
-    pub fn change_config(
-        &mut self,
-        change: impl FnOnce(&mut DocumentMut) -> Result<()>,
-    ) -> Result<()> {
-        ensure!(self.store.lock.is_some(), "the library was opened only for reading");
-        self.config = Config::change(self.root(), change)?;
-        Ok(())
-    }
-}
-
-/// Changes `rides.toml` for a caller that has not opened the library as its writer.
-pub fn change_config(
-    root: &Path,
-    monitor: &dyn Monitor,
-    change: impl FnOnce(&mut DocumentMut) -> Result<()>,
-) -> Result<Config> {
-    let _lock = lock(root, monitor)?;
-    Config::change(root, change)
-}
-
-fn lock(root: &Path, monitor: &dyn Monitor) -> Result<Lock> {
-    layout::require_root(root)?;
-    // A library in a newer format is refused before anything in it is touched.
-    Config::load(root)?;
-    Lock::wait_for(root, monitor)
 }
 
 fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
@@ -163,7 +161,7 @@ fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
 }
 
 /// This computer's zone if the rider has ridden there, else the zone of most of their rides.
-pub fn guess_home_zone<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Option<Tz> {
+pub fn guess_home_zone<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Option<Zone> {
     let mut counts = BTreeMap::new();
     let real = summaries.filter(|summary| !summary.is_virtual());
     for zone in real.filter_map(|summary| summary.zone.as_deref()) {

@@ -1,11 +1,13 @@
 //! File names from riders' text, safe on Linux, macOS and Windows.
 
-use crate::{disk, text};
+use crate::geo::zone::Zone;
+use crate::sys::disk;
+use crate::sys::escape::is_disruptive;
 use chrono::{DateTime, Datelike, Timelike};
-use chrono_tz::Tz;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const SLUG_BYTES: usize = 80;
 const FILE_NAME_BYTES: usize = 150;
@@ -43,7 +45,7 @@ pub fn folder_name(text: &str) -> String {
 }
 
 /// `2019-06-15_0832`, or `undated`.
-pub fn date_part(start: Option<DateTime<Tz>>) -> String {
+pub fn date_part(start: Option<DateTime<Zone>>) -> String {
     start.map_or_else(
         || "undated".to_owned(),
         |start| {
@@ -61,7 +63,7 @@ pub fn name_part<const N: usize>(texts: [Option<&str>; N]) -> String {
 
 /// Someone else's file name, changed only as far as it must be.
 pub fn safe_file_name(name: &str) -> String {
-    let unsafe_char = |c: char| text::is_disruptive(c) || r#"/\<>:"|?*"#.contains(c);
+    let unsafe_char = |c: char| is_disruptive(c) || r#"/\<>:"|?*"#.contains(c);
     let name = name.replace(unsafe_char, "_");
     // The end is what stays, because the extension is there.
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(FILE_NAME_BYTES))..];

@@ -2,12 +2,12 @@
 
 use super::RideFile;
 use super::catalog::{Edits, Entry, Strava, id_from};
-use super::track::{Store, Track};
-use crate::measure::Figures;
-use crate::sport;
-use crate::time::Timestamp;
+use super::stored_track::{Store, StoredTrack};
+use crate::geo::zone::Zone;
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
+use crate::track::Figures;
 use chrono::{DateTime, NaiveDate};
-use chrono_tz::Tz;
 use std::borrow::Cow;
 use std::path::PathBuf;
 
@@ -20,7 +20,7 @@ pub struct Record<'a> {
     pub counted_as: Option<Cow<'a, str>>,
     /// The entries of the other recordings that this one stands for.
     pub(super) twins: Vec<&'a Entry>,
-    home_zone: Tz,
+    home_zone: Zone,
     store: &'a Store,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Record<'a> {
     pub fn new(
         file: &'a RideFile,
         entry: Option<&'a Entry>,
-        home_zone: Tz,
+        home_zone: Zone,
         store: &'a Store,
     ) -> Self {
         let id = entry
@@ -36,8 +36,8 @@ impl<'a> Record<'a> {
         Self { id, file, entry, counted_as: None, twins: Vec::new(), home_zone, store }
     }
 
-    pub fn track(&self) -> Track<'a> {
-        Track { file: self.file, store: self.store }
+    pub fn track(&self) -> StoredTrack<'a> {
+        StoredTrack { file: self.file, store: self.store }
     }
 
     /// What the points alone give. The methods below add what the catalog knows.
@@ -92,11 +92,38 @@ impl<'a> Record<'a> {
             .as_deref())
     }
 
-    pub fn sport(&self) -> Option<&'a str> {
+    pub fn sport(&self) -> Option<&'a Sport> {
         let given = self
-            .edited(|edits| edits.sport.as_deref())
-            .or_else(|| self.exported(|strava| strava.sport.as_deref()));
-        given.or(self.file.summary.sport.as_deref())
+            .edited(|edits| edits.sport.as_ref())
+            .or_else(|| self.exported(|strava| strava.sport.as_ref()));
+        given.or(self.file.summary.sport.as_ref())
+    }
+
+    /// The kind of bike, where a recording says.
+    pub fn sub_sport(&self) -> Option<&'a Sport> {
+        self.file.summary.sub_sport.as_ref()
+    }
+
+    /// The one name under which totals count it: `indoor-ride` for a `ride` on a turbo.
+    pub fn counted_sport(&self) -> Sport {
+        let sport = self.sport().cloned().unwrap_or(Sport::RIDE);
+        if self.is_virtual() {
+            return Sport::made_virtual(Some(&sport));
+        }
+        if self.is_indoor() && sport.is_cycling() {
+            return sport.indoors();
+        }
+        sport
+    }
+
+    /// Every name that selects it in a filter, and so every folder that has it in a view.
+    pub fn sports(&self) -> Vec<Sport> {
+        let mut sports =
+            vec![self.sport().cloned().unwrap_or(Sport::UNKNOWN), self.counted_sport()];
+        sports.extend(self.sub_sport().cloned());
+        sports.sort();
+        sports.dedup();
+        sports
     }
 
     pub fn gear(&self) -> Option<&'a str> {
@@ -124,9 +151,9 @@ impl<'a> Record<'a> {
 
     /// Whether its positions are made up. Unless the rider says, either the export or the file may.
     pub fn is_virtual(&self) -> bool {
-        match self.edited(|edits| edits.sport.as_deref()) {
-            Some(sport) => sport::is_virtual(sport),
-            None => self.sport().is_some_and(sport::is_virtual) || self.file.summary.is_virtual(),
+        match self.edited(|edits| edits.sport.as_ref()) {
+            Some(sport) => Sport::is_virtual(sport),
+            None => self.sport().is_some_and(Sport::is_virtual) || self.file.summary.is_virtual(),
         }
     }
 
@@ -137,7 +164,7 @@ impl<'a> Record<'a> {
 
     /// In a cyclist's library, a file that names no sport is taken for a ride.
     pub fn is_outdoor_cycling(&self) -> bool {
-        self.sport().is_none_or(sport::is_cycling) && !self.is_indoor()
+        self.sport().is_none_or(Sport::is_cycling) && !self.is_indoor()
     }
 
     pub fn start(&self) -> Option<Timestamp> {
@@ -150,12 +177,12 @@ impl<'a> Record<'a> {
         })
     }
 
-    pub fn zone(&self) -> Tz {
+    pub fn zone(&self) -> Zone {
         let own = self.file.summary.zone.as_deref().filter(|_| !self.is_virtual());
         own.and_then(|name| name.parse().ok()).unwrap_or(self.home_zone)
     }
 
-    pub fn local_start(&self) -> Option<DateTime<Tz>> {
+    pub fn local_start(&self) -> Option<DateTime<Zone>> {
         Some(self.start()?.utc().with_timezone(&self.zone()))
     }
 

@@ -3,9 +3,10 @@
 use super::chunk::{self, Outline};
 use super::walk::Found;
 use crate::format::{self, Content, ReadError, Source};
-use crate::hash::Hash;
-use crate::measure::{Figures, measure};
-use crate::ride::Ride;
+use crate::model::ride::Ride;
+use crate::model::sport::Sport;
+use crate::sys::hash::Hash;
+use crate::track::{Figures, measure};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -15,7 +16,8 @@ pub struct Summary {
     pub hash: Hash,
     pub name: Option<String>,
     pub description: Option<String>,
-    pub sport: Option<String>,
+    pub sport: Option<Sport>,
+    pub sub_sport: Option<Sport>,
     /// The time zone at the first position.
     pub zone: Option<String>,
     pub figures: Figures,
@@ -25,7 +27,7 @@ pub struct Summary {
 impl Summary {
     /// By the file's own word. A `Record` adds the export's and the rider's.
     pub fn is_virtual(&self) -> bool {
-        self.sport.as_deref().is_some_and(crate::sport::is_virtual)
+        self.sport.as_ref().is_some_and(Sport::is_virtual)
     }
 }
 
@@ -54,16 +56,26 @@ impl RideFile {
     pub fn of(mut ride: Ride, hash: Hash) -> Self {
         let (name, description, sport) =
             (ride.name.take(), ride.description.take(), ride.sport.take());
+        let sub_sport = ride.sub_sport.take();
         let (geometry, figures) = measure(ride);
         let (outline, packed) = chunk::cut(&geometry);
-        let summary = Summary { hash, name, description, sport, figures, zone: None, damage: None };
+        let summary = Summary {
+            hash,
+            name,
+            description,
+            sport,
+            sub_sport,
+            figures,
+            zone: None,
+            damage: None,
+        };
         Self { summary, outline, packed: packed.into(), ..Self::default() }
     }
 
     /// A separate step, so that a question about one file need not open the map of zones.
     pub fn with_zone(mut self) -> Self {
         let first = self.summary.figures.ends.map(|(first, _)| first);
-        self.summary.zone = first.map(|first| crate::zone::name_at(first).to_owned());
+        self.summary.zone = first.map(|first| crate::geo::zone::name_at(first).to_owned());
         self
     }
 }

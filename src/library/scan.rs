@@ -1,11 +1,12 @@
 //! Bringing the index into line with the files, which are the truth.
 
-use super::index::{Fresh, Index, Row, Rows};
-use super::track::Store;
+use super::index::{Fresh, Index, IndexedFile, IndexedFiles};
+use super::stored_track::Store;
 use super::walk::{Found, Unreadable};
 use super::{Library, RideFile, layout};
-use crate::batch::{Monitor, in_batches};
 use crate::format::{Content, ReadError};
+use crate::sys::jobs::in_batches;
+use crate::sys::monitor::Monitor;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -26,7 +27,7 @@ pub struct ScanReport {
 }
 
 /// Opens the index and reads its rows. `None` means that it must be made again.
-pub fn load_rows(store: &Store) -> Option<Rows> {
+pub fn load_rows(store: &Store) -> Option<IndexedFiles> {
     let loaded = Index::open(&store.root).and_then(|index| Ok((index.rows()?, index)));
     match loaded {
         Ok((rows, index)) => {
@@ -41,7 +42,7 @@ impl Library {
     pub(super) fn scan(
         &mut self,
         found: Vec<Found>,
-        rows: Option<Rows>,
+        rows: Option<IndexedFiles>,
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let must_create = rows.is_none();
@@ -51,10 +52,10 @@ impl Library {
         for found in found {
             match rows
                 .remove(found.path.as_os_str())
-                .filter(|row| row.stored.stamp == Some(found.stamp))
+                .filter(|row| row.cached.stamp == Some(found.stamp))
                 .map(|row| *row)
             {
-                Some(Row { id, stored, outline }) => match stored.reading {
+                Some(IndexedFile { id, cached, outline }) => match cached.reading {
                     Ok(summary) => self.files.push(RideFile {
                         found,
                         summary,
@@ -127,7 +128,7 @@ impl Library {
     }
 
     /// Takes in files that have just been moved into the library, each at its path.
-    pub fn admit(&mut self, files: Vec<RideFile>) -> Result<()> {
+    pub(super) fn admit(&mut self, files: Vec<RideFile>) -> Result<()> {
         let stamp = |file: RideFile| {
             let path = self.store.root.join(&file.found.path);
             let metadata =
@@ -141,7 +142,7 @@ impl Library {
     }
 
     /// Drops files that have left the library.
-    pub fn forget(&mut self, gone: &[PathBuf]) {
+    pub(super) fn forget(&mut self, gone: &[PathBuf]) {
         if !gone.is_empty() {
             let paths: std::collections::HashSet<&PathBuf> = gone.iter().collect();
             self.files.retain(|file| !paths.contains(&file.found.path));

@@ -1,10 +1,10 @@
 //! Two recordings of one ride: finding them, and choosing the one that counts.
 
 use super::Record;
-use super::catalog::Recording;
-use super::track::Store;
+use super::catalog::TwinChoice;
+use super::stored_track::Store;
 use crate::geo::{Bounds, LatLon, distance};
-use crate::hash::Hash;
+use crate::sys::hash::Hash;
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -32,7 +32,7 @@ pub fn merge(records: &mut [Record], store: &Store) -> Result<()> {
         }
     };
     let eligible =
-        (0..records.len()).filter(|index| choice(&records[*index]) != Some(Recording::Separate));
+        (0..records.len()).filter(|index| choice(&records[*index]) != Some(TwinChoice::Separate));
 
     let mut timed: Vec<_> =
         eligible.clone().filter_map(|index| Some((span(&records[index])?, index))).collect();
@@ -73,7 +73,7 @@ pub fn merge(records: &mut [Record], store: &Store) -> Result<()> {
     Ok(())
 }
 
-fn choice(record: &Record) -> Option<Recording> {
+fn choice(record: &Record) -> Option<TwinChoice> {
     record.entry?.edits.as_ref()?.recording
 }
 
@@ -92,7 +92,7 @@ fn is_richer(a: &Record, b: &Record) -> bool {
         let (figures, others) = (own.figures(), other.figures());
         let covers_more =
             others.elapsed_s.unwrap_or(0.0) < figures.elapsed_s.unwrap_or(0.0) * LEAST_SHARE;
-        let preferred = choice(own) == Some(Recording::Preferred);
+        let preferred = choice(own) == Some(TwinChoice::Preferred);
         let is_original = own.entry.is_some_and(|entry| entry.original.is_some());
         (
             preferred,

@@ -1,7 +1,7 @@
 //! Finding the GPX files in a library, and how each stands on the disk.
 
 use super::layout;
-use crate::platform::{self, FileId};
+use crate::sys::platform::{self, FileId};
 use serde::{Deserialize, Serialize};
 use std::fs::Metadata;
 use std::io;
@@ -65,7 +65,7 @@ pub struct Unreadable {
 /// The GPX files under `root`, and the folders that could not be listed.
 pub fn walk(root: &Path, view_folders: &[PathBuf]) -> (Vec<Found>, Vec<Unreadable>) {
     let (mut found, mut unreadable) = (Vec::new(), Vec::new());
-    let within = |path: &Path| crate::disk::below(root, path).unwrap_or(path).to_owned();
+    let within = |path: &Path| crate::sys::disk::below(root, path).unwrap_or(path).to_owned();
     // No other link to a folder is followed: it could lead anywhere, or round in a loop.
     let linked_gpx = Some(root.join(layout::GPX)).filter(|gpx| gpx.is_symlink());
     for top in [root].into_iter().chain(linked_gpx.as_deref()) {

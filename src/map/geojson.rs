@@ -2,7 +2,7 @@
 
 use super::{Facts, MapRide, Sketch};
 use crate::geo::LatLon;
-use crate::units::to_places;
+use crate::model::units::to_places;
 use anyhow::Result;
 use serde::Serialize;
 use std::io::Write;
@@ -11,12 +11,12 @@ use std::io::Write;
 #[serde(tag = "type")]
 struct Feature<'a> {
     properties: &'a Facts,
-    geometry: Geometry,
+    geometry: FeatureGeometry,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
-enum Geometry {
+enum FeatureGeometry {
     MultiLineString(Vec<Vec<[f64; 2]>>),
     MultiPoint(Vec<[f64; 2]>),
 }
@@ -32,15 +32,15 @@ pub fn write(rides: &[MapRide], mut out: impl Write) -> Result<()> {
 }
 
 /// Always a `MultiLineString` if there is a line at all, so that a GIS makes one layer of them.
-fn geometry(sketch: &Sketch) -> Geometry {
+fn geometry(sketch: &Sketch) -> FeatureGeometry {
     let pair = |at: LatLon| [at.lon, at.lat].map(|degrees| to_places(degrees, 6));
     let lines = sketch.lines.iter().map(|line| line.iter().copied().map(pair).collect());
     let mut lines: Vec<Vec<_>> = lines.collect();
     // A line that goes nowhere is invalid.
     lines.retain(|line| line.iter().any(|position| *position != line[0]));
     if lines.is_empty() {
-        Geometry::MultiPoint(sketch.positions().map(pair).collect())
+        FeatureGeometry::MultiPoint(sketch.positions().map(pair).collect())
     } else {
-        Geometry::MultiLineString(lines)
+        FeatureGeometry::MultiLineString(lines)
     }
 }

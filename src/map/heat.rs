@@ -11,7 +11,7 @@ pub fn brightest_count(rides: usize) -> f32 {
 }
 
 /// Some rows of a picture.
-pub struct Band {
+pub struct Strip {
     width: usize,
     rows: Range<usize>,
     /// How far from a line its soft edge ends.
@@ -22,7 +22,7 @@ pub struct Band {
     last: Vec<(usize, f32)>,
 }
 
-impl Band {
+impl Strip {
     pub fn new(width: usize, rows: Range<usize>, line_width: f64) -> Self {
         let pixels = width * rows.len();
         let reach = line_width / 2.0 + 0.5;
@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_ride_counts_once_however_often_it_passes() {
-        let mut band = Band::new(3, 10..13, 1.0);
+        let mut band = Strip::new(3, 10..13, 1.0);
         band.add_leg(0, (-5.0, 11.0), (9.0, 11.0));
         band.add_leg(0, (9.0, 11.0), (-5.0, 11.0));
         band.add_leg(1, (1.0, -40.0), (1.0, 40.0));
@@ -92,7 +92,7 @@ mod tests {
     fn a_line_at_any_angle_lays_down_its_area_in_ink() {
         for degrees in (0..360).step_by(17) {
             let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
-            let mut band = Band::new(120, 0..120, 3.0);
+            let mut band = Strip::new(120, 0..120, 3.0);
             band.add_leg(0, (60.3, 60.1), (60.3 + 50.0 * cos, 60.1 + 50.0 * sin));
             // A rectangle of 50 by 3, and two half discs.
             let area = 150.0 + std::f32::consts::PI * 1.5 * 1.5;

@@ -2,11 +2,11 @@
 
 use super::Sketch;
 use crate::library::{Library, Record};
-use crate::measure::{Figures, Geometry, measure};
-use crate::ride::Ride;
+use crate::model::ride::Ride;
+use crate::model::time::with_offset;
+use crate::model::units::to_places;
 use crate::share::Hidden;
-use crate::time::with_offset;
-use crate::units::to_places;
+use crate::track::{Figures, Track, measure};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -43,7 +43,7 @@ pub fn gather(library: &Library, rides: &[Record], hidden: &Hidden) -> Result<Ve
         Ok(MapRide { facts: Facts::to_share(ride, &figures), sketch: Sketch::of(&geometry) })
     };
     let sketched: Result<Vec<_>> =
-        library.store.snapshot(|| rides.par_iter().map(sketch).collect());
+        library.store().snapshot(|| rides.par_iter().map(sketch).collect());
     Ok(sketched?.into_iter().filter(|ride| ride.sketch.positions().next().is_some()).collect())
 }
 
@@ -52,13 +52,13 @@ pub fn sketches(rides: &[MapRide]) -> Vec<&Sketch> {
 }
 
 /// Simplifying and rounding then move a line by under 4 m, which the circles' margin covers.
-fn visible_part(geometry: Geometry, hidden: &Hidden) -> (Geometry, Figures) {
-    let Geometry { segments, mut waypoints } = geometry;
+fn visible_part(geometry: Track, hidden: &Hidden) -> (Track, Figures) {
+    let Track { segments, mut waypoints } = geometry;
     waypoints.retain(|point| !hidden.covers(point.position));
     let stretches = segments.iter().flat_map(|line| hidden.visible(line, |point| point.position));
     let segments: Vec<_> = stretches.map(<[_]>::to_vec).collect();
     let (_, figures) = measure(Ride { segments: segments.clone(), ..Ride::default() });
-    (Geometry { segments, waypoints }, figures)
+    (Track { segments, waypoints }, figures)
 }
 
 impl Facts {
@@ -82,7 +82,7 @@ impl Facts {
         Self {
             id: ride.id.to_string(),
             name: ride.name().map(str::to_owned),
-            sport: ride.sport().map(str::to_owned),
+            sport: ride.sport().map(ToString::to_string),
             start: ride.local_day().map(|day| day.to_string()),
             distance_m: visible.track_distance_m.map_or(0.0, hundredths),
             moving_s: visible.moving_s.map(whole),

@@ -13,9 +13,8 @@ mod polyline;
 mod profile;
 mod sketch;
 
+use map_ride::Facts;
 pub use map_ride::{MapRide, gather, sketches};
 pub use page::Page;
 pub use picture::{Picture, Size};
-
-use map_ride::Facts;
 use sketch::Sketch;

@@ -3,9 +3,9 @@
 use super::palette::{DARK, LIGHT, Rgb};
 use super::{Facts, MapRide, bearings, html, polyline, sketches};
 use crate::geo::Bounds;
+use crate::model::units::Units;
 use crate::places;
 use crate::report::tiles::{self, Tile};
-use crate::units::Units;
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeSet;

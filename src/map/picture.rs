@@ -1,7 +1,7 @@
 //! The heatmap as a PNG.
 
 use super::Sketch;
-use super::heat::{Band, Pixel, brightest_count};
+use super::heat::{Pixel, Strip, brightest_count};
 use super::palette::{Palette, mix};
 use crate::geo::{Bounds, LatLon};
 use anyhow::{Result, anyhow};
@@ -78,7 +78,7 @@ impl Picture<'_> {
         let mut pixels = vec![0; width * height];
         pixels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(index, pixels)| {
             let top = index * BAND_ROWS;
-            let mut band = Band::new(width, top..top + pixels.len() / width, line_width);
+            let mut band = Strip::new(width, top..top + pixels.len() / width, line_width);
             for (ride, lines) in rides.iter().enumerate() {
                 for leg in lines.iter().flat_map(|line| line.windows(2)) {
                     band.add_leg(ride, leg[0], leg[1]);

@@ -1,7 +1,7 @@
 //! A ride's elevation at even steps along it.
 
 use crate::geo::Ruler;
-use crate::ride::Point;
+use crate::model::ride::Point;
 
 /// About one for every third pixel of the plot.
 const SAMPLES: usize = 200;

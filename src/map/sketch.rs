@@ -1,11 +1,10 @@
 //! As much of a ride's geometry as a map can show.
 
 use super::profile;
-use crate::geo::{LatLon, Ruler, wrap_longitude};
-use crate::measure::{GAP_M, Geometry};
+use crate::geo::{LatLon, Ruler, simplify, wrap_longitude};
+use crate::model::ride::Point;
 use crate::report::tiles::{self, Tile};
-use crate::ride::Point;
-use crate::simplify;
+use crate::track::{GAP_M, Track};
 use std::collections::BTreeSet;
 use std::slice;
 
@@ -23,7 +22,7 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn of(geometry: &Geometry) -> Self {
+    pub fn of(geometry: &Track) -> Self {
         let mut ruler = Ruler::default();
         let mut stretches = Vec::new();
         for segment in &geometry.segments {
@@ -75,7 +74,7 @@ impl Sketch {
     #[cfg(test)]
     pub fn through(points: &[(f64, f64)]) -> Self {
         let segment = points.iter().map(|&(lat, lon)| Point::at(LatLon::new(lat, lon))).collect();
-        Self::of(&Geometry { segments: vec![segment], waypoints: Vec::new() })
+        Self::of(&Track { segments: vec![segment], waypoints: Vec::new() })
     }
 }
 

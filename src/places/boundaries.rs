@@ -1,14 +1,13 @@
 //! The built-in countries, states and counties, from Natural Earth.
 
-use std::collections::HashMap;
-use std::sync::{LazyLock, OnceLock};
-
+use super::asked_name::AskedName;
 use super::fold::fold;
 use super::gazetteer::country_names;
 use super::packed::Packed;
-use super::query::Query;
 use super::shape::Shape;
 use crate::geo::{Bounds, LatLon, to_e7};
+use std::collections::HashMap;
+use std::sync::{LazyLock, OnceLock};
 
 static FILE: Packed =
     Packed { bytes: include_bytes!("../../data/boundaries.bin"), per_degree: 1000.0 };
@@ -121,7 +120,7 @@ impl Area {
 /// The areas called `text`, as in "Limburg" or "Limburg, Belgium", countries first.
 pub fn areas_named(text: &str) -> Vec<Area> {
     let named = |text: &str| {
-        Query::first_answer(text, |query| {
+        AskedName::first_answer(text, |query| {
             Area::all()
                 .filter(|area| area.all_names.split('\t').any(|name| fold(name) == query.name))
                 .filter(|area| query.allows(country_names(area.country_code)))
@@ -135,7 +134,7 @@ pub fn areas_named(text: &str) -> Vec<Area> {
 
 /// The areas whose names are nearly `text`, each with how far off it is.
 pub(super) fn areas_resembling(text: &str) -> Vec<(usize, Area)> {
-    let query = Query::name_before_comma(text);
+    let query = AskedName::name_before_comma(text);
     Area::all().filter_map(|area| Some((query.slips(area.name)?, area))).collect()
 }
 

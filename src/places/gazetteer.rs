@@ -1,13 +1,11 @@
 //! The built-in towns, from GeoNames.
 
-use std::sync::LazyLock;
-
-use rayon::prelude::*;
-
+use super::asked_name::AskedName;
 use super::fold::fold;
 use super::packed::Packed;
-use super::query::Query;
 use crate::geo::{Bounds, LatLon};
+use rayon::prelude::*;
+use std::sync::LazyLock;
 
 static FILE: Packed =
     Packed { bytes: include_bytes!("../../data/gazetteer.bin"), per_degree: 10_000.0 };
@@ -56,7 +54,7 @@ impl Town {
         &REGIONS[self.region][..2]
     }
 
-    fn lies_in(&self, query: &Query) -> bool {
+    fn lies_in(&self, query: &AskedName) -> bool {
         query.allows(REGIONS[self.region].split('\t').chain(country_names(self.country_code())))
     }
 }
@@ -113,7 +111,7 @@ fn largest_first(mut towns: Vec<Town>) -> Vec<Town> {
 
 /// The towns called `text`, as in "Boston" or "Boston, US", largest first.
 pub fn towns_named(text: &str) -> Vec<Town> {
-    Query::first_answer(text, |query| {
+    AskedName::first_answer(text, |query| {
         let is_called = |names: &str, _, _| names.split('\t').any(|name| fold(name) == query.name);
         let towns = cells_for(&query.name).into_iter().flat_map(|cell| read_cell(cell, is_called));
         largest_first(towns.filter(|town| town.lies_in(query)).collect())
@@ -122,7 +120,7 @@ pub fn towns_named(text: &str) -> Vec<Town> {
 
 /// The towns whose names are nearly `text`, each with how far off it is. This reads them all.
 pub(super) fn towns_resembling(text: &str) -> Vec<(usize, Town)> {
-    let query = Query::name_before_comma(text);
+    let query = AskedName::name_before_comma(text);
     let resembling = |cell| {
         let close =
             |names: &str, _, _| query.slips(names.split('\t').next().unwrap_or(names)).is_some();

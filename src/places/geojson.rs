@@ -1,9 +1,9 @@
 //! The polygons of a GeoJSON file (RFC 7946).
 
-use serde_json::Value;
-
 use super::shape::Shape;
 use crate::geo::LatLon;
+use crate::sys::decode::decode;
+use serde_json::Value;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GeoJsonError {
@@ -21,7 +21,7 @@ pub enum GeoJsonError {
 
 /// Every polygon in the file, at any depth. Points and lines have no inside and are passed over.
 pub fn read_geojson(bytes: &[u8]) -> Result<Vec<Shape>, GeoJsonError> {
-    let text = crate::text::decode(bytes);
+    let text = decode(bytes);
     let mut shapes = Vec::new();
     // Several objects in a row are a GeoJSON sequence, as GDAL writes.
     for object in serde_json::Deserializer::from_str(&text.replace('\u{1e}', " ")).into_iter() {

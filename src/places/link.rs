@@ -1,6 +1,6 @@
 //! The position in a link to a web map, or in a `geo:` URI.
 
-use super::pasted::coordinates;
+use super::coordinates::coordinates;
 use crate::geo::LatLon;
 
 pub fn is_link(text: &str) -> bool {

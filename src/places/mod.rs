@@ -3,24 +3,25 @@
 //! The data is compiled in, and nothing is inflated until it is asked for.
 
 mod along;
+mod asked_name;
 mod boundaries;
+mod coordinates;
 mod fold;
 mod gazetteer;
 mod geojson;
 mod link;
 mod packed;
 mod pasted;
-mod query;
 mod riding;
 mod shape;
 
 pub use along::{nearest_town, towns_along};
+pub use asked_name::resembles;
 pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near};
 pub use fold::fold;
 pub use gazetteer::{Town, towns_named, towns_within};
 pub use geojson::read_geojson;
 pub use pasted::parse_position;
-pub use query::resembles;
 pub use riding::Riding;
 pub use shape::{Leg, Overlap, Shape};
 

@@ -3,11 +3,9 @@
 //! They are part of the program and the tests read every block, so a fault here is a bug and
 //! not bad input.
 
-use std::io::Read;
-
-use flate2::bufread::DeflateDecoder;
-
 use crate::geo::{Bounds, LatLon};
+use flate2::bufread::DeflateDecoder;
+use std::io::Read;
 
 /// A table of offsets, then blocks that are deflated one by one.
 pub struct Packed {

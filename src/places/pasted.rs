@@ -1,5 +1,6 @@
 //! Positions as people type or paste them: decimals, degrees and minutes, or a link to a map.
 
+use super::coordinates::coordinates;
 use super::link;
 use crate::geo::LatLon;
 
@@ -39,83 +40,6 @@ pub fn parse_position(text: &str) -> Result<Option<LatLon>, PositionError> {
 fn is_coordinates(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
         && !text.contains(|c: char| c.is_alphabetic() && !"NSEWnsewº".contains(c))
-}
-
-/// Two angles, not yet checked to be on the globe.
-pub(super) fn coordinates(text: &str) -> Option<LatLon> {
-    let text = text.replace(['−', '–'], "-").to_ascii_uppercase();
-    let text = text.trim_matches(|c: char| c.is_whitespace() || "()[]".contains(c));
-    let text = with_decimal_points(text);
-    let (first, second) = halves(&text)?;
-    let ((a, a_side), (b, b_side)) = (angle(first)?, angle(second)?);
-    match (a_side, b_side) {
-        (None, None) | (Some('N' | 'S'), Some('E' | 'W')) => Some(LatLon { lat: a, lon: b }),
-        (Some('E' | 'W'), Some('N' | 'S')) => Some(LatLon { lat: b, lon: a }),
-        _ => None,
-    }
-}
-
-/// Rewrites `52,67; -1,43`. It takes two commas between digits, since one parts whole degrees.
-fn with_decimal_points(text: &str) -> String {
-    let digit_at = |i: usize| text.as_bytes().get(i).is_some_and(u8::is_ascii_digit);
-    let is_decimal = |&i: &usize| i > 0 && digit_at(i - 1) && digit_at(i + 1);
-    let commas: Vec<usize> = text.match_indices(',').map(|(i, _)| i).filter(is_decimal).collect();
-    let mut rewritten = text.to_owned();
-    if commas.len() == 2 && !text.contains('.') {
-        for i in commas {
-            rewritten.replace_range(i..=i, ".");
-        }
-    }
-    rewritten
-}
-
-const SIDES: [char; 4] = ['N', 'S', 'E', 'W'];
-
-fn halves(text: &str) -> Option<(&str, &str)> {
-    if let Some(halves) = text.split_once([',', ';', '/']) {
-        return Some(halves);
-    }
-    if text.starts_with(SIDES) {
-        return Some(text.split_at(text[1..].find(SIDES)? + 1));
-    }
-    if let Some(side) = text.find(SIDES) {
-        return Some(text.split_at(side + 1));
-    }
-    // The second angle starts at the word that holds the last degree sign.
-    let end = text.rfind(['°', 'º']).unwrap_or(text.len());
-    let gap = text[..end].rfind(char::is_whitespace)?;
-    let (first, second) = text.split_at(gap);
-    (end < text.len() || !first.trim().contains(char::is_whitespace)).then_some((first, second))
-}
-
-/// Degrees, with any minutes and seconds, and the compass letter if there is one.
-fn angle(text: &str) -> Option<(f64, Option<char>)> {
-    let text = text.trim();
-    let side = text.chars().find(|c| SIDES.contains(c));
-    let digits = text.strip_prefix(SIDES).or(text.strip_suffix(SIDES)).unwrap_or(text).trim();
-    let negative = digits.starts_with('-');
-    let digits = digits.strip_prefix(['-', '+']).unwrap_or(digits);
-    let parts: Vec<&str> = digits
-        .split(|c: char| c.is_whitespace() || "°º'\"′″’”:".contains(c))
-        .filter(|part| !part.is_empty())
-        .collect();
-    let (_, whole_parts) = parts.split_last()?;
-    if parts.len() > 3
-        || whole_parts.iter().any(|part| part.contains('.'))
-        || (negative && side.is_some())
-    {
-        return None;
-    }
-    let mut degrees = 0.0;
-    for (part, per_degree) in parts.iter().zip([1.0, 60.0, 3600.0]) {
-        let value: f64 = part.parse().ok()?;
-        if part.contains(['-', '+', 'E']) || (per_degree > 1.0 && value >= 60.0) {
-            return None;
-        }
-        degrees += value / per_degree;
-    }
-    let sign = if negative || matches!(side, Some('S' | 'W')) { -1.0 } else { 1.0 };
-    Some((sign * degrees, side))
 }
 
 #[cfg(test)]

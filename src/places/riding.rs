@@ -1,10 +1,9 @@
 //! Which of several places with one name a rider means: the one nearest their riding.
 
-use std::cmp::Reverse;
-
 use super::boundaries::{Area, areas_resembling};
 use super::gazetteer::{Town, towns_resembling};
 use crate::geo::Bounds;
+use std::cmp::Reverse;
 
 /// Closer than this to a ride, one place is as near as another, and the more ridden wins.
 const NEARBY_KM: u32 = 10;

@@ -5,10 +5,10 @@ use super::sensors::Readings;
 use super::{average_speed, hundredths, rounded};
 use crate::library::Record;
 use crate::library::catalog::strava_url;
-use crate::measure::{Geometry, measure};
+use crate::model::ride::Point;
 use crate::places;
-use crate::ride::Point;
 use crate::share::whole_ride;
+use crate::track::{Track, measure};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -36,7 +36,7 @@ pub struct Town {
 impl Details {
     pub fn of(ride: &Record) -> Result<Self> {
         let geometry = geometry_with_sensors(ride)?;
-        let points = crate::measure::by_distance(&geometry.segments);
+        let points = crate::track::by_distance(&geometry.segments);
         let profile = Profile::of(&points);
         let strava_id = ride.strava_id().filter(|id| id.parse::<u64>().is_ok());
         Ok(Self {
@@ -52,7 +52,7 @@ impl Details {
 }
 
 /// The index holds no sensor readings, so a ride that has some is read from its file.
-fn geometry_with_sensors(ride: &Record) -> Result<Geometry> {
+fn geometry_with_sensors(ride: &Record) -> Result<Track> {
     if ride.figures().sensors == 0 {
         return ride.track().geometry();
     }

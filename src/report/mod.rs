@@ -8,11 +8,11 @@ pub mod stats;
 pub mod tiles;
 pub mod wording;
 
+use crate::geo::zone::Zone;
 use crate::library::Record;
-use crate::time::with_offset;
-use crate::units::to_places;
+use crate::model::time::with_offset;
+use crate::model::units::to_places;
 use chrono::DateTime;
-use chrono_tz::Tz;
 use serde::{Serialize, Serializer};
 
 /// The ride that an answer is about.
@@ -21,7 +21,7 @@ pub struct RideRef {
     pub id: String,
     pub name: Option<String>,
     #[serde(serialize_with = "local_time")]
-    pub start: Option<DateTime<Tz>>,
+    pub start: Option<DateTime<Zone>>,
 }
 
 impl RideRef {
@@ -40,7 +40,7 @@ pub fn average_speed(ride: &Record) -> Option<f64> {
 }
 
 fn local_time<S: Serializer>(
-    time: &Option<DateTime<Tz>>,
+    time: &Option<DateTime<Zone>>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     time.map(with_offset).serialize(serializer)

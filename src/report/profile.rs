@@ -1,6 +1,6 @@
 //! A ride laid out by distance.
 
-use crate::ride::Point;
+use crate::model::ride::Point;
 
 /// Elevation against distance.
 pub struct Profile {

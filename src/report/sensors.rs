@@ -1,7 +1,7 @@
 //! What a ride's sensors read.
 
 use super::rounded;
-use crate::ride::{Point, Sensors};
+use crate::model::ride::{Point, Sensors};
 use serde::Serialize;
 
 /// A longer wait for the next point is a pause, over which a reading does not hold.
@@ -9,14 +9,14 @@ const LONGEST_READING_S: f64 = 30.0;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Readings {
-    pub heart_rate_bpm: Option<Reading>,
-    pub cadence_rpm: Option<Reading>,
-    pub power_w: Option<Reading>,
-    pub temperature_c: Option<Reading>,
+    pub heart_rate_bpm: Option<Spread>,
+    pub cadence_rpm: Option<Spread>,
+    pub power_w: Option<Spread>,
+    pub temperature_c: Option<Spread>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Reading {
+pub struct Spread {
     #[serde(serialize_with = "rounded")]
     pub min: f64,
     /// Over time, not over points: devices record more often where the road bends.
@@ -39,7 +39,7 @@ impl Readings {
     }
 }
 
-fn summarise(segments: &[Vec<Point>], read: impl Fn(&Sensors) -> Option<f64>) -> Option<Reading> {
+fn summarise(segments: &[Vec<Point>], read: impl Fn(&Sensors) -> Option<f64>) -> Option<Spread> {
     let (mut min, mut max, mut sum, mut total_s) = (f64::INFINITY, f64::NEG_INFINITY, 0.0, 0.0);
     for segment in segments {
         let mut held_s = 1.0;
@@ -54,13 +54,13 @@ fn summarise(segments: &[Vec<Point>], read: impl Fn(&Sensors) -> Option<f64>) ->
             }
         }
     }
-    (total_s > 0.0).then(|| Reading { min, average: sum / total_s, max })
+    (total_s > 0.0).then(|| Spread { min, average: sum / total_s, max })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::time::Timestamp;
+    use crate::model::time::Timestamp;
 
     #[test]
     fn averages_are_over_time_and_leave_out_pauses() {
@@ -75,7 +75,7 @@ mod tests {
         };
         let readings = Readings::of(&[[(0, 100), (8, 0), (9, 50), (3600, 0)].map(point).to_vec()]);
         // 100 for 8 s, then 0, 50 and 0 for 1 s each.
-        assert_eq!(readings.power_w, Some(Reading { min: 0.0, average: 850.0 / 11.0, max: 100.0 }));
+        assert_eq!(readings.power_w, Some(Spread { min: 0.0, average: 850.0 / 11.0, max: 100.0 }));
         assert_eq!(readings.cadence_rpm.unwrap().average, 850.0 / 9.0);
         assert_eq!(readings.heart_rate_bpm, None);
     }

@@ -1,16 +1,16 @@
 //! Figures as the reports' tables give them.
 
-use crate::units::{Unit, Units};
+use crate::geo::zone::Zone;
+use crate::model::units::{Unit, Units};
 use chrono::DateTime;
-use chrono_tz::Tz;
 
 /// `Sat 2019-06-15`
-pub fn day(time: Option<DateTime<Tz>>) -> String {
+pub fn day(time: Option<DateTime<Zone>>) -> String {
     time.map_or_else(|| "undated".to_owned(), |time| time.format("%a %Y-%m-%d").to_string())
 }
 
 /// `08:32`
-pub fn time_of_day(time: Option<DateTime<Tz>>) -> String {
+pub fn time_of_day(time: Option<DateTime<Zone>>) -> String {
     time.map(|time| time.format("%H:%M").to_string()).unwrap_or_default()
 }
 

@@ -1,10 +1,10 @@
 //! Writing copies into a folder or a zip.
 
 use super::{Sharing, whole_ride};
-use crate::disk;
 use crate::format::write_gpx;
 use crate::library::Record;
 use crate::library::naming::{first_free, folder_name};
+use crate::sys::disk;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::fs::{self, File};

@@ -1,9 +1,9 @@
 //! A ride with nothing in it but what the rider means to share.
 
 use super::Hidden;
-use crate::measure::measure;
-use crate::ride::{Point, Ride, Waypoint};
-use crate::simplify;
+use crate::geo::simplify;
+use crate::model::ride::{Point, Ride, Waypoint};
+use crate::track::measure;
 
 #[derive(Clone, Default)]
 pub struct Sharing {

@@ -1,8 +1,8 @@
 //! A ride's line with distances along it, and the places where it passes somewhere.
 
 use crate::geo::{Bounds, Circle, LatLon};
-use crate::measure::by_distance;
-use crate::ride::Point;
+use crate::model::ride::Point;
+use crate::track::by_distance;
 
 /// Between two passes the rider goes at least this much further away from the place.
 const LEAVING_M: f64 = 200.0;

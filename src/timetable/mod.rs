@@ -11,14 +11,13 @@ mod sun;
 mod towns;
 mod what_if;
 
+use chrono::{NaiveDate, NaiveTime};
 pub use course::{Course, Waypoint};
 pub use legs::read_legs;
 pub use route::{Via, read_route};
 pub use schedule::{Anchor, Calendar, Timetable};
 pub use towns::town_of_list;
 pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_speed};
-
-use chrono::{NaiveDate, NaiveTime};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlanError {

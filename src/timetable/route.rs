@@ -1,11 +1,10 @@
 //! The course of a ride or a route: its waypoints, measured along its line.
 
 use super::line::{Line, Pass};
-use super::towns;
-use super::{Course, PlanError, Waypoint};
+use super::{Course, PlanError, Waypoint, towns};
 use crate::geo::{Circle, LatLon};
-use crate::measure::measure;
-use crate::ride::{Point, Ride};
+use crate::model::ride::{Point, Ride};
+use crate::track::measure;
 
 /// A place further than this from the line is not on the way.
 const OFF_ROUTE_M: f64 = 2000.0;
@@ -57,7 +56,7 @@ pub fn read_route(ride: Ride, vias: &[Via], with_towns: bool) -> Result<Route, P
 }
 
 fn own_waypoints(ride: &Ride) -> Vec<Via> {
-    let named = |waypoints: &[crate::ride::Waypoint]| -> Vec<(String, LatLon)> {
+    let named = |waypoints: &[crate::model::ride::Waypoint]| -> Vec<(String, LatLon)> {
         let placed = waypoints.iter().filter(|waypoint| waypoint.point.position.is_fix());
         placed
             .filter_map(|waypoint| Some((waypoint.name.clone()?, waypoint.point.position)))

@@ -1,13 +1,12 @@
 //! When each waypoint is due, for every start and speed that the rider wants to compare.
 
-use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone};
-use chrono_tz::Tz;
-
 use super::PlanError;
 use super::course::Course;
 use super::sun::Daylight;
 use super::what_if::Arrival;
 use crate::geo::LatLon;
+use crate::geo::zone::Zone;
+use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone};
 
 const LONGEST_RIDE_S: f64 = 366.0 * 86_400.0;
 
@@ -22,7 +21,7 @@ pub enum Anchor {
 #[derive(Clone, Debug)]
 pub struct Calendar {
     pub date: NaiveDate,
-    pub zone: Tz,
+    pub zone: Zone,
     pub place: LatLon,
     pub place_name: String,
 }
@@ -45,7 +44,7 @@ pub struct Schedule {
 
 pub struct Due {
     /// Without a calendar, only its time of day means anything.
-    pub at: DateTime<Tz>,
+    pub at: DateTime<Zone>,
     pub elapsed_s: f64,
     /// Midnights since the start.
     pub day: i64,
@@ -63,7 +62,7 @@ impl Due {
     }
 }
 
-pub fn clock(moment: DateTime<Tz>) -> String {
+pub fn clock(moment: DateTime<Zone>) -> String {
     moment.format("%H:%M").to_string()
 }
 
@@ -87,7 +86,7 @@ impl Schedule {
             return Err(PlanError::TakesTooLong);
         }
         let (date, zone) =
-            calendar.map_or((NaiveDate::default(), Tz::UTC), |day| (day.date, day.zone));
+            calendar.map_or((NaiveDate::default(), Zone::UTC), |day| (day.date, day.zone));
         let start = match anchor {
             Anchor::Start(time) => {
                 moment(date, *time, zone).ok_or(PlanError::SkippedTime(*time, date))?
@@ -167,7 +166,7 @@ fn span(seconds: f64) -> TimeDelta {
     TimeDelta::milliseconds((seconds * 1000.0).round() as i64)
 }
 
-fn moment(date: NaiveDate, time: NaiveTime, zone: Tz) -> Option<DateTime<Tz>> {
+fn moment(date: NaiveDate, time: NaiveTime, zone: Zone) -> Option<DateTime<Zone>> {
     zone.from_local_datetime(&date.and_time(time)).earliest()
 }
 
@@ -176,8 +175,8 @@ fn start_for(
     arrival: NaiveTime,
     riding: TimeDelta,
     date: NaiveDate,
-    zone: Tz,
-) -> Option<DateTime<Tz>> {
+    zone: Zone,
+) -> Option<DateTime<Zone>> {
     (0..=riding.num_days() as u64 + 1)
         .filter_map(|days| moment(date.checked_add_days(Days::new(days))?, arrival, zone))
         .map(|arrival| arrival - riding)

@@ -1,6 +1,6 @@
 //! The starts, speeds, rests and detours that a rider types.
 
-use crate::units::{self, KILOMETRE, MILE};
+use crate::model::units::{self, KILOMETRE, MILE};
 use anyhow::{Context, Result, bail, ensure};
 use chrono::NaiveTime;
 use std::str::FromStr;

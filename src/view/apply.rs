@@ -2,10 +2,10 @@
 
 use super::manifest;
 use super::plan::{Plan, passes_through_a_link, symlink_text};
-use crate::batch::Monitor;
 use crate::library::config::Link;
 use crate::library::{layout, naming};
-use crate::{disk, platform};
+use crate::sys::monitor::Monitor;
+use crate::sys::{disk, platform};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};

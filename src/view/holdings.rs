@@ -1,8 +1,8 @@
 //! Whether the library still has a file's bytes. Only then may a view's entry be deleted.
 
 use crate::format::Content;
-use crate::hash::Hash;
 use crate::library::{Library, layout};
+use crate::sys::hash::Hash;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
@@ -36,7 +36,12 @@ impl<'a> Holdings<'a> {
                 .filter(|(other, _)| !leads_to(other, path))
         };
         if others().any(|(other, held)| {
-            crate::platform::is_same_file(path, metadata, other, crate::platform::file_id(&held))
+            crate::sys::platform::is_same_file(
+                path,
+                metadata,
+                other,
+                crate::sys::platform::file_id(&held),
+            )
         }) {
             return false;
         }
@@ -49,13 +54,13 @@ impl<'a> Holdings<'a> {
         let root = self.library.root();
         let rides = self
             .library
-            .files
+            .files()
             .iter()
             .map(|file| (file.found.stamp.size, root.join(&file.found.path)));
         let set_aside = [layout::TRASH, layout::RESCUED]
             .into_iter()
             .flat_map(|folder| fs::read_dir(root.join(folder)).into_iter().flatten().flatten());
-        let unreadable = self.library.unreadable.iter().map(|file| root.join(&file.path));
+        let unreadable = self.library.unreadable().iter().map(|file| root.join(&file.path));
         let sized =
             |path: PathBuf| Some((path.metadata().ok().filter(Metadata::is_file)?.len(), path));
         let mut by_size: HashMap<u64, Vec<PathBuf>> = HashMap::new();

@@ -1,24 +1,20 @@
 //! Views: trees of links to rides. A plan is worked out, and then applied.
 
 mod apply;
-pub mod bands;
+mod folders;
 mod holdings;
-mod keys;
 mod manifest;
 mod plan;
+mod refresh;
 
-pub use bands::Bands;
-pub use holdings::Holdings;
-pub use keys::Key;
-pub use plan::{Plan, plan};
-
-use crate::library::config::{self, Link, SavedView};
+use crate::library::config::{Link, SavedView};
 use crate::library::{Library, layout, naming};
-use crate::units::Units;
+use crate::model::units::Units;
+use crate::query::{Bands, Key, bands};
 use anyhow::{Result, bail, ensure};
+pub use plan::Plan;
+pub use refresh::{Planner, refresh_all, refresh_each};
 use std::path::{Path, PathBuf};
-
-const DEFAULTS: [&str; 3] = ["month", "year", "distance"];
 
 /// The shape of a saved view. Which rides it holds is the caller's business.
 pub struct View {
@@ -41,7 +37,7 @@ impl View {
             keys: saved.by.iter().map(|key| Key::parse(key)).collect::<Result<_>>()?,
             bands: Bands::parse(saved.bands.as_deref().unwrap_or(bands::METRIC))?,
             link: saved.link.unwrap_or_default(),
-            units: library.config.units,
+            units: library.config().units,
         };
         if saved.out.is_some() {
             view.check_clear_of_the_library(library.root())?;
@@ -73,7 +69,7 @@ impl View {
     /// Refuses a folder that has rides or another view in it, since a view hides what it holds.
     pub fn check_folder_is_free(&self, library: &Library, name: &str) -> Result<()> {
         let (root, folder) = (library.root(), self.folder.display());
-        for (other, saved) in &library.config.views {
+        for (other, saved) in &library.config().views {
             let others = saved.folder(root, other);
             if other == name && others == self.folder {
                 return Ok(());
@@ -81,8 +77,10 @@ impl View {
             let overlaps = others.starts_with(&self.folder) || self.folder.starts_with(&others);
             ensure!(!overlaps, "{folder} overlaps the view '{other}': choose another --out");
         }
-        let holds_rides =
-            library.files.iter().any(|file| root.join(&file.found.path).starts_with(&self.folder));
+        let holds_rides = library
+            .files()
+            .iter()
+            .any(|file| root.join(&file.found.path).starts_with(&self.folder));
         ensure!(!holds_rides, "{folder} holds some of the library's rides: choose another --out");
         let is_foreign =
             !self.folder.starts_with(root) && self.folder.join(layout::MANIFEST).exists();
@@ -93,28 +91,4 @@ impl View {
         );
         Ok(())
     }
-}
-
-/// A new view, with the bands that go with the library's units.
-pub fn new_saved_view(by: Vec<String>, units: Units) -> SavedView {
-    let in_miles = units == Units::Imperial
-        && by.iter().any(|key| Key::parse(key).is_ok_and(|key| key == Key::Distance));
-    SavedView { by, bands: in_miles.then(|| bands::IMPERIAL.to_owned()), ..SavedView::default() }
-}
-
-/// Saves those of the default views that the library lacks.
-pub fn add_defaults(library: &mut Library) -> Result<()> {
-    let missing: Vec<_> =
-        DEFAULTS.into_iter().filter(|name| !library.config.views.contains_key(*name)).collect();
-    let units = library.config.units;
-    library.change_config(|settings| {
-        missing.iter().try_for_each(|name| {
-            config::set_table(
-                settings,
-                "views",
-                name,
-                &new_saved_view(vec![(*name).to_owned()], units),
-            )
-        })
-    })
 }

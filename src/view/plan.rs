@@ -1,10 +1,12 @@
 //! Working out what a view needs. Nothing here changes the disk.
 
+use super::folders::folders;
 use super::holdings::{self, Holdings};
 use super::{View, manifest};
 use crate::library::config::Link;
 use crate::library::{Record, RideFile, Stamp, naming};
-use crate::platform;
+use crate::model::sport::Sport;
+use crate::sys::platform;
 use anyhow::Result;
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -117,7 +119,7 @@ fn entry_names(view: &View, ride: &Record) -> Result<Vec<String>> {
         naming::name_part([
             ride.name(),
             stem.map(|stem| stem.trim_start_matches("undated_")),
-            ride.sport()
+            ride.sport().map(Sport::as_str)
         ]),
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
             ".gz"
@@ -126,7 +128,7 @@ fn entry_names(view: &View, ride: &Record) -> Result<Vec<String>> {
         },
     );
     view.keys.iter().rev().try_fold(vec![name], |inner, key| {
-        let folders = key.folders(ride, &view.bands)?;
+        let folders = folders(*key, ride, &view.bands)?;
         Ok(folders
             .iter()
             .flat_map(|folder| inner.iter().map(move |inner| [folder, "/", inner].concat()))

@@ -1,5 +1,5 @@
 use crate::cli::{Cli, Context, Status, output};
-use crate::disk;
+use crate::sys::disk;
 use anyhow::{Context as _, Result};
 use clap::CommandFactory;
 use clap_complete::Shell;

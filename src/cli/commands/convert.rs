@@ -1,10 +1,10 @@
-use crate::batch::Monitor;
-use crate::cli::file_query::{is_stdin, read_if_stream};
 use crate::cli::reader_flags::ReaderFlags;
-use crate::cli::sources::Sources;
 use crate::cli::{Context, Status, output, summary};
+use crate::format::{is_stdin, read_if_stream};
 use crate::import;
+use crate::import::Sources;
 use crate::import::convert::{self, Destination};
+use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let reader = args.reading.reader()?;
-    let Sources { members, outcome } = Sources::open(&args.inputs, context, |input| {
+    let Sources { members, outcome } = Sources::open(&args.inputs, &context.console, |input| {
         match read_if_stream(input).with_context(|| format!("cannot read {}", input.display()))? {
             Some(bytes) => Ok(vec![convert::from_bytes(&input.to_string_lossy(), bytes)]),
             None => import::gather(input, &context.console),

@@ -1,15 +1,15 @@
-use crate::batch::Monitor;
 use crate::cli::fields::{self, Described, FIELDS};
-use crate::cli::filter_flags::FilterFlags;
 use crate::cli::output::{self, shown_path};
+use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
-use crate::cli::{Context, Status, refresh};
-use crate::library::catalog::Recording;
-use crate::library::{Library, Record};
-use crate::ride::Sensors;
-use anyhow::{Result, ensure};
+use crate::cli::{Context, Status};
+use crate::library::Record;
+use crate::library::catalog::TwinChoice;
+use crate::model::ride::Sensors;
+use crate::sys::monitor::Monitor;
+use anyhow::Result;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// List rides that were recorded twice, and choose which recording counts
 ///
@@ -37,7 +37,7 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 #[derive(Serialize)]
@@ -48,17 +48,23 @@ struct Pair<'a> {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let choices = [
-        (&args.keep, Some(Recording::Preferred)),
-        (&args.separate, Some(Recording::Separate)),
+        (&args.keep, Some(TwinChoice::Preferred)),
+        (&args.separate, Some(TwinChoice::Separate)),
         (&args.reset, None),
     ];
     let choice = choices.into_iter().find_map(|(ride, choice)| Some((ride.as_deref()?, choice)));
-    let mut library = if choice.is_some() { context.open_to_change()? } else { context.open()? };
-    if let Some((ride, choice)) = choice {
-        choose(&mut library, ride, choice)?;
-        refresh::refresh_all(&library, context)?;
-    }
-    let (rides, recordings) = (context.select(&args.filters, &library)?, library.recordings()?);
+    let library = match choice {
+        Some((ride, choice)) => {
+            let mut writer = context.begin(false)?;
+            crate::upkeep::twins::choose(&mut writer, ride, choice)?;
+            writer.commit()?
+        }
+        None => context.open()?,
+    };
+    let (rides, recordings) = (
+        args.selection.selection()?.choose(&library, &context.console)?.rides,
+        library.recordings()?,
+    );
     let duplicates: Vec<&Record> =
         recordings.iter().filter(|recording| recording.counted_as.is_some()).collect();
     let twins_of = |ride: &Record| {
@@ -87,29 +93,6 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         table(&groups).print()?;
     }
     Ok((choice.is_some() || !groups.is_empty()).into())
-}
-
-fn choose(library: &mut Library, wanted: &Path, choice: Option<Recording>) -> Result<()> {
-    let ride = library.find_ride(wanted)?;
-    let counted = ride.counted_as.clone().unwrap_or(ride.id.clone());
-    let in_group = |other: &Record| *other.counted_as.as_ref().unwrap_or(&other.id) == counted;
-    let group: Vec<String> = library
-        .recordings()?
-        .into_iter()
-        .filter(in_group)
-        .map(|other| other.id.into_owned())
-        .collect();
-    ensure!(
-        group.len() > 1 || choice.is_none(),
-        "ride {} has only one recording: `rides dupes` lists those with two",
-        ride.id
-    );
-    let id = ride.id.into_owned();
-    for entry in library.catalog.iter_mut().filter(|entry| group.contains(&entry.id)) {
-        let own = choice.filter(|_| entry.id == id);
-        entry.edit(|edits| edits.recording = own);
-    }
-    library.save_catalog()
 }
 
 fn table(groups: &[(&Record, Vec<&Record>)]) -> Table {

@@ -1,6 +1,6 @@
-use crate::cli::filter_flags::FilterFlags;
 use crate::cli::reader_flags::ReaderFlags;
-use crate::cli::{Context, Status, file_query};
+use crate::cli::{Context, Status};
+use crate::query::Query;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -20,10 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    file_query::test(
-        &args.file,
-        &FilterFlags::of("east-of", args.lon, None),
-        &ReaderFlags::default(),
-        context,
-    )
+    let mut query = Query::default();
+    query.add("east-of", &args.lon)?;
+    super::test::answer(&args.file, &query, &ReaderFlags::default(), context)
 }

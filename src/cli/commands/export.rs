@@ -1,12 +1,12 @@
-use crate::batch::Monitor;
-use crate::cli::filter_flags::FilterFlags;
 use crate::cli::hide::HideArgs;
 use crate::cli::output::shown_path;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status};
-use crate::disk;
 use crate::library::{Library, Record, layout};
+use crate::model::wording::counted;
 use crate::share::{self, GpxCopy, Sharing};
-use crate::text::counted;
+use crate::sys::disk;
+use crate::sys::monitor::Monitor;
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use rayon::prelude::*;
@@ -25,10 +25,6 @@ const COPIES_AT_ONCE: usize = 16;
   rides export --date 2019 --hide home -o 2019.zip
   rides export last --hide home@1km --no-times --max-points 500 -o share")]
 pub struct Args {
-    /// An id, a path, a date that names one ride, or 'last' [default: all that match]
-    #[arg(value_name = "RIDE")]
-    rides: Vec<PathBuf>,
-
     /// A folder outside the library, or a file ending in .zip
     #[arg(short, long, value_name = "DIR|FILE.zip")]
     output: PathBuf,
@@ -45,17 +41,21 @@ pub struct Args {
     max_points: Option<usize>,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let selection = args.selection.selection()?;
     let library = context.open()?;
     let is_zip = share::is_zip_name(&args.output) && !args.output.is_dir();
     check_output(&args.output, is_zip, &library)?;
-    let (rides, unplaced): (Vec<Record>, Vec<Record>) =
-        select(&args, &library, context)?.into_iter().partition(Record::has_positions);
+    let (rides, unplaced): (Vec<Record>, Vec<Record>) = selection
+        .choose(&library, &context.console)?
+        .rides
+        .into_iter()
+        .partition(Record::has_positions);
     let sharing = Sharing {
-        hidden: args.hiding.hidden(context, &library, &args.filters)?,
+        hidden: args.hiding.hidden(context, &library, &selection.query)?,
         keep_times: !args.no_times,
         max_points: args.max_points,
     };
@@ -109,16 +109,6 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     }
     ensure!(failed == 0, "{} could not be read", counted(failed, "ride"));
     Ok((!written.is_empty()).into())
-}
-
-fn select<'a>(args: &Args, library: &'a Library, context: &Context) -> Result<Vec<Record<'a>>> {
-    if args.rides.is_empty() {
-        return context.select(&args.filters, library);
-    }
-    let mut named = library.find_rides(&args.rides)?;
-    let mut seen = HashSet::new();
-    named.retain(|ride| seen.insert(ride.id.clone()));
-    context.filter(&args.filters, library)?.narrow(library, named)
 }
 
 fn check_output(output: &Path, is_zip: bool, library: &Library) -> Result<()> {

@@ -1,4 +1,4 @@
-use crate::cli::filter_flags::FilterFlags;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
 use anyhow::Result;
@@ -24,12 +24,12 @@ pub struct Args {
     quiet: bool,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.open()?;
-    let rides = context.select(&args.filters, &library)?;
+    let rides = args.selection.selection()?.choose(&library, &context.console)?.rides;
     match args {
         Args { quiet: true, .. } => {}
         Args { count: true, .. } => output::print(&format!("{}\n", rides.len()))?,

@@ -1,9 +1,8 @@
 use crate::cli::output::{self, shown_path};
 use crate::cli::reader_flags::ReaderFlags;
-use crate::cli::sources::Sources;
-use crate::cli::{Context, Status, refresh, summary};
-use crate::library::{Library, layout};
-use crate::{disk, import, view};
+use crate::cli::{Context, Status, summary};
+use crate::import;
+use crate::import::Sources;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -35,20 +34,8 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let (root, reader, console) = (context.root()?, args.reading.reader()?, &context.console);
     let Sources { members, outcome } =
-        Sources::open(&args.sources, context, |source| import::gather(source, console))?;
-    let mut library = match args.dry_run {
-        true if root.exists() => Library::open(&root, console)?,
-        true => Library::empty(&root),
-        false => open_or_create(&root, context)?,
-    };
-    console.warn_of_unreadable(&library);
-    let report = import::import(&mut library, &members, &reader, args.dry_run, console)?;
-    let refreshed = if args.dry_run {
-        Ok(())
-    } else {
-        library.settle_catalog().and_then(|()| refresh::refresh_all(&library, context))
-    };
-
+        Sources::open(&args.sources, &context.console, |source| import::gather(source, console))?;
+    let (report, refreshed) = import::import(&root, &members, &reader, args.dry_run, console)?;
     summary::print_faults(&report, (!args.dry_run).then_some(&root), console);
     if args.json {
         output::print_json(&report)?;
@@ -58,17 +45,4 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         output::print_lines(lines)?;
     }
     refreshed.and(outcome).map(|()| (!report.has_new_failures()).into())
-}
-
-/// The catalog is left unsettled until the end, so that the import can claim what a killed one left.
-fn open_or_create(root: &std::path::Path, context: &Context) -> Result<Library> {
-    if !root.exists() {
-        disk::create_folder(root)?;
-    }
-    let mut library = Library::open_to_change(root, &context.console)?;
-    if !root.join(layout::CONFIG).exists() || !root.join(layout::GPX).exists() {
-        view::add_defaults(&mut library)?;
-        disk::create_folder(&root.join(layout::GPX))?;
-    }
-    Ok(library)
 }

@@ -1,8 +1,8 @@
 use crate::cli::output::{self, shown_path};
-use crate::cli::{Context, Status, refresh};
-use crate::library::Library;
-use crate::text::counted;
-use crate::{disk, view};
+use crate::cli::{Context, Status};
+use crate::model::wording::counted;
+use crate::sys::disk;
+use crate::upkeep;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -20,12 +20,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let root = args.folder.map_or_else(|| context.root(), |folder| disk::resolve(&folder))?;
-    disk::create_folder(&root)?;
-    let mut library = Library::open_to_change(&root, &context.console)?;
-    context.console.warn_of_unreadable(&library);
-    view::add_defaults(&mut library)?;
-    library.settle_catalog()?;
-    refresh::refresh_all(&library, context)?;
+    let mut writer = upkeep::create(&root, &context.console)?;
+    upkeep::views::add_defaults(&mut writer)?;
+    let library = writer.commit()?;
     let rides = counted(library.rides()?.len(), "ride");
     output::print_lines([format!("{} is a library of {rides}", shown_path(&root).display())])?;
     Ok(Status::Yes)

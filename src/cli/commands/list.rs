@@ -1,11 +1,11 @@
-use crate::batch::Monitor;
 use crate::cli::fields::{self, Described, FIELDS, Field};
-use crate::cli::filter_flags::FilterFlags;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
-use crate::text::{spreadsheet_safe, terminal_safe};
-use crate::units::{Units, hours_and_minutes};
+use crate::model::units::{Units, hours_and_minutes};
+use crate::sys::escape::{spreadsheet_safe, terminal_safe};
+use crate::sys::monitor::Monitor;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use std::io::{self, IsTerminal, Write};
@@ -55,7 +55,7 @@ pub struct Args {
     limit: Option<usize>,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
@@ -64,7 +64,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let shown = if chosen.is_empty() { FIELDS } else { &chosen };
     let key = sort_key(args.sort.as_deref().unwrap_or("date"))?;
     let library = context.open()?;
-    let mut rides = sorted(context.select(&args.filters, &library)?, key, args.reverse);
+    let mut rides = sorted(
+        args.selection.selection()?.choose(&library, &context.console)?.rides,
+        key,
+        args.reverse,
+    );
     let status = (!rides.is_empty()).into();
     rides.truncate(args.limit.unwrap_or(usize::MAX));
     if args.json {
@@ -74,7 +78,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     } else if !chosen.is_empty() {
         print_bare(&rides, shown)?;
     } else if !rides.is_empty() {
-        table(&rides, library.config.units).print()?;
+        table(&rides, library.config().units).print()?;
     } else if status == Status::No {
         context.console.note("no ride matches");
     }
@@ -160,7 +164,7 @@ fn table(rides: &[Record], units: Units) -> Table {
             ride.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
             ride.moving_s().map(hours_and_minutes).unwrap_or_default(),
             ride.climb_m().map(|metres| units.height(metres)).unwrap_or_default(),
-            ride.sport().unwrap_or_default().to_owned(),
+            ride.sport().map(ToString::to_string).unwrap_or_default(),
         ]);
     }
     table

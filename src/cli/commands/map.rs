@@ -1,12 +1,13 @@
-use crate::batch::Monitor;
-use crate::cli::filter_flags::FilterFlags;
 use crate::cli::hide::HideArgs;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
 use crate::library::{Library, layout};
 use crate::map::frame::Frame;
 use crate::map::{self, MapRide, Page, Picture, Size, geojson, palette};
-use crate::text::counted;
-use crate::{disk, platform};
+use crate::model::wording::counted;
+use crate::query::Chosen;
+use crate::sys::monitor::Monitor;
+use crate::sys::{disk, platform};
 use anyhow::{Context as _, Result, bail, ensure};
 use clap::ValueEnum;
 use std::io::{self, IsTerminal, Write};
@@ -52,7 +53,7 @@ pub struct Args {
     hide: HideArgs,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -72,10 +73,10 @@ enum Theme {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let (format, file) = args.destination()?;
+    let selection = args.selection.selection()?;
     let library = context.open()?;
-    let hidden = args.hide.hidden(context, &library, &args.filters)?;
-    let filter = context.filter(&args.filters, &library)?;
-    let mut selected = filter.select(&library)?;
+    let hidden = args.hide.hidden(context, &library, &selection.query)?;
+    let Chosen { rides: mut selected, filter } = selection.choose(&library, &context.console)?;
     let matched = selected.len();
     selected.retain(|ride| ride.has_positions() && filter.trusts_positions_of(ride));
     let rides = map::gather(&library, &selected, &hidden)?;
@@ -146,7 +147,8 @@ impl Args {
 
     /// What `rides find` needs to select the same rides.
     fn find_args(&self, context: &Context, library: &Library) -> Result<Vec<String>> {
-        let mut args = self.filters.to_saved_args(&context.locator(library))?;
+        let mut args =
+            self.selection.selection()?.query.to_pinned_words(&context.locator(library))?;
         let usual = std::env::home_dir().and_then(|home| disk::resolve(&home.join("rides")).ok());
         if usual.as_deref() != Some(library.root()) {
             args.push(format!("--library={}", library.root().display()));
@@ -178,7 +180,7 @@ impl Args {
                 picture.write(&sketches, out)
             }
             Format::Html => {
-                let (units, street_style) = (library.config.units, street_style(library)?);
+                let (units, street_style) = (library.config().units, street_style(library)?);
                 Page { opening: bounds()?, units, street_style, find_args }.write(rides, out)
             }
         }
@@ -186,7 +188,7 @@ impl Args {
 }
 
 fn street_style(library: &Library) -> Result<Option<&str>> {
-    let style = library.config.map_style.as_deref();
+    let style = library.config().map_style.as_deref();
     ensure!(
         style.is_none_or(|style| style.starts_with("https://") || style.starts_with("http://")),
         "map_style in {} must be the address of a MapLibre style, starting with https://",

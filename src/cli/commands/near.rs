@@ -1,6 +1,6 @@
-use crate::cli::filter_flags::FilterFlags;
 use crate::cli::reader_flags::ReaderFlags;
-use crate::cli::{Context, Status, file_query};
+use crate::cli::{Context, Status};
+use crate::query::Query;
 use anyhow::{Result, ensure};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -45,10 +45,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
             (args.lat, args.lon.into())
         }
     };
-    file_query::test(
-        &file,
-        &FilterFlags::of("near", place, args.radius),
-        &ReaderFlags::default(),
-        context,
-    )
+    let mut query = Query::default();
+    query.add("near", &place)?;
+    if let Some(radius) = &args.radius {
+        query.add("radius", radius)?;
+    }
+    super::test::answer(&file, &query, &ReaderFlags::default(), context)
 }

@@ -1,12 +1,13 @@
-use crate::batch::Monitor;
-use crate::cli::filter_flags::FilterFlags;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::geo::Circle;
+use crate::model::units::{Units, hours_and_minutes};
+use crate::model::wording::counted;
 use crate::report::passes::{self, Effort, Pass};
 use crate::report::wording::{day, speed, stopwatch, time_of_day};
-use crate::text::{counted, terminal_safe};
-use crate::units::{Units, hours_and_minutes};
+use crate::sys::escape::terminal_safe;
+use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result};
 use serde::Serialize;
 
@@ -36,32 +37,31 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let selection = args.selection.selection()?;
     let library = context.open()?;
-    let (units, limit) = (library.config.units, args.limit.unwrap_or(usize::MAX));
+    let (units, limit) = (library.config().units, args.limit.unwrap_or(usize::MAX));
     let locate = |text: &str| -> Result<(Circle, String)> {
         let place = context.locator(&library).place(text)?;
-        let circle = place.circle(args.filters.radius_m()?);
+        let circle = place.circle(selection.query.radius_m());
         Ok((circle, format!("within {} of {}", units.length(circle.radius_m), place.label)))
     };
     let (place, near) = locate(&args.place)?;
     let finish = args.to.as_deref().map(locate).transpose().context("--to")?;
-    let filter = context.filter(&args.filters, &library)?;
-    let mut rides = filter.select(&library)?;
-    rides.retain(|ride| filter.trusts_positions_of(ride));
+    let rides = selection.choose(&library, &context.console)?.with_real_positions();
 
     let (count, what) = if let Some((finish, near_finish)) = finish {
-        let efforts = library.store.snapshot(|| passes::efforts(&rides, &place, &finish))?;
+        let efforts = library.store().snapshot(|| passes::efforts(&rides, &place, &finish))?;
         let what = format!("from {near} to {near_finish}");
         let summary = format!("{} {what}.", counted(efforts.len(), "time"));
         let shown = &efforts[..efforts.len().min(limit)];
         print(shown, args.json, || effort_table(shown, units), &summary)?;
         (efforts.len(), what)
     } else {
-        let passes = library.store.snapshot(|| passes::passes(&rides, &place))?;
+        let passes = library.store().snapshot(|| passes::passes(&rides, &place))?;
         let shown = &passes[passes.len().saturating_sub(limit)..];
         print(shown, args.json, || pass_table(shown, units), &pass_summary(&passes, &near))?;
         (passes.len(), near)

@@ -1,13 +1,14 @@
-use crate::batch::Monitor;
-use crate::cli::filter_flags::FilterFlags;
-use crate::cli::locate::{DEFAULT_RADIUS_M, Locator, parse_radius, rounded, saved_place};
 use crate::cli::table::{Align, Table};
-use crate::cli::{Context, Status, output, refresh};
-use crate::library::config::{self, SavedPlace};
+use crate::cli::{Context, Status, output};
+use crate::library::config::SavedPlace;
 use crate::library::layout;
+use crate::model::units::Units;
 use crate::places::{self, Area, Town};
-use crate::units::Units;
-use anyhow::{Context as _, Result, ensure};
+use crate::query::locate::{DEFAULT_RADIUS_M, parse_radius, saved_place};
+use crate::sys::monitor::Monitor;
+use crate::upkeep::places::Saving;
+use crate::upkeep::{self};
+use anyhow::{Context as _, Result};
 use serde::Serialize;
 use std::num::NonZeroUsize;
 
@@ -92,67 +93,36 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
 }
 
 fn add(name: &str, text: &str, radius: Option<&str>, context: &Context) -> Result<Status> {
-    let reads_as_a_name = places::parse_position(name) == Ok(None) && name.parse::<f64>().is_err();
-    ensure!(
-        reads_as_a_name && !name.is_empty() && !name.contains(['@', ',']),
-        "'{name}' cannot name a place: give a word or two without @ or a comma, as in `rides places add home LAT,LON`"
-    );
     let radius_m = radius.map(parse_radius).transpose().context("--radius")?;
-    let mut library = context.open_to_change()?;
-    let place = context.locator(&library).place(text)?;
-    let position = rounded(place.position);
-    let radius_m = place.typed_radius_m.or(radius_m).or(place.own_radius_m);
-    let old = saved_place(&library.config, name).map(|(name, old)| (name.to_owned(), old));
-    let saved = SavedPlace {
-        lat: position.lat,
-        lon: position.lon,
-        radius_m: radius_m.or(old.as_ref().and_then(|(_, old)| old.radius_m)),
-    };
-    let name = old.as_ref().map_or(name, |(name, _)| name);
-    library.change_config(|settings| config::set_table(settings, "places", name, &saved))?;
-    let moved = old.as_ref().filter(|(_, old)| (old.lat, old.lon) != (saved.lat, saved.lon));
-    let before = moved.map(|(_, old)| format!(" (it was at {},{})", old.lat, old.lon));
-    output::print_lines([format!("saved '{name}' at {position}{}", before.unwrap_or_default())])?;
-    refresh::refresh_all(&library, context).map(|()| Status::Yes)
+    let mut writer = context.begin(false)?;
+    let Saving { name, position, moved_from } =
+        upkeep::places::add(&mut writer, name, text, radius_m)?;
+    let (_, refreshed) = writer.commit_despite_views()?;
+    let before = moved_from.map(|old| format!(" (it was at {old})")).unwrap_or_default();
+    output::print_lines([format!("saved '{name}' at {position}{before}")])?;
+    refreshed.map(|()| Status::Yes)
 }
 
 fn remove(name: &str, context: &Context) -> Result<Status> {
-    let mut library = context.open_to_change()?;
-    let config = library.config.clone();
-    let (name, _) = saved_place(&config, name).with_context(|| {
-        format!("no place is saved as '{name}': `rides places list` shows them")
-    })?;
-    // Left without its place, a view would turn to a town of that name.
-    for (view, saved) in &config.views {
-        let flags = FilterFlags::from_args(&saved.filters).unwrap_or_default();
-        ensure!(
-            !flags
-                .places()
-                .filter_map(|text| saved_place(&config, text))
-                .any(|(used, _)| used == name),
-            "the view '{view}' uses '{name}': change or remove that view first"
-        );
-    }
-    library.change_config(|settings| {
-        config::remove_table(settings, "places", name);
-        Ok(())
-    })?;
+    let mut writer = context.begin(false)?;
+    let name = upkeep::places::remove(&mut writer, name)?;
+    let (_, refreshed) = writer.commit_despite_views()?;
     output::print_lines([format!("removed '{name}'")])?;
-    refresh::refresh_all(&library, context).map(|()| Status::Yes)
+    refreshed.map(|()| Status::Yes)
 }
 
 fn list(json: bool, context: &Context) -> Result<Status> {
     layout::require_root(&context.root()?)?;
     let config = context.config()?;
-    let rows: Vec<Row> =
-        config.places.iter().map(|(name, place)| Row::saved(name, place)).collect();
+    let rows: Vec<Listing> =
+        config.places.iter().map(|(name, place)| Listing::saved(name, place)).collect();
     let none = "no places are saved: try `rides places add home LAT,LON`";
     print(&rows, json, none, context)
 }
 
 fn search(text: &str, limit: usize, json: bool, context: &Context) -> Result<Status> {
     let config = context.config()?;
-    let riding = Locator { context, library: None }.riding()?;
+    let riding = context.lazy_locator()?.riding()?;
     let saved = config.places.iter().filter(|(name, _)| places::resembles(text, name));
     let (mut towns, mut areas) = (places::towns_named(text), places::areas_named(text));
     riding.sort_towns(&mut towns);
@@ -163,16 +133,16 @@ fn search(text: &str, limit: usize, json: bool, context: &Context) -> Result<Sta
     }
     let (near, far): (Vec<Area>, _) =
         areas.iter().partition(|area| !riding.is_far_from(&area.extents()));
-    let rows = (saved.map(|(name, place)| Row::saved(name, place)))
-        .chain(near.iter().map(Row::area))
-        .chain(towns.iter().map(Row::town))
-        .chain(far.iter().map(Row::area));
+    let rows = (saved.map(|(name, place)| Listing::saved(name, place)))
+        .chain(near.iter().map(Listing::area))
+        .chain(towns.iter().map(Listing::town))
+        .chain(far.iter().map(Listing::area));
     let none = format!("no place has a name like '{text}'");
     print(&rows.take(limit).collect::<Vec<_>>(), json, &none, context)
 }
 
 #[derive(Default, Serialize)]
-struct Row {
+struct Listing {
     name: String,
     /// The text that asks for just this place.
     label: String,
@@ -184,7 +154,7 @@ struct Row {
     country: Option<&'static str>,
 }
 
-impl Row {
+impl Listing {
     fn saved(name: &str, place: &SavedPlace) -> Self {
         Self {
             name: name.to_owned(),
@@ -233,7 +203,7 @@ impl Row {
     }
 }
 
-fn print(rows: &[Row], json: bool, if_none: &str, context: &Context) -> Result<Status> {
+fn print(rows: &[Listing], json: bool, if_none: &str, context: &Context) -> Result<Status> {
     if json {
         output::print_json(&rows)?;
     } else if rows.is_empty() {

@@ -1,8 +1,9 @@
-use crate::batch::Monitor;
 use crate::cli::output::{self, shown_path};
-use crate::cli::{Context, Status, refresh};
-use crate::library::Library;
-use crate::text::counted;
+use crate::cli::{Context, Status};
+use crate::library::layout;
+use crate::model::wording::counted;
+use crate::sys::monitor::Monitor;
+use crate::upkeep;
 use anyhow::{Result, bail};
 
 /// Update the index and report on the library
@@ -20,29 +21,30 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let console = &context.console;
-    let mut library = Library::open_to_change(&context.root()?, console)?;
+    let root = context.root()?;
+    layout::require_root(&root)?;
+    let mut writer = upkeep::create(&root, console)?;
     if args.verify {
-        library.verify(console)?;
+        writer.verify()?;
     }
-    console.warn_of_unreadable(&library);
-    for path in &library.scanned.silently_changed {
+    let library = writer.library();
+    for path in &library.scanned().silently_changed {
         console.warn(&format!(
             "{} has changed, though its size and date have not",
             shown_path(&library.root().join(path)).display()
         ));
     }
-    if let Some(fault) = &library.scanned.index_fault {
+    if let Some(fault) = &library.scanned().index_fault {
         bail!("{fault}");
     }
-    library.settle_catalog()?;
-    refresh::refresh_all(&library, context)?;
+    let library = writer.commit_leaving_a_plain_folder_plain()?;
     output::print_lines([format!(
         "{} in {}: {} parsed, {} gone, {} unreadable",
         counted(library.rides()?.len(), "ride"),
-        counted(library.files.len(), "file"),
-        library.scanned.parsed,
-        library.scanned.forgotten,
-        library.unreadable.len(),
+        counted(library.files().len(), "file"),
+        library.scanned().parsed,
+        library.scanned().forgotten,
+        library.unreadable().len(),
     )])?;
     Ok(Status::Yes)
 }

@@ -39,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if args.json {
         output::print_json(&Shown { fields: Described(&ride, FIELDS), details })?;
     } else {
-        output::print(&page::render(&ride, &details, library.config.units))?;
+        output::print(&page::render(&ride, &details, library.config().units))?;
     }
     Ok(Status::Yes)
 }

@@ -1,10 +1,11 @@
 mod page;
 
-use crate::batch::Monitor;
-use crate::cli::filter_flags::FilterFlags;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
-use crate::report::stats::{Key, Stats};
-use anyhow::{Result, anyhow, bail};
+use crate::query::{Bands, Chosen, Key};
+use crate::report::stats::Stats;
+use crate::sys::monitor::Monitor;
+use anyhow::{Context as _, Result, anyhow};
 use chrono::{NaiveDate, Utc};
 
 /// Show totals, records, this year against others, and your Eddington number
@@ -18,7 +19,7 @@ use chrono::{NaiveDate, Utc};
   rides stats --by gear --json
   rides stats --sport run --as-of 2020-06-30")]
 pub struct Args {
-    /// Total by year, month, week, weekday, sport, gear or tag
+    /// Total by year, month, week, weekday, distance, sport, gear, tag, county or country
     #[arg(long, value_name = "KEY", default_value = "year")]
     by: String,
 
@@ -31,44 +32,30 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let by = parse_key(&args.by)?;
+    let by = Key::parse(&args.by).context("--by")?;
     let as_of = args.as_of.as_deref().map(parse_day).transpose()?;
+    let selection = args.selection.selection()?;
     let library = context.open()?;
-    let filter = context.filter(&args.filters, &library)?;
-    let mut rides = filter.select(&library)?;
+    let Chosen { mut rides, filter } = selection.choose(&library, &context.console)?;
     rides.retain(|ride| as_of.is_none() || ride.local_day() <= as_of);
     let found = !rides.is_empty();
     let (counted, apart): (Vec<_>, Vec<_>) =
         rides.into_iter().partition(|ride| filter.asks_about_sport() || ride.is_outdoor_cycling());
     let today = || Utc::now().with_timezone(&library.home_zone()).date_naive();
-    let stats = Stats::of(&counted, &apart, by, as_of.unwrap_or_else(today));
+    let bands = Bands::usual(library.config().units)?;
+    let stats = Stats::of(&counted, &apart, by, &bands, as_of.unwrap_or_else(today))?;
     if args.json {
         output::print_json(&stats)?;
     } else if found {
-        output::print(&page::render(&stats, library.config.units))?;
+        output::print(&page::render(&stats, library.config().units))?;
     } else {
         context.console.note("No ride matches.");
     }
     Ok(found.into())
-}
-
-fn parse_key(text: &str) -> Result<Key> {
-    Ok(match text.to_lowercase().as_str() {
-        "year" => Key::Year,
-        "month" => Key::Month,
-        "week" => Key::Week,
-        "weekday" => Key::Weekday,
-        "sport" => Key::Sport,
-        "gear" | "bike" => Key::Gear,
-        "tag" => Key::Tag,
-        _ => bail!(
-            "--by: '{text}' is not a key: choose year, month, week, weekday, sport, gear or tag"
-        ),
-    })
 }
 
 fn parse_day(text: &str) -> Result<NaiveDate> {

@@ -1,8 +1,9 @@
 use crate::cli::filter_flags::FilterFlags;
 use crate::cli::reader_flags::ReaderFlags;
-use crate::cli::{Context, Status, file_query};
+use crate::cli::{Context, Status};
+use crate::query::{Query, file};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Say by exit code whether one file matches the filters
 ///
@@ -23,5 +24,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    file_query::test(&args.file, &args.filters, &args.reading, context)
+    answer(&args.file, &args.filters.query()?, &args.reading, context)
+}
+
+/// `east-of` and `near` are short for this too.
+pub fn answer(
+    file: &Path,
+    query: &Query,
+    reading: &ReaderFlags,
+    context: &Context,
+) -> Result<Status> {
+    let root = context.root().ok();
+    Ok(file::test(file, query, &reading.reader()?, root.as_deref(), &context.console)?.into())
 }

@@ -1,12 +1,12 @@
-use crate::batch::Monitor;
-use crate::cli::filter_flags::FilterFlags;
+use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
-use crate::disk;
 use crate::geo::Bounds;
+use crate::model::wording::counted;
 use crate::report::tiles::Exploration;
 use crate::report::wording::day;
-use crate::text::counted;
+use crate::sys::disk;
+use crate::sys::monitor::Monitor;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -33,17 +33,16 @@ pub struct Args {
     geojson: Option<PathBuf>,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 const LATEST: usize = 10;
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let selection = args.selection.selection()?;
     let library = context.open()?;
-    let filter = context.filter(&args.filters, &library)?;
-    let mut rides = filter.select(&library)?;
-    rides.retain(|ride| filter.trusts_positions_of(ride));
-    let explored = library.store.snapshot(|| Exploration::of(&rides))?;
+    let rides = selection.choose(&library, &context.console)?.with_real_positions();
+    let explored = library.store().snapshot(|| Exploration::of(&rides))?;
     let found = !explored.visited.is_empty();
     match &args.geojson {
         Some(path) if path == Path::new("-") => {

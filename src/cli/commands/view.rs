@@ -1,14 +1,13 @@
 use crate::cli::filter_flags::FilterFlags;
 use crate::cli::output::{self, shown_path};
-use crate::cli::refresh::{self, Planner};
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status};
-use crate::disk;
-use crate::library::Library;
-use crate::library::config::{self, Link, SavedView};
-use crate::text::counted;
-use crate::view::{Plan, View, new_saved_view};
-use anyhow::{Context as _, Result, ensure};
+use crate::library::Writer;
+use crate::library::config::Link;
+use crate::model::wording::counted;
+use crate::upkeep::views::{self, ViewRequest};
+use crate::view::Plan;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 
@@ -26,7 +25,7 @@ pub struct Args {
     #[arg(id = "view", value_name = "NAME")]
     name: Option<String>,
 
-    /// Nested folders: year, month, weekday, distance, sport, gear, tag, county, country
+    /// Nested folders: year, month, week, weekday, distance, sport, gear, tag, county, country
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     by: Vec<String>,
 
@@ -70,134 +69,50 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if args.list {
         return list(context);
     }
-    let mut library = if args.dry_run { context.open()? } else { context.open_to_change()? };
-    let after_keys = || (!args.by.is_empty()).then(|| args.by.join("-").to_lowercase());
-    let Some(name) = args.name.clone().or_else(after_keys) else {
-        return refresh_all(&args, &mut library, context);
+    let Args { name, by, bands, link, out, dry_run, .. } = args;
+    let request = ViewRequest { by, query: args.filters.query()?, bands, link, out };
+    let writer = context.begin(dry_run)?;
+    let after_keys = || (!request.by.is_empty()).then(|| request.by.join("-").to_lowercase());
+    let Some(name) = name.or_else(after_keys) else {
+        return refresh_all(writer, &request, dry_run);
     };
-    // Some disks ignore case, so `Audax` and `audax` are one view.
-    let name = library
-        .config
-        .views
-        .keys()
-        .find(|saved| saved.to_lowercase() == name.to_lowercase())
-        .cloned()
-        .unwrap_or(name);
-    let lines = if args.remove {
-        remove(&name, args.dry_run, &mut library, context)?
-    } else {
-        build(&name, &args, &mut library, context)?
-    };
-    output::print_lines(lines)?;
+    let name = views::saved_name(writer.library(), &name);
+    if args.remove {
+        return remove(writer, &name, dry_run);
+    }
+    let plans = views::build(writer, &name, &request, dry_run)?;
+    output::print_lines(plans.iter().flat_map(|plan| describe(plan, dry_run)))?;
     Ok(Status::Yes)
 }
 
-fn refresh_all(args: &Args, library: &mut Library, context: &Context) -> Result<Status> {
+fn refresh_all(writer: Writer, request: &ViewRequest, dry_run: bool) -> Result<Status> {
     ensure!(
-        args.filters.is_empty() && args.out.is_none() && args.bands.is_none(),
+        request.query.is_empty() && request.out.is_none() && request.bands.is_none(),
         "give the view a name, or keys with --by"
     );
-    if let Some(link) = args.link {
-        library.config.views.values_mut().for_each(|saved| saved.link = Some(link));
-        let views = library.config.views.clone();
-        if !args.dry_run {
-            library.change_config(|settings| {
-                views
-                    .iter()
-                    .try_for_each(|(name, saved)| config::set_table(settings, "views", name, saved))
-            })?;
-        }
-    }
     let mut lines = Vec::new();
-    let refreshed = refresh::refresh_each(library, args.dry_run, context, |plan| {
-        lines.extend(describe(&plan, args.dry_run))
-    });
-    if library.config.views.is_empty() {
+    if writer.library().config().views.is_empty() {
         lines.push("there are no saved views: make one with `rides view --by month`".to_owned());
     }
+    let refreshed = views::refresh(writer, request.link, dry_run, |plan| {
+        lines.extend(describe(&plan, dry_run))
+    });
     output::print_lines(lines)?;
     refreshed.map(|()| Status::Yes)
 }
 
-fn build(name: &str, args: &Args, library: &mut Library, context: &Context) -> Result<Vec<String>> {
-    let old = library.config.views.get(name).cloned();
-    let saved = definition(args, old.as_ref(), library, context)?;
-    let view = View::new(library, name, &saved)?;
-    view.check_folder_is_free(library, name)?;
-    let planner = Planner::new(library, context)?;
-    let left = old
-        .and_then(|old| View::new(library, name, &old).ok())
-        .filter(|old| old.folder != view.folder);
-    let emptying = left.map(|left| planner.plan_emptying(&left)).transpose()?;
-    let plan = planner.plan_view(&view, &saved)?;
-    if !args.dry_run {
-        plan.probe(library.root())?;
-        if let Some(emptying) = &emptying {
-            emptying.apply(library.root(), &context.console)?;
-            emptying.remove_folder()?;
-        }
-        library.change_config(|settings| config::set_table(settings, "views", name, &saved))?;
-        plan.apply(library.root(), &context.console)?;
-        refresh::refresh_all(library, context)?;
-    }
-    Ok(emptying.iter().chain([&plan]).flat_map(|plan| describe(plan, args.dry_run)).collect())
-}
-
-/// What the flags ask for. The link, bands and folder of a saved view last until they are changed.
-fn definition(
-    args: &Args,
-    old: Option<&SavedView>,
-    library: &Library,
-    context: &Context,
-) -> Result<SavedView> {
-    let fresh = new_saved_view(args.by.clone(), library.config.units);
-    let mut saved = old.cloned().unwrap_or_default();
-    if !args.by.is_empty() || !args.filters.is_empty() {
-        saved.filters = args.filters.to_saved_args(&context.locator(library))?;
-        saved.by = fresh.by;
-    }
-    saved.bands = args.bands.clone().or(saved.bands).or(fresh.bands);
-    saved.link = args.link.or(saved.link);
-    if let Some(out) = &args.out {
-        let out = disk::resolve(out)?;
-        let out = out.strip_prefix(library.root()).map(PathBuf::from).unwrap_or(out);
-        ensure!(out.to_str().is_some(), "--out: rides.toml cannot hold a path that is not UTF-8");
-        saved.out = Some(out);
-    }
-    Ok(saved)
-}
-
-fn remove(
-    name: &str,
-    dry_run: bool,
-    library: &mut Library,
-    context: &Context,
-) -> Result<Vec<String>> {
-    let saved =
-        library.config.views.get(name).with_context(|| {
-            format!("there is no view '{name}': `rides view --list` shows them")
-        })?;
-    // Only its folder matters now, so a view with a mistyped key can still be removed.
-    let view =
-        View::new(library, name, &SavedView { out: saved.out.clone(), ..SavedView::default() })?;
-    let plan = Planner::new(library, context)?.plan_emptying(&view)?;
+fn remove(writer: Writer, name: &str, dry_run: bool) -> Result<Status> {
+    let plan = views::remove(writer, name, dry_run)?;
     if dry_run {
-        return Ok(describe(&plan, true));
+        output::print_lines(describe(&plan, true))?;
+        return Ok(Status::Yes);
     }
-    if view.folder.exists() {
-        plan.apply(library.root(), &context.console)?;
-        plan.remove_folder()?;
+    let mut line = format!("removed view '{name}'");
+    if plan.folder.exists() {
+        line += &format!("; other files remain in {}", shown_path(&plan.folder).display());
     }
-    library.change_config(|settings| {
-        config::remove_table(settings, "views", name);
-        Ok(())
-    })?;
-    let rest = if view.folder.exists() {
-        format!("; other files remain in {}", shown_path(&view.folder).display())
-    } else {
-        String::new()
-    };
-    Ok(vec![format!("removed view '{name}'{rest}")])
+    output::print_lines([line])?;
+    Ok(Status::Yes)
 }
 
 fn describe(plan: &Plan, in_full: bool) -> Vec<String> {

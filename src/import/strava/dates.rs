@@ -1,6 +1,6 @@
 //! The export's dates, which are UTC and written in the account's language.
 
-use crate::time::Timestamp;
+use crate::model::time::Timestamp;
 use chrono::NaiveDate;
 
 /// How each month's name starts, in the languages that Strava offers.

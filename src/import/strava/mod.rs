@@ -1,16 +1,15 @@
 //! Strava's export: the rows of `activities.csv`, joined to the files that they name.
 
 mod dates;
-mod row;
 mod table;
 
-pub use row::Row;
-
-use super::member::{Member, Role, Stored, without_gz};
-use crate::batch::Monitor;
+use super::member::{Member, Role, Storage, without_gz};
 use crate::format::Content;
-use crate::hash::Hash;
+use crate::library::WaitingRow as Row;
 use crate::library::catalog::Strava;
+use crate::sys::decode::decode;
+use crate::sys::hash::Hash;
+use crate::sys::monitor::Monitor;
 use std::collections::{BTreeSet, HashMap};
 
 pub const CSV: &str = "activities.csv";
@@ -91,7 +90,7 @@ fn is_stravas_name(name: &str) -> bool {
 }
 
 fn read_csv(member: &Member, monitor: &dyn Monitor) -> anyhow::Result<Vec<table::Line>> {
-    let text = crate::text::decode(&Content::load(&member.stored)?.whole()?);
+    let text = decode(&Content::load(&member.stored)?.whole()?);
     let (mut lines, unread) = table::parse(&text).map_err(anyhow::Error::msg)?;
     for number in unread {
         monitor.warn(&format!(
@@ -100,7 +99,7 @@ fn read_csv(member: &Member, monitor: &dyn Monitor) -> anyhow::Result<Vec<table:
         ));
     }
     let reaches = lines.iter().filter_map(|line| line.row.fields.start).max();
-    let zipped = if let Stored::Zipped(archive, index) = &member.stored {
+    let zipped = if let Storage::Zipped(archive, index) = &member.stored {
         archive.entry_date(*index)
     } else {
         None
@@ -120,6 +119,6 @@ fn without_a_file(row: Row, label: String) -> Member {
             name.as_deref().unwrap_or_default()
         )
     });
-    let stored = Stored::Nowhere(Hash::of(format!("strava {key}").as_bytes()));
+    let stored = Storage::Nowhere(Hash::of(format!("strava {key}").as_bytes()));
     Member { role: Role::Ride, rows: vec![row], ..Member::new(String::new(), label, stored) }
 }

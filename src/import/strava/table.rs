@@ -3,10 +3,13 @@
 //! Headers are translated and repeated, so columns are found by place: the first seven never
 //! move, and the rest keep their distance from the one that holds the file names.
 
-use super::Row;
 use super::dates::{self, DayOrder};
+use crate::format::table::{sniff_delimiter, table_rows};
+use crate::library::WaitingRow as Row;
 use crate::library::catalog::Strava;
-use crate::{sport, text, units};
+use crate::model::ride::non_blank;
+use crate::model::sport::Sport;
+use crate::model::units;
 use csv::StringRecord;
 
 const ID: usize = 0;
@@ -38,7 +41,7 @@ struct Layout {
 /// The activities, and the numbers of the rows after the header that are not activities.
 pub fn parse(table: &str) -> Result<(Vec<Line>, Vec<u64>), &'static str> {
     let mut records: Vec<StringRecord> =
-        text::table_rows(table, text::sniff_delimiter(table)).flatten().collect();
+        table_rows(table, sniff_delimiter(table)).flatten().collect();
     let first_filled =
         |record: &StringRecord| record.iter().position(|cell| !cell.trim().is_empty());
     records.retain(|record| first_filled(record).is_some());
@@ -130,9 +133,9 @@ impl Layout {
 
     fn line(&self, number: u64, cells: &[&str]) -> Line {
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-        let words = |column| text::non_blank(&cell(column).replace("\r\n", "\n"));
+        let words = |column| non_blank(&cell(column).replace("\r\n", "\n"));
         let figure = |column| self::number(cell(column), true);
-        let sport = sport::normalise(cell(SPORT));
+        let sport = Sport::parse(cell(SPORT));
         let elapsed_s = figure(ELAPSED);
         let commute = cell((self.file - 2).min(9)).to_lowercase();
         let fields = Strava {
@@ -142,8 +145,13 @@ impl Layout {
             description: words(DESCRIPTION),
             gear: words(self.file - 1),
             commute: (!commute.is_empty()).then(|| YES.contains(&commute.as_str())),
-            distance_m: figure(self.file + 5)
-                .or_else(|| self.shown_metres(cell(SHOWN_DISTANCE), sport.as_deref(), elapsed_s)),
+            distance_m: figure(self.file + 5).or_else(|| {
+                self.shown_metres(
+                    cell(SHOWN_DISTANCE),
+                    sport.as_ref().map(Sport::as_str),
+                    elapsed_s,
+                )
+            }),
             elapsed_s,
             moving_s: figure(self.file + 4),
             climb_m: figure(self.file + 8),
@@ -153,7 +161,7 @@ impl Layout {
         let file = words(self.file)
             .filter(|file| !file.starts_with('#'))
             .map(|file| file.replace('\\', "/"));
-        let sport_is_understood = self.in_english || sport::recognise(cell(SPORT)).is_some();
+        let sport_is_understood = self.in_english || Sport::recognise(cell(SPORT)).is_some();
         Line { number, file, row: Row { fields, sport_is_understood } }
     }
 

@@ -4,11 +4,11 @@ mod visit;
 
 use super::{hundredths, local_time, rounded};
 use crate::geo::Circle;
+use crate::geo::zone::Zone;
 use crate::library::Record;
-use crate::time::Timestamp;
+use crate::model::time::Timestamp;
 use anyhow::Result;
 use chrono::{DateTime, SubsecRound};
-use chrono_tz::Tz;
 use rayon::prelude::*;
 use serde::Serialize;
 use visit::{Visit, visits};
@@ -19,7 +19,7 @@ pub struct Pass<'a> {
     pub id: &'a str,
     pub name: Option<&'a str>,
     #[serde(serialize_with = "local_time")]
-    pub time: Option<DateTime<Tz>>,
+    pub time: Option<DateTime<Zone>>,
     #[serde(serialize_with = "rounded")]
     pub closest_m: f64,
     /// Track distance from the start of the ride.
@@ -36,7 +36,7 @@ pub struct Effort<'a> {
     pub name: Option<&'a str>,
     /// When it left the first place.
     #[serde(serialize_with = "local_time")]
-    pub time: Option<DateTime<Tz>>,
+    pub time: Option<DateTime<Zone>>,
     /// Less any waits within the two places.
     #[serde(serialize_with = "rounded")]
     pub elapsed_s: f64,
@@ -109,7 +109,7 @@ fn effort<'a>(ride: &'a Record, start: &Visit, finish: &Visit) -> Option<Effort<
 }
 
 /// The time on the rider's clock, which moves with the start if they have corrected that.
-fn local(ride: &Record, time: Timestamp) -> Option<DateTime<Tz>> {
+fn local(ride: &Record, time: Timestamp) -> Option<DateTime<Zone>> {
     let since_start = time.utc() - ride.figures().start?.utc();
     Some(ride.local_start()?.checked_add_signed(since_start)?.round_subsecs(0))
 }

@@ -1,10 +1,10 @@
 //! The stretches of one ride that come near a place.
 
 use crate::geo::{Circle, LatLon, Ruler};
-use crate::library::{ChunkKind, Track};
-use crate::measure::{GAP_M, ridden_metres};
-use crate::ride::Point;
-use crate::time::Timestamp;
+use crate::library::{ChunkKind, StoredTrack};
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
+use crate::track::{GAP_M, ridden_metres};
 use anyhow::Result;
 use std::ops::Range;
 
@@ -36,7 +36,7 @@ pub struct Visit {
 }
 
 /// In the order ridden. Only the chunks near the place are decoded.
-pub fn visits(track: Track, place: &Circle) -> Result<Vec<Visit>> {
+pub fn visits(track: StoredTrack, place: &Circle) -> Result<Vec<Visit>> {
     let margin_m = LEAVING_MARGIN_M.max(place.radius_m / 4.0);
     let vicinity = Circle::new(place.centre, place.radius_m + margin_m);
     let plane = Ruler::at(place.centre.lat);

@@ -1,7 +1,7 @@
 //! The Eddington number: the greatest E with E days of at least E miles, or kilometres.
 
 use super::Days;
-use crate::units::{KILOMETRE, MILE};
+use crate::model::units::{KILOMETRE, MILE};
 use serde::Serialize;
 
 /// In both units, since one cannot be worked out from the other.

@@ -6,16 +6,17 @@ mod records;
 mod totals;
 mod years;
 
-pub use eddington::Eddington;
-pub use groups::{Group, Key};
-pub use records::{Best, Records, Span};
-pub use totals::Totals;
-pub use years::YearsToDate;
-
 use crate::library::Record;
+use crate::query::{Bands, Key};
+use anyhow::Result;
 use chrono::NaiveDate;
+pub use eddington::Eddington;
+pub use groups::Group;
+pub use records::{Best, Records, Span};
 use serde::Serialize;
 use std::collections::BTreeMap;
+pub use totals::Totals;
+pub use years::YearsToDate;
 
 #[derive(Debug, Serialize)]
 pub struct Stats {
@@ -33,21 +34,27 @@ pub struct Stats {
 type Days = BTreeMap<NaiveDate, f64>;
 
 impl Stats {
-    pub fn of(counted: &[Record], apart: &[Record], by: Key, today: NaiveDate) -> Self {
+    pub fn of(
+        counted: &[Record],
+        apart: &[Record],
+        by: Key,
+        bands: &Bands,
+        today: NaiveDate,
+    ) -> Result<Self> {
         let mut days = Days::new();
         for ride in counted {
             if let Some(day) = ride.local_day() {
                 *days.entry(day).or_default() += ride.distance_m().unwrap_or(0.0);
             }
         }
-        Self {
+        Ok(Self {
             by,
-            groups: groups::group(counted, by),
+            groups: groups::group(counted, by, bands)?,
             total: Totals::of(counted),
-            apart: groups::group(apart, Key::Sport),
+            apart: groups::group(apart, Key::Sport, bands)?,
             records: Records::of(counted, &days),
             years_to_date: YearsToDate::of(counted, today),
             eddington: Eddington::of(&days),
-        }
+        })
     }
 }

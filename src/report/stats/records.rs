@@ -1,8 +1,8 @@
 //! The rider's bests. Of equals, the first to be set stands.
 
-use super::groups::{next_period, period_start};
-use super::{Days, Key};
+use super::Days;
 use crate::library::Record;
+use crate::query::Key;
 use crate::report::{RideRef, average_speed, rounded, thousandths};
 use chrono::NaiveDate;
 use serde::Serialize;
@@ -50,11 +50,11 @@ impl Records {
         };
         let days: Vec<(NaiveDate, f64)> =
             days.iter().map(|(day, metres)| (*day, *metres)).collect();
-        let biggest = |key| {
-            let periods = days.chunk_by(|a, b| period_start(a.0, key) == period_start(b.0, key));
+        let biggest = |key: Key| {
+            let periods = days.chunk_by(|a, b| key.period_start(a.0) == key.period_start(b.0));
             let span = greatest(periods.map(Span::over), |span| span.distance_m)?;
-            let first_day = period_start(span.first_day, key)?;
-            Some(Span { first_day, last_day: next_period(first_day, key)?.pred_opt()?, ..span })
+            let first_day = key.period_start(span.first_day)?;
+            Some(Span { first_day, last_day: key.next_period(first_day)?.pred_opt()?, ..span })
         };
         let streaks = days.chunk_by(|a, b| a.0.succ_opt() == Some(b.0)).map(Span::over);
         Self {

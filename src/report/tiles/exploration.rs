@@ -2,7 +2,7 @@
 
 use super::{Square, Tile, largest_cluster, largest_square, trace};
 use crate::geo::{Bounds, LatLon};
-use crate::library::{ChunkKind, Record, Track};
+use crate::library::{ChunkKind, Record, StoredTrack};
 use crate::report::RideRef;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -50,7 +50,7 @@ impl Exploration {
 }
 
 /// Every tile of the track that is not in `known`, and some that are.
-fn maybe_new_tiles(track: Track, known: &BTreeSet<Tile>) -> Result<BTreeSet<Tile>> {
+fn maybe_new_tiles(track: StoredTrack, known: &BTreeSet<Tile>) -> Result<BTreeSet<Tile>> {
     let mut tiles = BTreeSet::new();
     for chunk in track.chunks().filter(|chunk| chunk.kind != ChunkKind::Waypoints) {
         let Bounds { west, south, east, north } = chunk.bounds;

@@ -1,7 +1,7 @@
 //! The squares of the web map at zoom 14, and those that a line touches.
 
 use crate::geo::{Bounds, LatLon, distance};
-use crate::measure::GAP_M;
+use crate::track::GAP_M;
 use std::collections::BTreeSet;
 use std::f64::consts::PI;
 

@@ -1,6 +1,6 @@
 //! What one cell of a list of legs says: a distance, or the heading of a column.
 
-use crate::units::{KILOMETRE, METRE, MILE};
+use crate::model::units::{KILOMETRE, METRE, MILE};
 
 /// A number as a spreadsheet shows it, with the unit that follows it, if any.
 pub struct Figure {

@@ -6,8 +6,9 @@ mod layout;
 mod tests;
 
 use super::course::{Course, Waypoint};
+use crate::format::table::{sniff_delimiter, table_rows};
 use crate::geo::LatLon;
-use crate::text;
+use crate::sys::decode::decode;
 use cell::{Figure, decimal};
 use layout::{Layout, adds_up};
 
@@ -57,11 +58,11 @@ impl Row {
 }
 
 pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
-    let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(LegsError::NotText);
     }
-    let delimiter = text::sniff_delimiter(&text);
+    let delimiter = sniff_delimiter(&text);
     let rows = split_rows(text.trim_end_matches('\u{1a}'), delimiter)?;
     let layout = Layout::find(&rows).ok_or(LegsError::NoLegs)?;
 
@@ -99,7 +100,7 @@ pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
 fn split_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, LegsError> {
     let mut rows = Vec::new();
     let mut number = 0;
-    for record in text::table_rows(text, delimiter) {
+    for record in table_rows(text, delimiter) {
         let record = record.map_err(|_| LegsError::NotText)?;
         // The reader passes over blank lines, which a spreadsheet counts as rows.
         let offset = record.position().map_or(0, |at| at.byte() as usize);

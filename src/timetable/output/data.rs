@@ -1,10 +1,10 @@
 //! The timetable as CSV and JSON, in metres and seconds.
 
-use crate::text::spreadsheet_safe;
-use crate::time::with_offset;
+use crate::model::time::with_offset;
+use crate::model::units::to_places;
+use crate::sys::escape::spreadsheet_safe;
 use crate::timetable::schedule::{Due, Schedule, Timetable, clock};
 use crate::timetable::sun::Daylight;
-use crate::units::to_places;
 use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;

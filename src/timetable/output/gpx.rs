@@ -1,6 +1,6 @@
 //! The timetable as a course for a bike computer: the line, and the named waypoints on it.
 
-use crate::ride::{Point, Ride, Waypoint};
+use crate::model::ride::{Point, Ride, Waypoint};
 use crate::timetable::{PlanError, Timetable};
 
 /// `segments` is the line of the way out, or empty for a list of legs.

@@ -3,12 +3,12 @@
 //! Every formula is stored with its result, for viewers that do not calculate.
 
 use super::words::notes;
-use crate::time::DAY_S;
+use crate::geo::zone::Zone;
+use crate::model::time::DAY_S;
+use crate::model::units::Units;
 use crate::timetable::schedule::{Due, Schedule, Timetable};
-use crate::units::Units;
 use anyhow::Result;
 use chrono::{DateTime, Timelike};
-use chrono_tz::Tz;
 use rust_xlsxwriter::utility::{row_col_to_cell, row_col_to_cell_absolute};
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Formula, Workbook, Worksheet};
 
@@ -166,7 +166,7 @@ impl Sheet<'_> {
         self.heading(column, "Sunrise")?;
         self.heading(column + 1, "Sunset")?;
         let schedule = &self.timetable.schedules[0];
-        let on_first_clock = |moment: DateTime<Tz>| {
+        let on_first_clock = |moment: DateTime<Zone>| {
             let start = schedule.start().at;
             (day_fraction(start) + (moment - start).as_seconds_f64() / DAY_S as f64).rem_euclid(1.0)
         };
@@ -215,7 +215,7 @@ fn input(number_format: &str) -> Format {
 }
 
 /// A spreadsheet's time of day.
-fn day_fraction(moment: DateTime<Tz>) -> f64 {
+fn day_fraction(moment: DateTime<Zone>) -> f64 {
     (f64::from(moment.num_seconds_from_midnight()) + f64::from(moment.nanosecond()) / 1e9)
         / DAY_S as f64
 }

@@ -1,8 +1,8 @@
 //! The timetable as people read it.
 
+use crate::model::units::{Units, hours_and_minutes, to_places};
 use crate::timetable::schedule::{Due, Schedule, Timetable, clock};
 use crate::timetable::sun::Daylight;
-use crate::units::{Units, hours_and_minutes, to_places};
 
 /// Names come first, then `figures` columns of numbers, then a column for each schedule.
 pub struct Grid {

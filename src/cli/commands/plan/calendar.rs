@@ -1,13 +1,12 @@
 //! Where a ride on a given date takes place, for its sun and its clocks.
 
 use crate::cli::Context;
-use crate::cli::locate::Locator;
 use crate::geo::LatLon;
+use crate::geo::zone::Zone;
 use crate::places::nearest_town;
 use crate::timetable::{Calendar, Course, town_of_list};
 use anyhow::{Context as _, Result};
 use chrono::NaiveDate;
-use chrono_tz::Tz;
 
 /// A town this near names the place better than "Start" does.
 const NEAR_M: f64 = 10_000.0;
@@ -20,7 +19,7 @@ pub fn find(
 ) -> Result<Calendar> {
     let (place, place_name) = match at {
         Some(text) => {
-            let place = Locator { context, library: None }.place(text).context("--at")?;
+            let place = context.lazy_locator()?.place(text).context("--at")?;
             (place.position, place.label)
         }
         None => guess(course, context)?
@@ -28,7 +27,7 @@ pub fn find(
     };
     Ok(Calendar {
         date,
-        zone: crate::zone::name_at(place).parse().unwrap_or(Tz::UTC),
+        zone: crate::geo::zone::name_at(place).parse().unwrap_or(Zone::UTC),
         place,
         place_name,
     })

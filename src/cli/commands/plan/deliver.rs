@@ -1,13 +1,13 @@
 //! Printing a timetable, or writing it to a file.
 
-use crate::batch::Monitor;
 use crate::cli::Context;
 use crate::cli::output::{self, shown_path};
 use crate::cli::table::{Align, Table};
-use crate::disk;
 use crate::format::write_gpx;
 use crate::library::layout;
-use crate::ride::Point;
+use crate::model::ride::Point;
+use crate::sys::disk;
+use crate::sys::monitor::Monitor;
 use crate::timetable::Timetable;
 use crate::timetable::output::{Grid, notes, to_csv, to_grid, to_json, to_ride, to_xlsx};
 use anyhow::{Result, bail, ensure};

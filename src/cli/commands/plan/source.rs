@@ -1,17 +1,15 @@
 //! The course that the command's argument names.
 
 use super::Args;
-use crate::batch::Monitor;
 use crate::cli::Context;
-use crate::cli::file_query::{read_if_stream, read_rides};
-use crate::cli::locate::{Locator, parse_radius};
 use crate::cli::reader_flags::ReaderFlags;
-use crate::format::read_as_one;
-use crate::format::{self, Content, ReadError};
+use crate::format::{self, Content, ReadError, read_as_one, read_if_stream};
 use crate::geo::Circle;
+use crate::model::ride::{Point, Ride};
 use crate::places::towns_named;
-use crate::ride::{Point, Ride};
+use crate::query::locate::parse_radius;
 use crate::share::whole_ride;
+use crate::sys::monitor::Monitor;
 use crate::timetable::{Course, Via, read_legs, read_route};
 use anyhow::{Context as _, Result, ensure};
 use std::path::Path;
@@ -79,7 +77,7 @@ fn input(path: &Path, context: &Context) -> Result<Input> {
         let bytes = Content::load(&file).and_then(|content| content.whole());
         return Ok(Input::Legs(bytes.with_context(cannot_read)?));
     }
-    let (rides, _) = read_rides(path, &ReaderFlags::default(), context)?;
+    let (rides, _) = ReaderFlags::default().reader()?.read_path(path, &context.console)?;
     Ok(Input::Ride(Ride::joined(rides).into()))
 }
 
@@ -101,7 +99,7 @@ fn via(text: &str, context: &Context) -> Result<Via> {
         place.split_once('@').map_or((place, None), |(bare, radius)| (bare, Some(radius)));
     // The route itself will tell which town of this name is meant.
     let towns = towns_named(bare);
-    if !towns.is_empty() && crate::cli::locate::saved_place(&context.config()?, bare).is_none() {
+    if !towns.is_empty() && crate::query::locate::saved_place(&context.config()?, bare).is_none() {
         let radius_m = radius.map(parse_radius).transpose()?;
         return Ok(Via {
             name: name.unwrap_or_else(|| towns[0].name.clone()),
@@ -111,7 +109,7 @@ fn via(text: &str, context: &Context) -> Result<Via> {
                 .collect(),
         });
     }
-    let place = Locator { context, library: None }.place(place)?;
+    let place = context.lazy_locator()?.place(place)?;
     let circle = place.circle(place.own_radius_m.or(Some(VIA_RADIUS_M)));
     Ok(Via { name: name.unwrap_or(place.label), places: vec![circle] })
 }

@@ -3,11 +3,12 @@
 use super::chart;
 use crate::cli::output::{self, bold, shown_path};
 use crate::library::Record;
+use crate::model::sport::Sport;
+use crate::model::units::Units;
 use crate::report::details::Details;
-use crate::report::sensors::{Reading, Readings};
+use crate::report::sensors::{Readings, Spread};
 use crate::report::wording::{speed, stopwatch};
-use crate::text::terminal_safe;
-use crate::units::Units;
+use crate::sys::escape::terminal_safe;
 use std::path::PathBuf;
 use unicode_width::UnicodeWidthStr;
 
@@ -58,7 +59,7 @@ fn figures(ride: &Record, details: &Details, units: Units) -> String {
         by_track.map(|track| format!(" (the track measures {track})")).unwrap_or_default();
     let range = details.lowest_m.zip(details.highest_m);
     let kind = [
-        ride.sport(),
+        ride.sport().map(Sport::as_str),
         (ride.is_indoor() && !ride.is_virtual()).then_some("indoors"),
         ride.commute().unwrap_or(false).then_some("commute"),
     ];
@@ -80,12 +81,12 @@ fn figures(ride: &Record, details: &Details, units: Units) -> String {
 }
 
 fn sensors(readings: &Readings, units: Units) -> String {
-    let effort = |reading: Option<Reading>, unit: &str| {
-        reading.map(|Reading { average, max, .. }| {
+    let effort = |reading: Option<Spread>, unit: &str| {
+        reading.map(|Spread { average, max, .. }| {
             format!("{average:.0} {unit} average, {max:.0} at most")
         })
     };
-    let temperature = |Reading { min, average, max }| {
+    let temperature = |Spread { min, average, max }| {
         let (scale, zero, unit) = match units {
             Units::Metric => (1.0, 0.0, "°C"),
             Units::Imperial => (1.8, 32.0, "°F"),

@@ -2,12 +2,10 @@
 
 use crate::cli::output::bold;
 use crate::cli::table::{Align, Table};
-use crate::report::stats::{
-    Best, Eddington, Group, Key, Records, Span, Stats, Totals, YearsToDate,
-};
+use crate::model::units::{Units, hours_and_minutes};
+use crate::model::wording::counted;
+use crate::report::stats::{Best, Eddington, Group, Records, Span, Stats, Totals, YearsToDate};
 use crate::report::wording::{day, speed, total};
-use crate::text::counted;
-use crate::units::{Units, hours_and_minutes};
 use std::cmp::Ordering;
 
 const BAR_CELLS: f64 = 24.0;
@@ -63,7 +61,7 @@ fn bar(share: f64) -> String {
 
 fn groups(stats: &Stats, units: Units) -> String {
     let heading = format!("{:?}", stats.by).to_lowercase();
-    let keyless = if matches!(stats.by, Key::Gear | Key::Tag) { "(none)" } else { "undated" };
+    let keyless = if stats.by.is_period() { "undated" } else { "(none)" };
     let mut rows =
         TotalsTable::new(&heading, stats.groups.iter().map(|group| &group.totals), units);
     for Group { key, totals } in &stats.groups {

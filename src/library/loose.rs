@@ -1,0 +1,31 @@
+//! A ride in a file that no library holds.
+
+use super::catalog::Entry;
+use super::{Record, RideFile, Store};
+use crate::geo::zone::Zone;
+use crate::model::ride::Ride;
+use crate::sys::hash::Hash;
+
+/// It has the figures that it would have in a library, since it is read as a [`Record`] too.
+pub struct LooseRide {
+    file: RideFile,
+    entry: Entry,
+    store: Store,
+}
+
+impl LooseRide {
+    /// `hash` is of the bytes that `ride` was read from.
+    pub fn new(ride: Ride, hash: Hash) -> Self {
+        let entry = Entry { device: ride.device, hash, ..Entry::default() };
+        Self { file: RideFile::of(ride, hash), entry, store: Store::default() }
+    }
+
+    /// Looks up the time zone where it starts, which costs more than reading the file.
+    pub fn with_zone(self) -> Self {
+        Self { file: self.file.with_zone(), ..self }
+    }
+
+    pub fn record(&self, home_zone: Zone) -> Record<'_> {
+        Record::new(&self.file, Some(&self.entry), home_zone, &self.store)
+    }
+}

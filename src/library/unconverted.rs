@@ -1,0 +1,45 @@
+//! The files in `originals/` that gave no ride. Every import tries them again.
+
+use super::catalog::Strava;
+use crate::library::jsonl::{self, Version};
+use crate::library::layout;
+use crate::sys::disk;
+use crate::sys::hash::Hash;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unconverted {
+    pub format: Version,
+    pub source: Hash,
+    /// Within the library.
+    pub path: String,
+    pub cause: String,
+    /// Strava's fields, waiting for the ride.
+    pub rows: Vec<WaitingRow>,
+}
+
+/// One activity as an export describes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WaitingRow {
+    pub fields: Strava,
+    /// False for a word in a language that we do not know, which the file's sport then beats.
+    pub sport_is_understood: bool,
+}
+
+impl Unconverted {
+    /// Those whose files are still there. Deleting one is how a rider gives up on it.
+    pub fn load(root: &Path) -> Result<Vec<Self>> {
+        let mut all: Vec<Self> = jsonl::load(&root.join(layout::UNCONVERTED))?;
+        all.retain(|file| {
+            disk::stays_inside(Path::new(&file.path)) && root.join(&file.path).is_file()
+        });
+        Ok(all)
+    }
+
+    pub fn save(root: &Path, all: &[Self]) -> Result<()> {
+        let path = root.join(layout::UNCONVERTED);
+        if all.is_empty() { Ok(disk::remove_if_present(&path)?) } else { jsonl::save(&path, all) }
+    }
+}

@@ -1,0 +1,8 @@
+//! A ride as its file records it, and the quantities that describe one.
+
+pub mod position;
+pub mod ride;
+pub mod sport;
+pub mod time;
+pub mod units;
+pub mod wording;

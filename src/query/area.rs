@@ -1,0 +1,73 @@
+//! Whether a ride enters a shape, and which counties and countries it enters.
+
+use crate::geo::{Ruler, wrap_longitude};
+use crate::library::{Chunk, ChunkKind, Record};
+use crate::model::ride::Point;
+use crate::places::{Division, Leg, Overlap, Shape, divisions_near};
+use crate::track::GAP_M;
+use anyhow::Result;
+use std::collections::BTreeSet;
+
+/// Whether the line ridden, or a waypoint, has any part in one of the shapes.
+pub fn enters(ride: &Record, shapes: &[Shape]) -> Result<bool> {
+    let Some(bounds) = ride.figures().bounds else { return Ok(false) };
+    let near: Vec<&Shape> =
+        shapes.iter().filter(|shape| shape.overlap(&bounds) != Overlap::Outside).collect();
+    if near.is_empty() {
+        return Ok(false);
+    }
+    // One chunk wholly inside settles it, so those on a border are decoded last.
+    let mut on_border: Vec<(Chunk, Vec<&Shape>)> = Vec::new();
+    for chunk in ride.track().chunks() {
+        let mut bordering = Vec::new();
+        for &shape in &near {
+            match shape.overlap(&chunk.bounds) {
+                Overlap::Inside => return Ok(true),
+                Overlap::Border => bordering.push(shape),
+                Overlap::Outside => {}
+            }
+        }
+        if !bordering.is_empty() {
+            on_border.push((chunk, bordering));
+        }
+    }
+    for (chunk, shapes) in on_border {
+        let legs = legs(&ride.track().points(&chunk)?, chunk.kind);
+        if shapes.iter().any(|shape| shape.meets(&legs)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The `name` of each division that the ride enters: its county, say.
+pub fn areas_entered(
+    ride: &Record,
+    name: fn(&Division) -> &'static str,
+) -> Result<BTreeSet<&'static str>> {
+    let mut entered = BTreeSet::new();
+    for division in ride.figures().bounds.into_iter().flat_map(divisions_near) {
+        if !entered.contains(name(division))
+            && enters(ride, std::slice::from_ref(division.shape()))?
+        {
+            entered.insert(name(division));
+        }
+    }
+    Ok(entered)
+}
+
+/// A leg from each point, which stays where it is if what follows was not ridden.
+fn legs(points: &[Point], kind: ChunkKind) -> Vec<Leg> {
+    let mut ruler = Ruler::default();
+    let leg_from = |(index, point): (usize, &Point)| {
+        let from = point.position;
+        let next = points.get(index + 1).filter(|_| kind != ChunkKind::Waypoints);
+        // Drawn flat, a leg over the 180th meridian would go right round the world.
+        let stays_flat = |lon: f64| wrap_longitude(lon - from.lon) == lon - from.lon;
+        let to = next
+            .map(|next| next.position)
+            .filter(|&to| stays_flat(to.lon) && ruler.distance(from, to) <= GAP_M);
+        (from, to.unwrap_or(from))
+    };
+    points.iter().enumerate().map(leg_from).collect()
+}

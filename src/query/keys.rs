@@ -1,0 +1,99 @@
+//! What rides can be grouped by, in the folders of a view and in the rows of `stats`.
+
+use super::Bands;
+use super::area::areas_entered;
+use crate::library::Record;
+use anyhow::{Context, Result};
+use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Key {
+    Year,
+    Month,
+    Week,
+    Weekday,
+    Distance,
+    Sport,
+    Gear,
+    Tag,
+    County,
+    Country,
+}
+
+const NAMES: &[(&str, Key)] = &[
+    ("year", Key::Year),
+    ("month", Key::Month),
+    ("week", Key::Week),
+    ("weekday", Key::Weekday),
+    ("distance", Key::Distance),
+    ("sport", Key::Sport),
+    ("gear", Key::Gear),
+    ("tag", Key::Tag),
+    ("county", Key::County),
+    ("country", Key::Country),
+];
+
+impl Key {
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("bike") {
+            return Ok(Self::Gear);
+        }
+        let found = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|(_, key)| *key).with_context(|| {
+            let names: Vec<&str> = NAMES.iter().map(|(name, _)| *name).collect();
+            format!("'{text}' is not a key: choose from {}", names.join(", "))
+        })
+    }
+
+    pub fn is_period(self) -> bool {
+        matches!(self, Self::Year | Self::Month | Self::Week | Self::Weekday)
+    }
+
+    /// The first day of the period that holds `day`. Weekdays are all put in one week.
+    pub fn period_start(self, day: NaiveDate) -> Option<NaiveDate> {
+        match self {
+            Self::Year => day.with_ordinal(1),
+            Self::Month => day.with_day(1),
+            Self::Week => day.week(Weekday::Mon).checked_first_day(),
+            Self::Weekday => NaiveDate::from_isoywd_opt(2001, 1, day.weekday()),
+            _ => None,
+        }
+    }
+
+    pub fn next_period(self, start: NaiveDate) -> Option<NaiveDate> {
+        match self {
+            Self::Year => start.checked_add_months(Months::new(12)),
+            Self::Month => start.checked_add_months(Months::new(1)),
+            Self::Week => start.checked_add_days(Days::new(7)),
+            _ => start.succ_opt(),
+        }
+    }
+
+    /// What the period that holds `day` is called: `2019`, `2019-06`, `2019-W24` or `Saturday`.
+    pub fn period_name(self, day: NaiveDate) -> String {
+        match self {
+            Self::Year => format!("{:04}", day.year()),
+            Self::Month => format!("{:04}-{:02}", day.year(), day.month()),
+            Self::Week => day.format("%G-W%V").to_string(),
+            _ => day.format("%A").to_string(),
+        }
+    }
+
+    /// The groups that hold the ride, for a key that is not a period. There may be none.
+    pub fn names(self, ride: &Record, bands: &Bands) -> Result<Vec<String>> {
+        let names = match self {
+            Self::Year | Self::Month | Self::Week | Self::Weekday => Vec::new(),
+            Self::Distance => return Ok(vec![bands.folder(ride.distance_m().unwrap_or(0.0))]),
+            Self::Sport => return Ok(ride.sports().iter().map(ToString::to_string).collect()),
+            Self::Gear => Vec::from_iter(ride.gear()),
+            Self::Tag => ride.tags(),
+            // A virtual ride's positions are made up.
+            Self::County | Self::Country if ride.is_virtual() => Vec::new(),
+            Self::County => Vec::from_iter(areas_entered(ride, |division| division.county)?),
+            Self::Country => Vec::from_iter(areas_entered(ride, |division| division.country)?),
+        };
+        Ok(names.into_iter().map(str::to_owned).collect())
+    }
+}

@@ -1,0 +1,144 @@
+//! The kinds of filter: the name of each, and how its value is read.
+
+use super::filter::{Condition, SportChoice};
+use super::{Band, Period};
+use crate::library::Record;
+use crate::model::sport::Sport;
+use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
+use anyhow::{Context, Result};
+
+/// What one filter asks, before any name in it is looked up.
+#[derive(Clone, Debug)]
+pub enum Criterion {
+    /// It names nothing, so it can be tested as it is.
+    Plain(Condition),
+    /// Degrees, or a place.
+    Beyond(Side, String),
+    /// A place, with any radius after it.
+    At(Relation, String),
+    /// An area.
+    Enters(String),
+    /// A ride or a file.
+    Like(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Side {
+    East,
+    West,
+    North,
+    South,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Relation {
+    Near,
+    Avoids,
+    StartsNear,
+    EndsNear,
+}
+
+/// A figure that a band can hold.
+#[derive(Clone, Copy, Debug)]
+pub enum Figure {
+    Distance,
+    Climb,
+    Elapsed,
+    Moving,
+}
+
+impl Figure {
+    /// In metres or seconds.
+    pub fn of(self, ride: &Record) -> Option<f64> {
+        match self {
+            Self::Distance => ride.distance_m(),
+            Self::Climb => ride.climb_m(),
+            Self::Elapsed => ride.elapsed_s(),
+            Self::Moving => ride.moving_s(),
+        }
+    }
+}
+
+/// A kind of filter, under the name that the command line and `rides.toml` give it.
+#[derive(Debug)]
+pub struct Kind {
+    pub name: &'static str,
+    /// What the help calls its value. `None` if it takes none.
+    pub value: Option<&'static str>,
+    pub help: &'static str,
+    pub(super) parse: Parser,
+}
+
+type Parser = fn(&str) -> Result<Criterion>;
+
+/// To add a filter, add its line here and its [`Condition`].
+#[rustfmt::skip]
+pub const KINDS: &[Kind] = &[
+    kind("east-of", "LON", "Some point lies east of this longitude or place",
+        |text| Ok(Criterion::Beyond(Side::East, text.into()))),
+    kind("west-of", "LON", "Some point lies west of this longitude or place",
+        |text| Ok(Criterion::Beyond(Side::West, text.into()))),
+    kind("north-of", "LAT", "Some point lies north of this latitude or place",
+        |text| Ok(Criterion::Beyond(Side::North, text.into()))),
+    kind("south-of", "LAT", "Some point lies south of this latitude or place",
+        |text| Ok(Criterion::Beyond(Side::South, text.into()))),
+    kind("near", "PLACE", "It passes within the radius: 52.8,-0.15, Spalding@2km, home or a map link",
+        |text| Ok(Criterion::At(Relation::Near, text.into()))),
+    kind("avoids", "PLACE", "It never passes within the radius",
+        |text| Ok(Criterion::At(Relation::Avoids, text.into()))),
+    kind("starts-near", "PLACE", "It starts within the radius",
+        |text| Ok(Criterion::At(Relation::StartsNear, text.into()))),
+    kind("ends-near", "PLACE", "It ends within the radius",
+        |text| Ok(Criterion::At(Relation::EndsNear, text.into()))),
+    kind("enters", "AREA", "It enters a county, a country, a GeoJSON file or WEST,SOUTH,EAST,NORTH",
+        |text| Ok(Criterion::Enters(text.into()))),
+    kind("like", "RIDE", "It follows the same route as this ride or file",
+        |text| Ok(Criterion::Like(text.into()))),
+    kind("distance", "BAND", "80..120, 200.. or ..30mi; a bare number is km",
+        |text| within(Figure::Distance, text, |end| parse_length(end, KILOMETRE))),
+    kind("climb", "BAND", "1000.. or ..500ft; a bare number is metres",
+        |text| within(Figure::Climb, text, |end| parse_length(end, METRE))),
+    kind("duration", "BAND", "Elapsed time: 2h30m.. or ..90m",
+        |text| within(Figure::Elapsed, text, parse_duration)),
+    kind("moving", "BAND", "Moving time: 2h30m.. or ..90m",
+        |text| within(Figure::Moving, text, parse_duration)),
+    kind("date", "PERIOD", "Its local start day: 2019, 2019-06, 2019-06-15 or 2018..2019-06",
+        |text| plain(Condition::Date(Period::parse(text)?))),
+    kind("sport", "LIST", "One of these sports; 'cycling' is all outdoor riding",
+        |text| plain(Condition::Sport(text.split(',').map(sport_choice).collect::<Result<_>>()?))),
+    kind("tag", "LIST", "It has one of these tags",
+        |text| plain(Condition::Tag(text.split(',').map(|tag| tag.trim().to_lowercase()).collect()))),
+    kind("name", "TEXT", "Its name holds this text, in any case",
+        |text| plain(Condition::Name(text.to_lowercase()))),
+    kind("gear", "TEXT", "Its gear holds this text, in any case",
+        |text| plain(Condition::Gear(text.to_lowercase()))),
+    switch("commute", "It is marked as a commute", |_| plain(Condition::Commute(true))),
+    switch("no-commute", "It is not marked as a commute", |_| plain(Condition::Commute(false))),
+];
+
+const fn kind(name: &'static str, value: &'static str, help: &'static str, parse: Parser) -> Kind {
+    Kind { name, value: Some(value), help, parse }
+}
+
+const fn switch(name: &'static str, help: &'static str, parse: Parser) -> Kind {
+    Kind { name, value: None, help, parse }
+}
+
+fn plain(condition: Condition) -> Result<Criterion> {
+    Ok(Criterion::Plain(condition))
+}
+
+fn within(figure: Figure, text: &str, parse_end: fn(&str) -> Result<f64>) -> Result<Criterion> {
+    plain(Condition::Within(figure, Band::parse(text, parse_end)?))
+}
+
+fn sport_choice(text: &str) -> Result<SportChoice> {
+    match text.trim().to_lowercase().as_str() {
+        "cycling" => return Ok(SportChoice::Cycling),
+        "unknown" => return Ok(SportChoice::Named(Sport::UNKNOWN)),
+        _ => {}
+    }
+    Sport::parse(text)
+        .map(SportChoice::Named)
+        .with_context(|| format!("'{text}' is not a sport: try ride, run, virtual-ride or cycling"))
+}

@@ -1,0 +1,246 @@
+//! The one place where text becomes a position.
+
+mod area;
+mod route;
+
+use crate::geo::{Bounds, Circle, LatLon};
+use crate::library::config::SavedPlace;
+use crate::library::{Config, Library, layout};
+use crate::model::units::{METRE, parse_length};
+use crate::model::wording::{counted, did_you_mean};
+use crate::places::{self, Area, Riding, Town};
+use crate::sys::monitor::Monitor;
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+pub const DEFAULT_RADIUS_M: f64 = 100.0;
+/// Names that riders mean as their own, though a village somewhere has them too.
+const PERSONAL_NAMES: [&str; 3] = ["home", "work", "school"];
+
+pub struct Place {
+    pub position: LatLon,
+    /// What to call it in output.
+    pub label: String,
+    /// From an `@2km` after it.
+    pub typed_radius_m: Option<f64>,
+    /// A named place's own.
+    pub own_radius_m: Option<f64>,
+}
+
+impl Place {
+    /// The radius is the suffix, else the flag's, else the place's own, else 100 m.
+    pub fn circle(&self, flag_radius_m: Option<f64>) -> Circle {
+        let radius_m = self.typed_radius_m.or(flag_radius_m).or(self.own_radius_m);
+        Circle::new(self.position, radius_m.unwrap_or(DEFAULT_RADIUS_M))
+    }
+}
+
+/// Looks up the names in a query.
+pub struct Locator<'a> {
+    root: PathBuf,
+    /// With none, the library at `root` is opened only when a name needs it.
+    library: Option<&'a Library>,
+    /// Where the rider has been, if there is no library at `root` to tell.
+    lone_ride: Option<Bounds>,
+    monitor: &'a dyn Monitor,
+}
+
+impl<'a> Locator<'a> {
+    pub fn of(library: &'a Library, monitor: &'a dyn Monitor) -> Self {
+        Self { library: Some(library), ..Self::at(library.root().to_owned(), monitor) }
+    }
+
+    /// For the library at `root`, which is not open and may not exist.
+    pub fn at(root: PathBuf, monitor: &'a dyn Monitor) -> Self {
+        Self { root, library: None, lone_ride: None, monitor }
+    }
+
+    /// With no library, one ride is all that there is to tell namesakes apart by.
+    pub fn with_lone_ride(self, bounds: Option<Bounds>) -> Self {
+        Self { lone_ride: bounds, ..self }
+    }
+}
+
+impl Locator<'_> {
+    /// A position, a link, a saved place or a town, with an optional `@RADIUS`.
+    pub fn place(&self, text: &str) -> Result<Place> {
+        let (text, typed_radius_m) = split_radius(text)?;
+        let place =
+            |position, label, own_radius_m| Place { position, label, typed_radius_m, own_radius_m };
+        let pasted =
+            places::parse_position(text).with_context(|| format!("'{text}' is not a position"))?;
+        if let Some(position) = pasted {
+            let is_plain = text.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c));
+            let label = if is_plain { text.to_owned() } else { rounded(position).to_string() };
+            return Ok(place(position, label, None));
+        }
+        if let Some((name, saved)) = saved_place(&*self.config()?, text) {
+            let position = LatLon::new(saved.lat, saved.lon);
+            ensure!(
+                position.is_on_globe() && saved.radius_m.is_none_or(|metres| metres >= 0.0),
+                "the place '{name}' in {} is off the globe or has a negative radius: save it again with `rides places add`",
+                layout::CONFIG
+            );
+            return Ok(place(position, name.to_owned(), saved.radius_m));
+        }
+        let town = self.town(text)?;
+        Ok(place(town.position, town.label(), Some(town.radius_m())))
+    }
+
+    pub fn latitude(&self, text: &str) -> Result<f64> {
+        degrees(text, "latitude", 90.0).unwrap_or_else(|| Ok(self.place(text)?.position.lat))
+    }
+
+    pub fn longitude(&self, text: &str) -> Result<f64> {
+        degrees(text, "longitude", 180.0).unwrap_or_else(|| Ok(self.place(text)?.position.lon))
+    }
+
+    /// `text` with a town's name in full, so that it means the same wherever the rider goes next.
+    pub fn pinned_place(&self, text: &str) -> Result<String> {
+        let (name, _) = split_radius(text)?;
+        if name.trim().parse::<f64>().is_ok() || places::parse_position(name) != Ok(None) {
+            return Ok(text.to_owned());
+        }
+        Ok(self.place(name)?.label + &text[name.len()..])
+    }
+
+    fn town(&self, text: &str) -> Result<Town> {
+        ensure!(
+            !PERSONAL_NAMES.contains(&places::fold(text).as_str()),
+            "no place is saved as '{text}': save it with `rides places add {text} LAT,LON`"
+        );
+        let mut towns = places::towns_named(text);
+        // One town needs no choosing, and so is not worth opening a library for.
+        let riding = match towns.len() {
+            1 => self.riding_at_hand(),
+            _ => self.riding()?,
+        };
+        riding.sort_towns(&mut towns);
+        let Some(town) = towns.first() else {
+            return Err(match places::areas_named(text).first() {
+                Some(area) => not_a_spot(area),
+                None => self.unknown_place(text, &riding)?,
+            });
+        };
+        let is_doubtful = !text.contains(',') && riding.is_far_from(&[Bounds::at(town.position)]);
+        if is_doubtful {
+            // To someone who rides in Lincolnshire, it is not the village in Illinois.
+            let is_meant = |area: &Area| {
+                area.country_code != town.country_code() && !riding.is_far_from(&area.extents())
+            };
+            if let Some(area) = places::areas_named(text).into_iter().find(is_meant) {
+                return Err(not_a_spot(&area));
+            }
+        }
+        if towns.len() > 1 {
+            self.note_choice(text, &riding, &towns.iter().map(Town::label).collect::<Vec<_>>());
+        } else if is_doubtful {
+            // The village that they meant may be too small for the gazetteer.
+            self.monitor.note(&format!("{text} is {}, far from any ride", town.label()));
+        }
+        Ok(town.clone())
+    }
+
+    fn unknown_place(&self, text: &str, riding: &Riding) -> Result<anyhow::Error> {
+        let config = self.config()?;
+        let saved = config.places.keys().filter(|name| places::resembles(text, name)).cloned();
+        let towns = riding.suggest_towns(text);
+        let otherwise = "give LAT,LON, or save it with `rides places add`";
+        let advice = did_you_mean(saved.chain(towns.iter().map(Town::label)), otherwise);
+        Ok(anyhow!("no place is called '{text}': {advice}"))
+    }
+
+    /// Says which of several namesakes was taken: the first of `labels`.
+    fn note_choice(&self, text: &str, riding: &Riding, labels: &[String]) {
+        let why = if riding.0.is_empty() { "the largest" } else { "the nearest" };
+        let other = labels.iter().find(|label| **label != labels[0]);
+        let hint =
+            other.map(|other| format!("; for another, write \"{other}\"")).unwrap_or_default();
+        let count = counted(labels.len(), "place");
+        self.monitor.note(&format!("{text} is {} ({why} of {count}{hint})", labels[0]));
+    }
+
+    pub fn config(&self) -> Result<Cow<'_, Config>> {
+        match self.library {
+            Some(library) => Ok(Cow::Borrowed(library.config())),
+            None => Config::load(&self.root).map(Cow::Owned),
+        }
+    }
+
+    /// Where the rider has been. This opens the library if it must.
+    pub fn riding(&self) -> Result<Riding> {
+        if self.library.is_none() && self.root.is_dir() {
+            return Ok(riding_of(&Library::open(&self.root, self.monitor)?));
+        }
+        Ok(self.riding_at_hand())
+    }
+
+    /// Where the rider has been, as far as is known without opening a library.
+    fn riding_at_hand(&self) -> Riding {
+        match self.library {
+            Some(library) => riding_of(library),
+            None if self.root.is_dir() => Riding::default(),
+            None => Riding(Vec::from_iter(self.lone_ride)),
+        }
+    }
+}
+
+fn not_a_spot(area: &Area) -> anyhow::Error {
+    anyhow!("{0} is a {1}, not a spot: try --enters \"{0}\"", area.name, area.kind)
+}
+
+fn riding_of(library: &Library) -> Riding {
+    let summaries = library.files().iter().map(|file| &file.summary);
+    let real = summaries.filter(|summary| !summary.is_virtual());
+    Riding(real.filter_map(|summary| summary.figures.bounds).collect())
+}
+
+/// The saved place of this name, whatever its case and accents.
+pub fn saved_place<'a>(config: &'a Config, name: &str) -> Option<(&'a str, SavedPlace)> {
+    let folded = places::fold(name);
+    let alike = || {
+        config.places.iter().find(|(saved, _)| !folded.is_empty() && places::fold(saved) == folded)
+    };
+    config.places.get_key_value(name).or_else(alike).map(|(name, place)| (name.as_str(), *place))
+}
+
+/// To a centimetre, without the long tail that minutes and seconds leave.
+pub fn rounded(position: LatLon) -> LatLon {
+    let [lat, lon] =
+        [position.lat, position.lon].map(|degrees| crate::geo::from_e7(crate::geo::to_e7(degrees)));
+    LatLon::new(lat, lon)
+}
+
+/// Takes off an `@2km`. A Google Maps link has a `/@` of its own.
+pub fn split_radius(text: &str) -> Result<(&str, Option<f64>)> {
+    match text.rsplit_once('@') {
+        Some((place, radius)) if !place.ends_with('/') || parse_radius(radius).is_ok() => {
+            Ok((place, Some(parse_radius(radius)?)))
+        }
+        _ => Ok((text, None)),
+    }
+}
+
+pub fn parse_radius(text: &str) -> Result<f64> {
+    parse_length(text, METRE)
+}
+
+/// `None` if `text` is not meant as one number, and so may be a place.
+fn degrees(text: &str, what: &str, limit: f64) -> Option<Result<f64>> {
+    let number = text.trim().replace('−', "-");
+    // `-0,7` has a decimal comma, and is not the position 0°, 7°.
+    let is_one_number = number.replacen(',', ".", 1).parse::<f64>().is_ok();
+    let is_garbled =
+        number.is_empty() || (places::parse_position(text).is_err() && !text.contains([',', '/']));
+    (is_one_number || is_garbled).then(|| {
+        let Ok(degrees) = number.parse::<f64>() else {
+            bail!("'{text}' is not a {what}: write degrees, like -0.7, or a place's name");
+        };
+        ensure!(
+            degrees.abs() <= limit,
+            "a {what} of {text} is off the globe: it runs from -{limit} to {limit}, and latitude comes first"
+        );
+        Ok(degrees)
+    })
+}

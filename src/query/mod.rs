@@ -1,0 +1,28 @@
+//! Questions about rides.
+//!
+//! A [`Query`] is the question as data, with places by name. A [`Locator`] turns those names into
+//! positions, which gives a [`Filter`]. A [`Selection`] adds the rides that were named one by one.
+
+mod area;
+mod band;
+pub mod bands;
+pub mod file;
+mod filter;
+mod keys;
+mod kinds;
+pub mod locate;
+mod period;
+mod route;
+mod selection;
+mod terms;
+
+pub use band::Band;
+pub use bands::Bands;
+pub use filter::Filter;
+pub use keys::Key;
+pub use kinds::{Figure, KINDS, Kind};
+pub use locate::Locator;
+pub use period::Period;
+pub use route::Direction;
+pub use selection::{Chosen, Selection};
+pub use terms::Query;

@@ -1,0 +1,166 @@
+//! Whether two rides follow the same route.
+//!
+//! Each is cut into equal strides, which evens out the recording rate and the jitter of a stop.
+//! They match if nearly every stride of each has one of the other beside it, going the same way.
+//! So a loop is the same route wherever it is joined.
+
+use crate::geo::{Circle, LatLon, Ruler};
+use crate::library::Record;
+use crate::model::ride::Point;
+use anyhow::{Context, Result};
+
+const STRIDE_M: f64 = 100.0;
+const BESIDE_M: f64 = 100.0;
+/// Of each ride's strides: the rest allows for a café or a road closure.
+const LEAST_SHARED: f64 = 0.9;
+/// Of the longer ride, so that one lap is not like two.
+const LEAST_LENGTH: f64 = 0.8;
+/// No line is drawn across a longer jump.
+const LONGEST_LEG_M: f64 = 20_000.0;
+const PROBES: usize = 40;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Direction {
+    #[default]
+    Same,
+    Reverse,
+    Either,
+}
+
+impl Direction {
+    pub const ALL: [Self; 3] = [Self::Same, Self::Reverse, Self::Either];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Same => "same",
+            Self::Reverse => "reverse",
+            Self::Either => "either",
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let named = Self::ALL.into_iter().find(|way| way.name() == text);
+        named
+            .with_context(|| format!("'{text}' is not a direction: choose same, reverse or either"))
+    }
+}
+
+/// The route that other rides are compared with.
+#[derive(Clone, Debug)]
+pub struct RouteMatcher {
+    /// Its strides in each direction that is wanted.
+    ways: Vec<Vec<Stride>>,
+    /// Places along it, to rule most rides out from their chunks' bounds alone.
+    probes: Vec<Circle>,
+}
+
+impl RouteMatcher {
+    /// `None` if the segments go nowhere.
+    pub fn new(segments: &[Vec<Point>], direction: Direction) -> Option<Self> {
+        let steps = steps(segments);
+        let forward: Vec<Stride> = steps.iter().map(|&(from, to)| Stride::new(from, to)).collect();
+        let backward = steps.iter().rev().map(|&(from, to)| Stride::new(to, from)).collect();
+        let spaced = steps.iter().step_by(steps.len().div_ceil(PROBES).max(1));
+        let probes: Vec<Circle> =
+            spaced.map(|step| Circle::new(step.0, BESIDE_M + STRIDE_M)).collect();
+        let ways = match direction {
+            Direction::Same => vec![forward],
+            Direction::Reverse => vec![backward],
+            Direction::Either => vec![forward, backward],
+        };
+        (!probes.is_empty()).then_some(Self { ways, probes })
+    }
+
+    pub fn is_followed_by(&self, ride: &Record) -> Result<bool> {
+        let chunks = ride.track().chunks();
+        let reached = self
+            .probes
+            .iter()
+            .filter(|probe| chunks.clone().any(|chunk| probe.may_touch(&chunk.bounds)));
+        // Probes fall unevenly on a detour, so this asks less than the full test does.
+        Ok(reached.count() * 3 >= self.probes.len() * 2
+            && self.matches(&ride.track().geometry()?.segments))
+    }
+
+    fn matches(&self, segments: &[Vec<Point>]) -> bool {
+        let ride: Vec<Stride> =
+            steps(segments).into_iter().map(|(from, to)| Stride::new(from, to)).collect();
+        self.ways.iter().any(|way| {
+            let (shorter, longer) = (way.len().min(ride.len()), way.len().max(ride.len()));
+            shorter as f64 >= longer as f64 * LEAST_LENGTH
+                && follows(way, &ride)
+                && follows(&ride, way)
+        })
+    }
+}
+
+/// The ends of each stride.
+fn steps(segments: &[Vec<Point>]) -> Vec<(LatLon, LatLon)> {
+    let (mut steps, mut ruler) = (Vec::new(), Ruler::default());
+    let mut here: Option<LatLon> = None;
+    for segment in segments {
+        for (index, point) in segment.iter().enumerate() {
+            let from = here.get_or_insert(point.position);
+            let mut left_m = ruler.distance(*from, point.position);
+            // A device that pauses at every junction breaks its track without going anywhere.
+            if left_m > if index == 0 { 2.0 * STRIDE_M } else { LONGEST_LEG_M } {
+                *from = point.position;
+                continue;
+            }
+            while left_m >= STRIDE_M {
+                let to = from.towards(point.position, STRIDE_M / left_m);
+                steps.push((std::mem::replace(from, to), to));
+                left_m -= STRIDE_M;
+            }
+        }
+    }
+    steps
+}
+
+/// Whether nearly all of `ride` runs beside `other`.
+fn follows(ride: &[Stride], other: &[Stride]) -> bool {
+    let mut misses_left = (ride.len() as f64 * (1.0 - LEAST_SHARED)).round() as usize;
+    let mut last = 0;
+    for stride in ride {
+        // The next match is nearly always just after the last one.
+        match (last..other.len())
+            .chain((0..last).rev())
+            .find(|&index| stride.runs_beside(&other[index]))
+        {
+            Some(index) => last = index,
+            None if misses_left == 0 => return false,
+            None => misses_left -= 1,
+        }
+    }
+    true
+}
+
+/// In metres from the centre of a spherical Earth, which has no seam and no poles to mind.
+#[derive(Clone, Copy, Debug)]
+struct Stride {
+    middle: [f64; 3],
+    heading: [f64; 3],
+}
+
+impl Stride {
+    fn new(from: LatLon, to: LatLon) -> Self {
+        let [from, to] = [from, to].map(|LatLon { lat, lon }| {
+            let ((sin_lat, cos_lat), (sin_lon, cos_lon)) =
+                (lat.to_radians().sin_cos(), lon.to_radians().sin_cos());
+            [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|part| part * 6_371_000.0)
+        });
+        Self {
+            middle: std::array::from_fn(|axis| from[axis].midpoint(to[axis])),
+            heading: std::array::from_fn(|axis| (to[axis] - from[axis]) / STRIDE_M),
+        }
+    }
+
+    fn runs_beside(&self, other: &Self) -> bool {
+        let dot = |a: [f64; 3], b: [f64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        let apart: [f64; 3] = std::array::from_fn(|axis| self.middle[axis] - other.middle[axis]);
+        let along = dot(apart, other.heading);
+        let nearest = along.clamp(-STRIDE_M / 2.0, STRIDE_M / 2.0);
+        let squared = dot(apart, apart) - 2.0 * along * nearest + nearest * nearest;
+        squared <= BESIDE_M * BESIDE_M && dot(self.heading, other.heading) > 0.0
+    }
+}

@@ -1,0 +1,86 @@
+//! Choosing rides from a library, by name and by query.
+
+use super::{Filter, Locator, Query};
+use crate::geo::Bounds;
+use crate::library::{Library, Record};
+use crate::sys::monitor::Monitor;
+use anyhow::{Result, ensure};
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Ids, paths, dates or `last`. `None` is every ride, and an empty list is no ride.
+    pub named: Option<Vec<PathBuf>>,
+    pub query: Query,
+}
+
+/// The rides that a [`Selection`] chose, and the filter that they passed.
+pub struct Chosen<'a> {
+    /// In the order named, else oldest first.
+    pub rides: Vec<Record<'a>>,
+    pub filter: Filter,
+}
+
+impl Selection {
+    pub fn choose<'a>(&self, library: &'a Library, monitor: &dyn Monitor) -> Result<Chosen<'a>> {
+        let filter = self.query.resolve(&Locator::of(library, monitor))?;
+        let candidates = match &self.named {
+            None => library.rides()?,
+            Some(named) => {
+                let (mut rides, mut seen) = (library.find_rides(named)?, HashSet::new());
+                rides.retain(|ride| seen.insert(ride.id.clone()));
+                rides
+            }
+        };
+        let rides = filter.narrow(library, candidates)?;
+        if rides.is_empty() {
+            let riding = library.files().iter().filter_map(|file| file.summary.figures.bounds);
+            warn_if_swapped(&filter, riding, monitor);
+        }
+        Ok(Chosen { rides, filter })
+    }
+
+    /// The chosen rides, each with the other recordings that it stands for.
+    pub fn choose_with_twins<'a>(
+        &self,
+        library: &'a Library,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Record<'a>>> {
+        let chosen = self.choose(library, monitor)?.rides;
+        let ids: HashSet<_> = chosen.into_iter().map(|ride| ride.id).collect();
+        let mut recordings = library.recordings()?;
+        recordings.retain(|ride| {
+            ids.contains(&ride.id) || ride.counted_as.as_ref().is_some_and(|id| ids.contains(id))
+        });
+        Ok(recordings)
+    }
+
+    /// Refuses to stand for every ride, since a change to all is too easy to ask for by accident.
+    pub fn require_a_choice(&self, verb: &str) -> Result<()> {
+        ensure!(
+            self.named.is_some() || !self.query.is_empty(),
+            "say which rides to {verb}: give an id, a path, a date, 'last', or a filter such as --date 2019"
+        );
+        Ok(())
+    }
+}
+
+impl<'a> Chosen<'a> {
+    /// The rides whose positions may be used: a virtual ride's only if its sport was asked for.
+    pub fn with_real_positions(mut self) -> Vec<Record<'a>> {
+        self.rides.retain(|ride| self.filter.trusts_positions_of(ride));
+        self.rides
+    }
+}
+
+/// Longitude first is a valid place, somewhere else, so the only sign is that nothing matches.
+pub(super) fn warn_if_swapped(
+    filter: &Filter,
+    riding: impl Iterator<Item = Bounds> + Clone,
+    monitor: &dyn Monitor,
+) {
+    if let Some(swapped) = filter.swapped_place(riding) {
+        monitor.warn(&format!("latitude comes first: did you mean {swapped}?"));
+    }
+}

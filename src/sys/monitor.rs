@@ -1,0 +1,23 @@
+//! How the layers below the command line tell the rider what is going on.
+
+use std::path::{Path, PathBuf};
+
+/// Hears of progress, and of anything that is worth saying but does not end the job.
+pub trait Monitor: Sync {
+    /// A task of so many steps starts.
+    fn begin(&self, _task: &str, _steps: usize) {}
+    /// One step of the task is done.
+    fn step(&self) {}
+    /// The task is over.
+    fn end(&self) {}
+    /// Something that the rider may like to know.
+    fn note(&self, _message: &str) {}
+    /// Something that may not be as the rider expects.
+    fn warn(&self, _message: &str) {}
+    /// One part of the job failed, and the rest goes on.
+    fn error(&self, _message: &str) {}
+    /// An absolute path as messages should spell it.
+    fn shown(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+}

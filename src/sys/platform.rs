@@ -1,0 +1,129 @@
+//! All that differs between operating systems.
+
+use std::ffi::OsString;
+use std::fs::{File, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub const INSTALL_GPSBABEL: &str = if cfg!(target_os = "macos") {
+    "install it with `brew install gpsbabel`"
+} else if cfg!(windows) {
+    "install it from gpsbabel.org and add it to PATH"
+} else {
+    "install it with `sudo apt-get install gpsbabel`"
+};
+
+/// The program that opens a file as a double click would.
+pub const OPENER: &str = if cfg!(target_os = "macos") {
+    "open"
+} else if cfg!(windows) {
+    "explorer"
+} else {
+    "xdg-open"
+};
+
+/// What the hard links to one file have in common: its device and inode.
+pub type FileId = (u64, u64);
+
+#[cfg(unix)]
+mod os {
+    use super::*;
+    use std::os::unix::ffi::OsStringExt;
+    use std::os::unix::fs::{FileExt, MetadataExt};
+
+    pub fn file_id(metadata: &Metadata) -> FileId {
+        (metadata.dev(), metadata.ino())
+    }
+
+    pub fn walked_file_id(metadata: &walkdir::Metadata) -> FileId {
+        use walkdir::os::unix::MetadataExt;
+        (metadata.dev(), metadata.ino())
+    }
+
+    pub fn is_same_file(_: &Path, metadata: &Metadata, _: &Path, other: FileId) -> bool {
+        file_id(metadata) == other
+    }
+
+    pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+        std::os::unix::fs::symlink(target, link)
+    }
+
+    pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        file.read_at(buffer, offset)
+    }
+
+    pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+        OsString::from_vec(bytes.to_vec()).into()
+    }
+
+    /// Makes the renames in a folder last through a power cut, where its file system can.
+    pub fn sync_folder(folder: &Path) -> io::Result<()> {
+        match File::open(folder)?.sync_all() {
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+            result => result,
+        }
+    }
+}
+
+#[cfg(windows)]
+mod os {
+    use super::*;
+    use std::os::windows::fs::{FileExt, MetadataExt};
+
+    /// Stable Rust gives no file index without opening the file, so creation time stands in.
+    pub fn file_id(metadata: &Metadata) -> FileId {
+        (0, metadata.creation_time())
+    }
+
+    pub fn walked_file_id(metadata: &walkdir::Metadata) -> FileId {
+        (0, walkdir::os::windows::MetadataExt::creation_time(metadata))
+    }
+
+    pub fn is_same_file(path: &Path, _: &Metadata, other: &Path, _: FileId) -> bool {
+        same_file::is_same_file(path, other).unwrap_or(false)
+    }
+
+    pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+        std::os::windows::fs::symlink_file(target, link)
+    }
+
+    pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        file.seek_read(buffer, offset)
+    }
+
+    pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+        OsString::from(String::from_utf8_lossy(bytes).into_owned()).into()
+    }
+
+    /// NTFS journals its renames.
+    pub fn sync_folder(_: &Path) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub use os::{
+    file_id, is_same_file, path_from_bytes, read_at, symlink, sync_folder, walked_file_id,
+};
+
+/// Asks for a finished file to be written out now, so that the sync to come has less to wait for.
+#[cfg(target_os = "linux")]
+pub fn start_writing_out(file: &File) {
+    // It is only advice: the sync reports any fault.
+    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn start_writing_out(_: &File) {}
+
+/// Puts the contents of `files`, which lie in `folder`, safely on the disk.
+pub fn sync_files(folder: &Path, files: &[&Path]) -> io::Result<()> {
+    // One flush of the file system beats many of a file, but it waits for other programs' writes.
+    #[cfg(target_os = "linux")]
+    if files.len() > 16 {
+        return Ok(rustix::fs::syncfs(File::open(folder)?)?);
+    }
+    for file in files {
+        File::options().write(true).open(file)?.sync_all()?;
+    }
+    sync_folder(folder)
+}

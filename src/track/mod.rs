@@ -1,0 +1,168 @@
+//! What a ride's figures are. `docs/figures.md` gives the rules in words.
+
+mod climb;
+mod clock;
+mod spikes;
+
+use crate::geo::{Bounds, LatLon, Ruler};
+use crate::model::ride::{Point, Ride};
+use crate::model::time::Timestamp;
+use climb::Climb;
+use serde::{Deserialize, Serialize};
+
+/// A longer leg is a gap in the recording: the rider did not go straight along it.
+pub const GAP_M: f64 = 1000.0;
+/// A gap crossed faster than 60 km/h was not ridden.
+const LIFT_M_PER_S: f64 = 60.0 / 3.6;
+const MOVING_M_PER_S: f64 = 0.5;
+
+/// The points of a ride that count.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    /// The track's segments or, with no track, the routes. None is empty.
+    pub segments: Vec<Vec<Point>>,
+    pub waypoints: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    pub start: Option<Timestamp>,
+    pub elapsed_s: Option<f64>,
+    pub moving_s: Option<f64>,
+    pub track_distance_m: Option<f64>,
+    pub climb_m: Option<f64>,
+    pub points: usize,
+    /// Of track points, route points and waypoints.
+    pub bounds: Option<Bounds>,
+    /// The first and last positions.
+    pub ends: Option<(LatLon, LatLon)>,
+    /// The bits of [`crate::model::ride::Sensors::present`], over all points.
+    pub sensors: u8,
+}
+
+/// Sets aside the points that do not count, and measures the rest.
+pub fn measure(ride: Ride) -> (Track, Figures) {
+    let (mut segments, mut routes) = (with_fixes_only(ride.segments), with_fixes_only(ride.routes));
+    if segments.is_empty() {
+        segments = std::mem::take(&mut routes);
+    }
+    clock::forget_unset_times(&mut segments);
+    spikes::remove(&mut segments);
+    let waypoints = ride.waypoints.into_iter().map(|waypoint| waypoint.point);
+    let waypoints = waypoints.filter(|point| point.position.is_fix()).collect();
+    let geometry = Track { segments, waypoints };
+
+    let mut figures = geometry.figures();
+    let route_bounds = Bounds::around(routes.iter().flatten().map(|point| point.position));
+    figures.bounds = figures.bounds.into_iter().chain(route_bounds).reduce(Bounds::union);
+    if figures.points == 0 {
+        figures.start = ride.time;
+    }
+    (geometry, figures)
+}
+
+fn with_fixes_only(mut lines: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
+    lines.retain_mut(|line| {
+        line.retain(|point| point.position.is_fix());
+        !line.is_empty()
+    });
+    lines
+}
+
+/// The metres that the leg from `a` to `b` adds to the track distance: none for a train or a lift.
+pub fn ridden_metres(ruler: &mut Ruler, a: &Point, b: &Point) -> Option<f64> {
+    let metres = ruler.distance(a.position, b.position);
+    let is_lift = metres > GAP_M
+        && seconds_between(a, b).is_some_and(|seconds| metres > seconds * LIFT_M_PER_S);
+    (!is_lift).then_some(metres)
+}
+
+/// Each point with the track distance at which it comes.
+pub fn by_distance(segments: &[Vec<Point>]) -> Vec<(&Point, f64)> {
+    let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
+    let mut points = Vec::new();
+    for segment in segments {
+        points.extend(segment.first().map(|first| (first, along_m)));
+        for leg in segment.windows(2) {
+            along_m += ridden_metres(&mut ruler, &leg[0], &leg[1]).unwrap_or(0.0);
+            points.push((&leg[1], along_m));
+        }
+    }
+    points
+}
+
+/// The time that a leg took, if the clock ran forwards over it.
+fn seconds_between(a: &Point, b: &Point) -> Option<f64> {
+    Some(b.time?.seconds_since(a.time?)).filter(|seconds| *seconds > 0.0)
+}
+
+impl Track {
+    pub fn points(&self) -> impl DoubleEndedIterator<Item = &Point> + Clone {
+        self.segments.iter().flatten()
+    }
+
+    fn figures(&self) -> Figures {
+        let counted = if self.segments.is_empty() {
+            std::slice::from_ref(&self.waypoints)
+        } else {
+            &self.segments[..]
+        };
+        let mut positions = counted.iter().flatten().map(|point| point.position);
+        let ends = positions.next().map(|first| (first, positions.next_back().unwrap_or(first)));
+        let everywhere = self.points().chain(&self.waypoints).map(|point| point.position);
+        let start = counted.iter().flatten().find_map(|point| point.time);
+        let (legs, elapsed_s) = (self.sum_legs(), clock::elapsed_seconds(self.points()));
+        Figures {
+            start,
+            elapsed_s,
+            moving_s: elapsed_s.map(|_| legs.moving_s),
+            track_distance_m: ends.map(|_| legs.metres),
+            climb_m: legs.climb.total(),
+            points: counted.iter().map(Vec::len).sum(),
+            bounds: Bounds::around(everywhere),
+            ends,
+            sensors: self.points().fold(0, |bits, point| bits | point.sensors.present()),
+        }
+    }
+
+    fn sum_legs(&self) -> LegSums {
+        let mut sums = LegSums::default();
+        let mut ruler = Ruler::default();
+        for segment in &self.segments {
+            // The last timed point and the metres since, so that untimed points lose no time.
+            let mut timed: Option<(&Point, f64)> = None;
+            let mut previous = None;
+            for point in segment {
+                match previous.and_then(|previous| ridden_metres(&mut ruler, previous, point)) {
+                    Some(metres) => {
+                        sums.metres += metres;
+                        timed = timed.map(|(from, since)| (from, since + metres));
+                    }
+                    None => {
+                        sums.climb.interrupt();
+                        timed = None;
+                    }
+                }
+                sums.climb.add(point.elevation_m);
+                if let Some((from, metres)) = timed
+                    && let Some(seconds) = seconds_between(from, point)
+                    && metres > seconds * MOVING_M_PER_S
+                {
+                    sums.moving_s += seconds;
+                }
+                if point.time > timed.and_then(|(from, _)| from.time) {
+                    timed = Some((point, 0.0));
+                }
+                previous = Some(point);
+            }
+        }
+        sums
+    }
+}
+
+#[derive(Default)]
+struct LegSums {
+    metres: f64,
+    moving_s: f64,
+    climb: Climb,
+}

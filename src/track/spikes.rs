@@ -1,0 +1,61 @@
+//! Points that jump out and back faster than anyone rides.
+
+use super::GAP_M;
+use crate::geo::Ruler;
+use crate::model::ride::Point;
+use std::ops::Range;
+
+const SPIKE_M_PER_S: f64 = 40.0;
+const LONGEST_BURST: usize = 10;
+
+pub fn remove(segments: &mut [Vec<Point>]) {
+    let find_all = |least_jump_m| -> Vec<_> {
+        segments.iter().map(|segment| find(segment, least_jump_m)).collect()
+    };
+    let mut spikes = find_all(0.0);
+    // When a tenth of a ride jumps, jitter is how it was recorded: only the wild points go.
+    let points: usize = segments.iter().map(Vec::len).sum();
+    if spikes.iter().flatten().map(Range::len).sum::<usize>() > (points / 10).max(LONGEST_BURST) {
+        spikes = find_all(GAP_M);
+    }
+    for (segment, bursts) in segments.iter_mut().zip(spikes) {
+        if !bursts.is_empty() {
+            let mut doomed = bursts.into_iter().flatten().peekable();
+            let mut indices = 0..;
+            segment.retain(|_| doomed.next_if_eq(&indices.next().unwrap_or_default()).is_none());
+        }
+    }
+}
+
+fn find(points: &[Point], least_jump_m: f64) -> Vec<Range<usize>> {
+    let mut ruler = Ruler::default();
+    let mut leg = |from: usize, to: usize| {
+        let (a, b) = (&points[from], &points[to]);
+        let metres = ruler.distance(a.position, b.position);
+        // Two points with one time say nothing of speed, unless they are far apart.
+        let is_jump = a.time.zip(b.time).is_some_and(|(a, b)| {
+            let seconds = b.seconds_since(a);
+            metres > if seconds < 0.05 { GAP_M } else { seconds.max(1.0) * SPIKE_M_PER_S }
+        });
+        (metres, is_jump && metres > least_jump_m)
+    };
+    let mut bursts = Vec::new();
+    let mut first = 1;
+    while first < points.len() {
+        let (out, jumps_out) = leg(first - 1, first);
+        if jumps_out {
+            let mut ends = first + 1..points.len().min(first + LONGEST_BURST + 1);
+            let rejoined = ends.find(|&end| {
+                let ((back, jumps_back), (direct, too_fast)) =
+                    (leg(end - 1, end), leg(first - 1, end));
+                jumps_back && !too_fast && direct < out.min(back)
+            });
+            if let Some(end) = rejoined {
+                bursts.push(first..end);
+                first = end;
+            }
+        }
+        first += 1;
+    }
+    bursts
+}

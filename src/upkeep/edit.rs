@@ -1,0 +1,118 @@
+//! The rider's own word on a ride, which goes in the catalog and never in the GPX.
+
+use crate::library::catalog::Edits;
+use crate::library::{Record, Writer};
+use crate::model::ride::non_blank;
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
+use crate::model::units::{KILOMETRE, parse_length};
+use crate::query::Selection;
+use anyhow::{Context, Result};
+use chrono::{DateTime, TimeZone};
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+/// The changes as the rider wrote them.
+#[derive(Default, PartialEq)]
+pub struct Changes {
+    pub set_name: Option<String>,
+    pub set_sport: Option<String>,
+    pub set_gear: Option<String>,
+    pub set_distance: Option<String>,
+    pub set_start: Option<String>,
+    pub add_tag: Vec<String>,
+    pub remove_tag: Vec<String>,
+    /// The fields whose earlier edits are taken back.
+    pub reset: Vec<String>,
+}
+
+pub struct Edited {
+    /// A ride that was recorded twice counts once.
+    pub rides: usize,
+    /// The file of every recording.
+    pub paths: Vec<PathBuf>,
+}
+
+pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Result<Edited> {
+    writer.settle();
+    let recordings = selection.choose_with_twins(writer.library(), writer.monitor())?;
+    let counted = recordings.iter().filter(|ride| ride.counted_as.is_none()).count();
+    let edited = Edited {
+        // A twin that is named by itself is the one ride edited.
+        rides: counted.max(recordings.len().min(1)),
+        paths: recordings.iter().map(Record::path).collect(),
+    };
+    let mut new_edits = HashMap::new();
+    for ride in &recordings {
+        new_edits.insert(ride.id.to_string(), changes.applied_to(ride)?);
+    }
+    for entry in writer.entries() {
+        if let Some(new) = new_edits.remove(&entry.id) {
+            entry.edit(|edits| *edits = new);
+        }
+    }
+    Ok(edited)
+}
+
+impl Changes {
+    fn applied_to(&self, ride: &Record) -> Result<Edits> {
+        let mut edits =
+            ride.entry.and_then(|entry| entry.edits.as_deref()).cloned().unwrap_or_default();
+        for field in &self.reset {
+            match field.as_str() {
+                "name" => edits.name = None,
+                "sport" => edits.sport = None,
+                "gear" => edits.gear = None,
+                "distance" => edits.distance_m = None,
+                "start" => edits.start = None,
+                _ => edits.tags.clear(),
+            }
+        }
+        if let Some(name) = &self.set_name {
+            edits.name = Some(
+                non_blank(name)
+                    .context("--set-name: a name cannot be empty; `--reset name` undoes an edit")?,
+            );
+        }
+        if let Some(text) = &self.set_sport {
+            edits.sport = Some(Sport::parse(text).with_context(|| {
+                format!("--set-sport: '{text}' is not a sport, like ride or run")
+            })?);
+        }
+        if let Some(gear) = &self.set_gear {
+            edits.gear = Some(gear.trim().to_owned());
+        }
+        if let Some(distance) = &self.set_distance {
+            edits.distance_m = Some(parse_length(distance, KILOMETRE).context("--set-distance")?);
+        }
+        if let Some(text) = &self.set_start {
+            edits.start = Some(start(text.trim(), ride).with_context(|| {
+                format!("--set-start: '{text}' is not a time there, like \"2019-06-15 08:32\"")
+            })?);
+        }
+        let same = |a: &str, b: &str| a.trim().to_lowercase() == b.trim().to_lowercase();
+        edits.tags.retain(|tag| {
+            !self.remove_tag.iter().chain(&self.add_tag).any(|other| same(tag, other))
+        });
+        edits.tags.extend(self.add_tag.iter().filter_map(|tag| non_blank(tag)));
+        edits.tags.sort_by_key(|tag| tag.to_lowercase());
+        edits.tags.dedup_by(|a, b| same(a, b));
+        Ok(edits)
+    }
+}
+
+/// A bare date keeps the ride's time of day.
+fn start(text: &str, ride: &Record) -> Option<Timestamp> {
+    let parsed = Timestamp::parse(text.as_bytes())?;
+    let clock = text.get("2019-06-15".len()..)?;
+    if clock.contains(['Z', 'z', '+', '-', 'U', 'G']) {
+        return Some(parsed);
+    }
+    let mut local = parsed.utc().naive_utc();
+    if clock.is_empty() {
+        local = local
+            .date()
+            .and_time(ride.local_start().as_ref().map(DateTime::time).unwrap_or_default());
+    }
+    Some(ride.zone().from_local_datetime(&local).earliest()?.into())
+}

@@ -1,0 +1,59 @@
+//! Saving and forgetting the rider's own places.
+
+use crate::geo::LatLon;
+use crate::library::Writer;
+use crate::library::config::{self, SavedPlace};
+use crate::places::parse_position;
+use crate::query::locate::{rounded, saved_place};
+use crate::query::{Locator, Query};
+use anyhow::{Context, Result, ensure};
+
+/// What was saved, under the spelling of any place that it replaces.
+pub struct Saving {
+    pub name: String,
+    pub position: LatLon,
+    pub moved_from: Option<LatLon>,
+}
+
+pub fn add(writer: &mut Writer, name: &str, text: &str, radius_m: Option<f64>) -> Result<Saving> {
+    let reads_as_a_name = parse_position(name) == Ok(None) && name.parse::<f64>().is_err();
+    ensure!(
+        reads_as_a_name && !name.is_empty() && !name.contains(['@', ',']),
+        "'{name}' cannot name a place: give a word or two without @ or a comma, as in `rides places add home LAT,LON`"
+    );
+    let place = Locator::of(writer.library(), writer.monitor()).place(text)?;
+    let position = rounded(place.position);
+    let (name, old) = match saved_place(writer.library().config(), name) {
+        Some((name, old)) => (name.to_owned(), Some(old)),
+        None => (name.to_owned(), None),
+    };
+    let old_radius_m = old.and_then(|old| old.radius_m);
+    let radius_m = place.typed_radius_m.or(radius_m).or(place.own_radius_m).or(old_radius_m);
+    let saved = SavedPlace { lat: position.lat, lon: position.lon, radius_m };
+    writer.change_settings(|settings| config::set_table(settings, "places", &name, &saved))?;
+    let moved_from = old.map(|old| LatLon::new(old.lat, old.lon)).filter(|old| *old != position);
+    Ok(Saving { name, position, moved_from })
+}
+
+/// Returns the name as it was saved.
+pub fn remove(writer: &mut Writer, name: &str) -> Result<String> {
+    let config = writer.library().config();
+    let (name, _) = saved_place(config, name).with_context(|| {
+        format!("no place is saved as '{name}': `rides places list` shows them")
+    })?;
+    // Left without its place, a view would turn to a town of that name.
+    for (view, saved) in &config.views {
+        let query = Query::from_words(&saved.filters).unwrap_or_default();
+        let mut used = query.places().filter_map(|text| saved_place(config, text));
+        ensure!(
+            !used.any(|(used, _)| used == name),
+            "the view '{view}' uses '{name}': change or remove that view first"
+        );
+    }
+    let name = name.to_owned();
+    writer.change_settings(|settings| {
+        config::remove_table(settings, "places", &name);
+        Ok(())
+    })?;
+    Ok(name)
+}

@@ -1,0 +1,155 @@
+//! Saving, changing and removing views.
+
+use crate::library::config::{self, Link, SavedView};
+use crate::library::{Library, Writer};
+use crate::model::units::Units;
+use crate::query::{Key, Locator, Query, bands};
+use crate::sys::disk;
+use crate::view::{self, Plan, Planner, View};
+use anyhow::{Context, Result, ensure};
+use std::path::PathBuf;
+
+const DEFAULTS: [&str; 3] = ["month", "year", "distance"];
+
+/// What the rider asks of a view. Its link, bands and folder last until they are changed.
+#[derive(Default)]
+pub struct ViewRequest {
+    pub by: Vec<String>,
+    pub query: Query,
+    pub bands: Option<String>,
+    pub link: Option<Link>,
+    pub out: Option<PathBuf>,
+}
+
+/// Saves those of the default views that the library lacks.
+pub fn add_defaults(writer: &mut Writer) -> Result<()> {
+    for name in DEFAULTS {
+        let config = writer.library().config();
+        if !config.views.contains_key(name) {
+            let by = vec![name.to_owned()];
+            let bands = bands_for(&by, config.units);
+            let saved = SavedView { by, bands, ..SavedView::default() };
+            writer
+                .change_settings(|settings| config::set_table(settings, "views", name, &saved))?;
+        }
+    }
+    Ok(())
+}
+
+/// The bands that a new view saves, where the library's units are not those of the default.
+fn bands_for(by: &[String], units: Units) -> Option<String> {
+    let by_distance = by.iter().any(|key| Key::parse(key).is_ok_and(|key| key == Key::Distance));
+    (by_distance && units == Units::Imperial).then(|| bands::IMPERIAL.to_owned())
+}
+
+/// The name as it is saved. Some disks ignore case, so `Audax` and `audax` are one view.
+pub fn saved_name(library: &Library, name: &str) -> String {
+    let mut names = library.config().views.keys();
+    names
+        .find(|saved| saved.to_lowercase() == name.to_lowercase())
+        .map_or(name, |saved| saved)
+        .into()
+}
+
+/// Refreshes every saved view, telling `done` of each, after changing them all to `link`.
+pub fn refresh(
+    mut writer: Writer,
+    link: Option<Link>,
+    dry_run: bool,
+    done: impl FnMut(Plan),
+) -> Result<()> {
+    if link.is_some() {
+        for (name, mut saved) in writer.library().config().views.clone() {
+            saved.link = link;
+            writer
+                .change_settings(|settings| config::set_table(settings, "views", &name, &saved))?;
+        }
+    }
+    if dry_run {
+        return view::refresh_each(writer.library(), true, writer.monitor(), done);
+    }
+    writer.commit_with(|library, monitor| view::refresh_each(library, false, monitor, done))?.1
+}
+
+/// Builds and saves a view. Returns the plan that empties any folder that it left, then its own.
+pub fn build(
+    mut writer: Writer,
+    name: &str,
+    request: &ViewRequest,
+    dry_run: bool,
+) -> Result<Vec<Plan>> {
+    let (library, monitor) = (writer.library(), writer.monitor());
+    let old = library.config().views.get(name).cloned();
+    let saved = definition(request, old.clone(), &Locator::of(library, monitor), library)?;
+    let view = View::new(library, name, &saved)?;
+    view.check_folder_is_free(library, name)?;
+
+    let planner = Planner::new(library, monitor)?;
+    let old = old.and_then(|old| View::new(library, name, &old).ok());
+    let emptying = match old {
+        Some(old) if old.folder != view.folder => Some(planner.plan_emptying(&old)?),
+        _ => None,
+    };
+    let plan = planner.plan_view(&view, &saved)?;
+    if !dry_run {
+        plan.probe(library.root())?;
+        if let Some(emptying) = &emptying {
+            emptying.apply(library.root(), monitor)?;
+            emptying.remove_folder()?;
+        }
+        writer.change_settings(|settings| config::set_table(settings, "views", name, &saved))?;
+        writer.commit()?;
+    }
+    Ok(emptying.into_iter().chain([plan]).collect())
+}
+
+fn definition(
+    request: &ViewRequest,
+    old: Option<SavedView>,
+    locator: &Locator,
+    library: &Library,
+) -> Result<SavedView> {
+    let mut saved = old.unwrap_or_default();
+    if !request.by.is_empty() || !request.query.is_empty() {
+        saved.filters = request.query.to_pinned_words(locator)?;
+        saved.by.clone_from(&request.by);
+    }
+    let usual_bands = bands_for(&request.by, library.config().units);
+    saved.bands = request.bands.clone().or(saved.bands).or(usual_bands);
+    saved.link = request.link.or(saved.link);
+    if let Some(out) = &request.out {
+        let out = disk::resolve(out)?;
+        let out = out.strip_prefix(library.root()).map(PathBuf::from).unwrap_or(out);
+        ensure!(out.to_str().is_some(), "--out: rides.toml cannot hold a path that is not UTF-8");
+        saved.out = Some(out);
+    }
+    Ok(saved)
+}
+
+/// Takes away a view and its links. Returns the plan that emptied it.
+pub fn remove(mut writer: Writer, name: &str, dry_run: bool) -> Result<Plan> {
+    let (library, monitor) = (writer.library(), writer.monitor());
+    let saved = library.config().views.get(name);
+    let saved = saved
+        .with_context(|| format!("there is no view '{name}': `rides view --list` shows them"))?;
+    // Only its folder matters now, so a view with a mistyped key can still be removed.
+    let folder_only = SavedView { out: saved.out.clone(), ..SavedView::default() };
+    let view = View::new(library, name, &folder_only)?;
+    let plan = Planner::new(library, monitor)?.plan_emptying(&view)?;
+    if dry_run {
+        return Ok(plan);
+    }
+    if view.folder.exists() {
+        plan.apply(library.root(), monitor)?;
+        plan.remove_folder()?;
+    }
+    writer.change_settings(|settings| {
+        config::remove_table(settings, "views", name);
+        Ok(())
+    })?;
+    // Another view's fault is no reason to say that this one is still there.
+    if let (_, Err(error)) = writer.commit_despite_views()? {
+        monitor.warn(&format!("{error:#}"));
+    }
+    Ok(plan)
+}
