@@ -1,4 +1,5 @@
-//! The manual's examples, run. `TRYCMD=overwrite cargo test docs::` rewrites their output.
+//! The manual's examples, run. `TRYCMD=overwrite cargo test docs::` rewrites their output,
+//! and `PAGE=views` keeps it to one page.
 
 use crate::support::{Home, fixture};
 use std::fs;
@@ -16,7 +17,8 @@ fn pages() -> Vec<PathBuf> {
 fn each_example_prints_what_the_manual_shows() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        if !text.contains("```console") {
+        let is_wanted = std::env::var_os("PAGE").is_none_or(|name| page.file_stem() == Some(&name));
+        if !is_wanted || !text.contains("```console") {
             continue;
         }
         // trycmd runs the commands of `page.md` in `page.in/`.
