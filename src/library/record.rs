@@ -2,7 +2,8 @@
 
 use super::RideFile;
 use super::catalog::{Edits, Entry, Strava, id_from};
-use super::stored_track::{Store, StoredTrack};
+use super::store::Store;
+use super::stored_track::StoredTrack;
 use crate::geo::zone::Zone;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;

@@ -1,7 +1,7 @@
 //! Bringing the index into line with the files, which are the truth.
 
 use super::index::{Fresh, Index, IndexedFile, IndexedFiles};
-use super::stored_track::Store;
+use super::store::Store;
 use super::walk::{Found, Unreadable};
 use super::{Library, RideFile, layout};
 use crate::format::{Content, ReadError};

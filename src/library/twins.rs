@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::catalog::TwinChoice;
-use super::stored_track::Store;
+use super::store::Store;
 use crate::geo::{Bounds, LatLon, distance};
 use crate::sys::hash::Hash;
 use anyhow::Result;

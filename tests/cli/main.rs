@@ -8,6 +8,7 @@ mod docs;
 mod export;
 mod find;
 mod gpsbabel;
+mod histories;
 mod hostile;
 mod import;
 mod like;

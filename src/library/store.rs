@@ -1,0 +1,70 @@
+//! The index as one open library shares it between threads.
+
+use super::index::Index;
+use super::lock::Lock;
+use crate::sys::hash::Hash;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A library's index, shared between threads, and the lock that guards writing it.
+#[derive(Default)]
+pub struct Store {
+    pub(super) root: PathBuf,
+    pub(super) lock: Option<Lock>,
+    index: Mutex<Option<Index>>,
+    found_corrupt: AtomicBool,
+}
+
+impl Store {
+    pub(super) fn new(root: PathBuf, lock: Option<Lock>) -> Self {
+        Self { root, lock, index: Mutex::default(), found_corrupt: AtomicBool::default() }
+    }
+
+    pub(super) fn index(&self) -> MutexGuard<'_, Option<Index>> {
+        self.index.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `write` if we hold the lock or nobody does.
+    pub(super) fn if_writable<T>(&self, write: impl FnOnce() -> T) -> Option<T> {
+        let _borrowed = if self.lock.is_some() { None } else { Some(Lock::if_free(&self.root)?) };
+        Some(write())
+    }
+
+    pub(super) fn note_fault(&self, error: &anyhow::Error) {
+        self.found_corrupt.fetch_or(!Index::is_busy(error), Ordering::Relaxed);
+    }
+
+    /// Answers that were slow to work out, each under the hash of its question.
+    pub fn memos(&self) -> HashMap<Hash, Hash> {
+        let memos = self.index().as_ref().map(Index::memos);
+        memos
+            .and_then(|memos| memos.inspect_err(|error| self.note_fault(error)).ok())
+            .unwrap_or_default()
+    }
+
+    /// Keeps answers if it can. If not, they are worked out again.
+    pub fn remember(&self, memos: &[(Hash, Hash)]) {
+        if !memos.is_empty() {
+            self.if_writable(|| self.index().as_mut().map(|index| index.remember(memos)));
+        }
+    }
+
+    /// Runs `reading` in one read transaction. Keep it short: writers wait for it.
+    pub fn snapshot<T>(&self, reading: impl FnOnce() -> T) -> T {
+        self.index().iter().for_each(|index| index.hold(true));
+        let result = reading();
+        self.index().iter().for_each(|index| index.hold(false));
+        result
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if *self.found_corrupt.get_mut() {
+            self.index().take();
+            self.if_writable(|| Index::delete(&self.root));
+        }
+    }
+}
