@@ -1,6 +1,7 @@
 //! Answers about the history, as values. Each serialises to its command's `--json`.
 
 pub mod details;
+pub mod fields;
 pub mod passes;
 pub mod profile;
 pub mod sensors;

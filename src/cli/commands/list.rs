@@ -1,25 +1,15 @@
-use crate::cli::fields::{self, Described, FIELDS, Field};
+use crate::cli::fields::{Described, shown_value, start_for_people};
 use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
 use crate::model::units::{Units, hours_and_minutes};
+use crate::report::fields::{self, FIELDS, Field, SortKey};
 use crate::sys::escape::{spreadsheet_safe, terminal_safe};
 use crate::sys::monitor::Monitor;
-use anyhow::{Result, anyhow};
-use serde_json::{Value, json};
+use anyhow::Result;
+use serde_json::Value;
 use std::io::{self, IsTerminal, Write};
-
-/// Short names that `--sort` takes besides those of the fields.
-const SORT_KEYS: [(&str, &str); 7] = [
-    ("date", "start"),
-    ("distance", "distance_m"),
-    ("climb", "climb_m"),
-    ("duration", "elapsed_s"),
-    ("elapsed", "elapsed_s"),
-    ("moving", "moving_s"),
-    ("track_distance", "track_distance_m"),
-];
 
 /// Show matching rides as a table, JSON or CSV
 ///
@@ -60,15 +50,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let chosen: Vec<Field> =
-        args.fields.iter().map(|name| fields::by_name(name)).collect::<Result<_>>()?;
+        args.fields.iter().map(|name| Field::named(name)).collect::<Result<_>>()?;
     let shown = if chosen.is_empty() { FIELDS } else { &chosen };
-    let key = sort_key(args.sort.as_deref().unwrap_or("date"))?;
+    let key = SortKey::parse(args.sort.as_deref().unwrap_or("date"))?;
     let library = context.open()?;
-    let mut rides = sorted(
-        args.selection.selection()?.choose(&library, &context.console)?.rides,
-        key,
-        args.reverse,
-    );
+    let rides = args.selection.selection()?.choose(&library, &context.console)?.rides;
+    let mut rides = key.sort(rides, args.reverse);
     let status = (!rides.is_empty()).into();
     rides.truncate(args.limit.unwrap_or(usize::MAX));
     if args.json {
@@ -86,35 +73,6 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     Ok(status)
 }
 
-fn sort_key(key: &str) -> Result<fn(&Record) -> Value> {
-    let name = SORT_KEYS.iter().find(|(short, _)| *short == key).map_or(key, |(_, name)| name);
-    if name == "start" {
-        // Local times in different zones do not sort as text.
-        return Ok(|ride| json!(ride.start().map(|start| start.millis())));
-    }
-    let unknown = |_| {
-        anyhow!(
-            "'{key}' is not a sort key: choose date, distance, climb, duration, moving, name, sport or gear"
-        )
-    };
-    fields::by_name(name).map(|field| field.value).map_err(unknown)
-}
-
-fn sorted<'a>(rides: Vec<Record<'a>>, key: fn(&Record) -> Value, reverse: bool) -> Vec<Record<'a>> {
-    let mut keyed: Vec<(Value, Record)> =
-        rides.into_iter().map(|ride| (key(&ride), ride)).collect();
-    keyed.sort_by(|(a, _), (b, _)| match a.as_f64().zip(b.as_f64()) {
-        Some((a, b)) => a.total_cmp(&b),
-        None if a.is_null() || b.is_null() => a.is_null().cmp(&b.is_null()),
-        None => fields::cell(a).to_lowercase().cmp(&fields::cell(b).to_lowercase()),
-    });
-    if reverse {
-        let known = keyed.partition_point(|(value, _)| !value.is_null());
-        keyed[..known].reverse();
-    }
-    keyed.into_iter().map(|(_, ride)| ride).collect()
-}
-
 fn print_csv(rides: &[Record], shown: &[Field]) -> Result<()> {
     let for_people = io::stdout().is_terminal();
     let cell = |value: Value| {
@@ -127,7 +85,7 @@ fn print_csv(rides: &[Record], shown: &[Field]) -> Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         csv.write_record(shown.iter().map(|field| field.name))?;
         for ride in rides {
-            csv.write_record(shown.iter().map(|field| cell((field.value)(ride))))?;
+            csv.write_record(shown.iter().map(|field| cell(shown_value(field, ride))))?;
         }
         Ok(csv.flush()?)
     })
@@ -139,7 +97,7 @@ fn print_bare(rides: &[Record], shown: &[Field]) -> Result<()> {
         for ride in rides {
             let cells = shown
                 .iter()
-                .map(|field| terminal_safe(&fields::cell(&(field.value)(ride))).into_owned());
+                .map(|field| terminal_safe(&fields::cell(&shown_value(field, ride))).into_owned());
             writeln!(out, "{}", cells.collect::<Vec<_>>().join("\t"))?;
         }
         Ok(())
@@ -159,7 +117,7 @@ fn table(rides: &[Record], units: Units) -> Table {
     for ride in rides {
         table.row([
             ride.id.to_string(),
-            fields::start_for_people(ride),
+            start_for_people(ride),
             ride.name().unwrap_or_default().to_owned(),
             ride.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
             ride.moving_s().map(hours_and_minutes).unwrap_or_default(),

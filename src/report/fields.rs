@@ -1,0 +1,104 @@
+//! A ride's fields as scripts see them in JSON, CSV and `--fields`: metres and seconds, always.
+
+mod sort;
+
+pub use sort::SortKey;
+
+use crate::library::Record;
+use crate::model::time::with_offset;
+use crate::model::units::to_places;
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+/// One named fact about a ride.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    getter: Getter,
+}
+
+#[derive(Clone, Copy)]
+enum Getter {
+    Value(fn(&Record) -> Value),
+    /// Kept apart because each caller has its own way to show a path.
+    Path(fn(&Record) -> Option<PathBuf>),
+}
+
+const fn field(name: &'static str, get: fn(&Record) -> Value) -> Field {
+    Field { name, getter: Getter::Value(get) }
+}
+
+const fn path_field(name: &'static str, get: fn(&Record) -> Option<PathBuf>) -> Field {
+    Field { name, getter: Getter::Path(get) }
+}
+
+/// New fields go at the end, so that no CSV column moves.
+pub const FIELDS: &[Field] = &[
+    field("id", |ride| json!(ride.id)),
+    path_field("path", |ride| Some(ride.path())),
+    field("name", |ride| json!(ride.name())),
+    field("description", |ride| json!(ride.description())),
+    field("sport", |ride| json!(ride.sport())),
+    field("start", |ride| json!(ride.local_start().map(with_offset))),
+    field("timezone", |ride| json!(ride.zone().name())),
+    field("distance_m", |ride| rounded(ride.distance_m(), 2)),
+    field("track_distance_m", |ride| rounded(ride.figures().track_distance_m, 2)),
+    field("moving_s", |ride| rounded(ride.moving_s(), 0)),
+    field("elapsed_s", |ride| rounded(ride.elapsed_s(), 0)),
+    field("climb_m", |ride| rounded(ride.climb_m(), 1)),
+    field("points", |ride| json!(ride.figures().points)),
+    field("bounds", |ride| {
+        json!(ride.figures().bounds.map(|b| [b.west, b.south, b.east, b.north]))
+    }),
+    field("gear", |ride| json!(ride.gear())),
+    field("commute", |ride| json!(ride.commute())),
+    field("tags", |ride| json!(ride.tags())),
+    field("strava_id", |ride| json!(ride.strava_id())),
+    path_field("original", |ride| ride.original()),
+    field("track_moving_s", |ride| rounded(ride.figures().moving_s, 0)),
+    field("track_climb_m", |ride| rounded(ride.figures().climb_m, 1)),
+    field("sub_sport", |ride| json!(ride.sub_sport())),
+];
+
+impl Field {
+    pub fn named(name: &str) -> Result<Self> {
+        FIELDS.iter().copied().find(|field| field.name == name.trim()).with_context(|| {
+            let names: Vec<&str> = FIELDS.iter().map(|field| field.name).collect();
+            format!("'{name}' is not a field: choose from {}", names.join(", "))
+        })
+    }
+
+    /// Its value for this ride. A path is absolute.
+    pub fn value(&self, ride: &Record) -> Value {
+        self.value_with_paths(ride, Path::to_owned)
+    }
+
+    /// Its value for this ride, with a path as `show` gives it.
+    pub fn value_with_paths(&self, ride: &Record, show: fn(&Path) -> PathBuf) -> Value {
+        match self.getter {
+            Getter::Value(get) => get(ride),
+            Getter::Path(get) => {
+                get(ride).map_or(Value::Null, |path| json!(show(&path).to_string_lossy()))
+            }
+        }
+    }
+}
+
+/// A figure to so many decimal places, or null. With none, it is a JSON integer.
+pub fn rounded(figure: Option<f64>, places: i32) -> Value {
+    match figure {
+        Some(figure) if places == 0 => json!(figure.round() as i64),
+        figure => json!(figure.map(|figure| to_places(figure, places))),
+    }
+}
+
+/// A value as the text of one cell: nothing for null, and a list joined by commas.
+pub fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
