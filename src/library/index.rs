@@ -16,14 +16,14 @@ use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Raise this with any change to the tables, the packing or the meaning of a figure.
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 /// A chunk's key is its file's row shifted by this, plus its index.
 const CHUNK_BITS: u32 = 24;
 
 const TABLES: &str = "
     CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB UNIQUE, sealed BLOB);
     CREATE TABLE chunks (key INTEGER PRIMARY KEY, sealed BLOB);
-    CREATE TABLE memos (key BLOB PRIMARY KEY, sealed BLOB) WITHOUT ROWID;";
+    CREATE TABLE answers (topic TEXT, key BLOB, version INTEGER, sealed BLOB, UNIQUE (topic, key, version));";
 
 pub struct Index(Connection);
 
@@ -104,9 +104,7 @@ impl Index {
 
     /// Stores `fresh` files and forgets the `gone`, in one transaction. Returns the new rows.
     pub fn update(&mut self, fresh: &[Fresh], gone: &[PathBuf]) -> Result<Vec<i64>> {
-        // Readers are shut out once pages spill, so the cache holds a whole batch.
-        self.0.execute_batch("PRAGMA cache_size = -16000; PRAGMA synchronous = NORMAL")?;
-        let transaction = self.0.transaction()?;
+        let transaction = self.begin_writing()?;
         let mut rows = Vec::new();
         for path in gone.iter().chain(fresh.iter().map(|fresh| &fresh.found.path)) {
             let mut delete =
@@ -156,26 +154,72 @@ impl Index {
         Ok(chunks)
     }
 
-    /// Answers that were slow to work out, each under the hash of its question.
-    pub fn memos(&self) -> Result<HashMap<Hash, Hash>> {
-        let mut statement = self.0.prepare("SELECT key, sealed FROM memos")?;
-        let (mut query, mut memos) = (statement.query([])?, HashMap::new());
-        while let Some(row) = query.next()? {
-            let key = u128::from_le_bytes(row.get(0)?);
-            let answer = unseal(row.get_ref(1)?.as_blob()?, key as u64)?;
-            memos.insert(Hash(key), Hash(u128::from_le_bytes(answer.try_into()?)));
-        }
-        Ok(memos)
+    pub fn answer(&self, topic: &str, version: u32, key: Hash) -> Result<Option<Vec<u8>>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT sealed FROM answers WHERE topic = ? AND key = ? AND version = ?",
+        )?;
+        let mut query = statement.query(params![topic, key.0.to_le_bytes(), version])?;
+        let Some(row) = query.next()? else { return Ok(None) };
+        Ok(Some(unseal(row.get_ref(0)?.as_blob()?, key.0 as u64)?.to_vec()))
     }
 
-    pub fn remember(&mut self, memos: &[(Hash, Hash)]) -> Result<()> {
-        let transaction = self.0.transaction()?;
-        for (Hash(key), Hash(answer)) in memos {
-            let mut insert =
-                transaction.prepare_cached("INSERT OR REPLACE INTO memos VALUES (?, ?)")?;
-            insert.execute(params![key.to_le_bytes(), seal(&answer.to_le_bytes(), *key as u64)])?;
+    pub fn each_answer(
+        &self,
+        topic: &str,
+        version: u32,
+        mut take: impl FnMut(Hash, &[u8]),
+    ) -> Result<()> {
+        let mut statement =
+            self.0.prepare("SELECT key, sealed FROM answers WHERE topic = ? AND version = ?")?;
+        let mut query = statement.query(params![topic, version])?;
+        while let Some(row) = query.next()? {
+            let key = Hash(u128::from_le_bytes(row.get(0)?));
+            take(key, unseal(row.get_ref(1)?.as_blob()?, key.0 as u64)?);
+        }
+        Ok(())
+    }
+
+    pub fn answer_keys(&self, topic: &str) -> Result<Vec<Hash>> {
+        let mut statement = self.0.prepare("SELECT key FROM answers WHERE topic = ?")?;
+        let keys =
+            statement.query_map([topic], |row| Ok(Hash(u128::from_le_bytes(row.get(0)?))))?;
+        Ok(keys.collect::<Result<_, _>>()?)
+    }
+
+    /// Also drops the answers of the topic's other versions.
+    pub fn keep_answers(
+        &mut self,
+        topic: &str,
+        version: u32,
+        answers: &[(Hash, Vec<u8>)],
+    ) -> Result<()> {
+        let transaction = self.begin_writing()?;
+        transaction.execute(
+            "DELETE FROM answers WHERE topic = ? AND version != ?",
+            params![topic, version],
+        )?;
+        for (Hash(key), packed) in answers {
+            transaction
+                .prepare_cached("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)")?
+                .execute(params![topic, key.to_le_bytes(), version, seal(packed, *key as u64)])?;
         }
         Ok(transaction.commit()?)
+    }
+
+    pub fn drop_answers(&mut self, topic: &str, keys: &[Hash]) -> Result<()> {
+        let transaction = self.begin_writing()?;
+        for Hash(key) in keys {
+            transaction
+                .prepare_cached("DELETE FROM answers WHERE topic = ? AND key = ?")?
+                .execute(params![topic, key.to_le_bytes()])?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    fn begin_writing(&mut self) -> Result<rusqlite::Transaction<'_>> {
+        // Readers are shut out once pages spill, so the cache holds a whole batch.
+        self.0.execute_batch("PRAGMA cache_size = -16000; PRAGMA synchronous = NORMAL")?;
+        Ok(self.0.transaction()?)
     }
 
     /// Starts or ends one read transaction, which spares each lookup the cost of its own.

@@ -1,5 +1,6 @@
 //! A library: its settings, its catalog and its files, with the index kept in step.
 
+mod answers;
 pub mod catalog;
 mod chunk;
 mod codec;
@@ -24,6 +25,7 @@ mod writer;
 
 use crate::geo::zone::Zone;
 use crate::sys::monitor::Monitor;
+pub use answers::Topic;
 use anyhow::Result;
 use catalog::Entry;
 pub use chunk::{Chunk, ChunkKind};

@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+const MEMOS: super::Topic<Hash> = super::Topic::new("memos", 1);
+
 /// A library's index, shared between threads, and the lock that guards writing it.
 #[derive(Default)]
 pub struct Store {
@@ -36,19 +38,14 @@ impl Store {
         self.found_corrupt.fetch_or(!Index::is_busy(error), Ordering::Relaxed);
     }
 
-    /// Answers that were slow to work out, each under the hash of its question.
+    /// Superseded by [`Self::answers`].
     pub fn memos(&self) -> HashMap<Hash, Hash> {
-        let memos = self.index().as_ref().map(Index::memos);
-        memos
-            .and_then(|memos| memos.inspect_err(|error| self.note_fault(error)).ok())
-            .unwrap_or_default()
+        self.answers(&MEMOS)
     }
 
-    /// Keeps answers if it can. If not, they are worked out again.
+    /// Superseded by [`Self::keep_answers`].
     pub fn remember(&self, memos: &[(Hash, Hash)]) {
-        if !memos.is_empty() {
-            self.if_writable(|| self.index().as_mut().map(|index| index.remember(memos)));
-        }
+        self.keep_answers(&MEMOS, memos.iter().copied());
     }
 
     /// Runs `reading` in one read transaction. Keep it short: writers wait for it.
