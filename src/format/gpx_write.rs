@@ -7,8 +7,8 @@ use crate::model::time::{DAY_S, Timestamp};
 use quick_xml::escape::escape;
 use std::io::{self, Write};
 
-const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
-<gpx version="1.1" creator="rides" xmlns="http://www.topografix.com/GPX/1/1"
+const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<gpx version=\"1.1\"";
+const NAMESPACES: &str = r#" xmlns="http://www.topografix.com/GPX/1/1"
   xmlns:gpxtpx="http://www.garmin.com/xmlschemas/TrackPointExtension/v1"
   xmlns:gpxpx="http://www.garmin.com/xmlschemas/PowerExtension/v1"
   xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
@@ -16,10 +16,28 @@ const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 "#;
 const FLUSH_BYTES: usize = 64 << 10;
 
-/// Points with no fix are left out, since the schema has no way to say so.
+/// The choices that differ between the library's files and copies made for other programs.
+#[derive(Clone, Copy)]
+pub struct GpxStyle {
+    /// The program that the file names as its maker.
+    pub creator: &'static str,
+    /// Writes power as `<power>`, which other programs read but the GPX schema forbids.
+    pub bare_power: bool,
+}
+
+impl GpxStyle {
+    pub const LIBRARY: Self = Self { creator: "rides", bare_power: false };
+}
+
+/// Writes a ride as the library keeps it, valid under the GPX schema.
 pub fn write_gpx(ride: &Ride, out: &mut dyn Write) -> io::Result<()> {
-    let mut gpx = Writer { out, buffer: Vec::with_capacity(FLUSH_BYTES + 1024), day: None };
-    gpx.put(OPENING);
+    write_gpx_as(ride, GpxStyle::LIBRARY, out)
+}
+
+pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Result<()> {
+    let buffer = Vec::with_capacity(FLUSH_BYTES + 1024);
+    let mut gpx = Writer { out, style, buffer, day: None };
+    gpx.put_all([OPENING, " creator=\"", &escape(style.creator), "\"", NAMESPACES]);
     gpx.metadata(ride);
     for waypoint in &ride.waypoints {
         gpx.point(" ", "wpt", &waypoint.point, waypoint.name.as_deref())?;
@@ -53,6 +71,7 @@ pub fn write_gpx(ride: &Ride, out: &mut dyn Write) -> io::Result<()> {
 
 struct Writer<'a> {
     out: &'a mut dyn Write,
+    style: GpxStyle,
     buffer: Vec<u8>,
     /// The last day written and its text, which nearly every point shares.
     day: Option<(i64, String)>,
@@ -126,8 +145,8 @@ impl Writer<'_> {
         let mut digits = itoa::Buffer::new();
         self.put("<extensions>");
         if let Some(watts) = sensors.power_w {
-            // Garmin's element, because Strava's bare `<power>` breaks the GPX schema.
-            self.put_all(["<gpxpx:PowerInWatts>", digits.format(watts), "</gpxpx:PowerInWatts>"]);
+            let tag = if self.style.bare_power { "power" } else { "gpxpx:PowerInWatts" };
+            self.put_all(["<", tag, ">", digits.format(watts), "</", tag, ">"]);
         }
         if (Sensors { power_w: None, ..sensors }).present() != 0 {
             self.put("<gpxtpx:TrackPointExtension>");

@@ -26,7 +26,7 @@ pub use content::{Content, Source, head_of};
 pub use detect::{Format, detect, is_zip};
 pub use error::ReadError;
 pub use gpsbabel::Gpsbabel;
-pub use gpx_write::{round_as_written, write_gpx};
+pub use gpx_write::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
 pub use input::{is_stdin, read_if_stream};
 
 /// What a reader got out of a file: at least one ride.

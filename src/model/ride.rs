@@ -21,11 +21,24 @@ pub struct Ride {
     pub time: Option<Timestamp>,
     /// The stretches of track, from all of the file's tracks.
     pub segments: Vec<Vec<Point>>,
+    /// Readings taken with no position, as on a turbo or in a tunnel, in the file's order.
+    /// Each has a time, and lies at (0, 0), which is no fix.
+    pub samples: Vec<Point>,
+    pub laps: Vec<Lap>,
     pub routes: Vec<Vec<Point>>,
     /// The names that route points carry, as waypoints.
     pub route_marks: Vec<Waypoint>,
     pub waypoints: Vec<Waypoint>,
     pub device: DeviceFigures,
+}
+
+/// A lap as the device recorded it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lap {
+    pub start: Option<Timestamp>,
+    /// The time on the device's timer, which leaves out pauses.
+    pub timer_s: Option<f64>,
+    pub distance_m: Option<f64>,
 }
 
 /// What a device says of an activity, and a GPX cannot hold.
@@ -83,6 +96,8 @@ impl Ride {
 
     fn followed_by(mut self, other: Self) -> Self {
         self.segments.extend(other.segments);
+        self.samples.extend(other.samples);
+        self.laps.extend(other.laps);
         self.routes.extend(other.routes);
         self.route_marks.extend(other.route_marks);
         self.waypoints.extend(other.waypoints);

@@ -1,8 +1,9 @@
 //! Moments in time, as ride files give them.
 
-use chrono::{DateTime, Datelike, NaiveDate, SecondsFormat, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, SecondsFormat, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::fmt;
+use std::str::FromStr;
 
 pub const DAY_S: i64 = 86_400;
 const DAYS_FROM_CE_TO_1970: i64 = 719_163;
@@ -60,6 +61,40 @@ impl Timestamp {
     }
 }
 
+/// A time typed at the prompt, such as `2019-06-15 08:32` or `2019-06-15T08:32:00+01:00`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TypedTime {
+    /// It ended in `Z` or an offset.
+    Exact(Timestamp),
+    /// It named no offset, so the caller chooses the time zone.
+    Local(NaiveDateTime),
+}
+
+impl FromStr for TypedTime {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let text = typed.trim().to_uppercase().replace('/', "-").replacen(' ', "T", 1);
+        let read = |clock: &str| {
+            let layout = format!("%Y-%m-%dT{clock}");
+            if let Ok(exact) = DateTime::parse_from_str(&text, &format!("{layout} %#z")) {
+                return Some((exact.naive_local(), Self::Exact(exact.into())));
+            }
+            let local = NaiveDateTime::parse_from_str(&text, &layout).ok()?;
+            Some((local, Self::Local(local)))
+        };
+        let midnight = || {
+            let local = NaiveDate::parse_from_str(&text, "%Y-%m-%d").ok()?.into();
+            Some((local, Self::Local(local)))
+        };
+        match read("%H:%M:%S%.f").or_else(|| read("%H:%M")).or_else(midnight) {
+            // chrono would take `19-06-15` for the year 19.
+            Some((shown, time)) if (1000..=9999).contains(&shown.year()) => Ok(time),
+            _ => Err(format!("{typed:?} is not a time like 2019-06-15 08:32")),
+        }
+    }
+}
+
 /// A local time as JSON and CSV give it: `2019-06-15T08:32:00+01:00`.
 pub fn with_offset(moment: DateTime<impl chrono::TimeZone>) -> String {
     moment.to_rfc3339_opts(SecondsFormat::Secs, false)
@@ -74,7 +109,8 @@ fn millis_into_utc_day(clock: &[u8]) -> Option<i64> {
         [b':', s0, s1, rest @ ..] => (two_digits(*s0, *s1)?, rest),
         _ => (0, rest),
     };
-    if hour > 24 || minute > 59 || second > 60 {
+    let ends_the_day = (hour, minute, second) == (24, 0, 0);
+    if (hour > 23 && !ends_the_day) || minute > 59 || second > 60 {
         return None;
     }
     let mut millis = ((hour * 60 + minute) * 60 + second) * 1000;
@@ -100,7 +136,7 @@ fn offset_minutes(zone: &[u8]) -> Option<i64> {
         [h0, h1, b':', m0, m1] | [h0, h1, m0, m1] => (two_digits(h0, h1)?, two_digits(m0, m1)?),
         _ => return None,
     };
-    Some(sign * (hours * 60 + minutes))
+    (hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes))
 }
 
 fn two_digits(tens: u8, ones: u8) -> Option<i64> {
@@ -164,6 +200,28 @@ mod tests {
         for text in ["", "null", "2019-02-30T08:32:00Z", "2019-06-15T25:00:00Z", "2019-06-15T8"] {
             assert_eq!(Timestamp::parse(text.as_bytes()), None, "{text}");
         }
+    }
+
+    #[test]
+    fn impossible_clocks_and_offsets_are_refused() {
+        for clock in ["24:59+99:99", "24:59", "08:32+99:00", "08:32+01:99", "08:60"] {
+            let text = format!("2019-06-15T{clock}");
+            assert_eq!(Timestamp::parse(text.as_bytes()), None, "{text}");
+            assert!(text.parse::<TypedTime>().is_err(), "{text}");
+        }
+        assert!("19-06-15 08:32".parse::<TypedTime>().is_err());
+    }
+
+    #[test]
+    fn a_typed_time_is_local_unless_it_has_an_offset() {
+        let exact = TypedTime::Exact(Timestamp::from_seconds(1_560_587_520));
+        for text in ["2019-06-15T08:32:00Z", "2019-06-15 09:32 +0100", "2019-06-15 9:32+01"] {
+            assert_eq!(text.parse(), Ok(exact), "{text}");
+        }
+        let day = NaiveDate::from_ymd_opt(2019, 6, 15).unwrap();
+        let local = |hour, minute| TypedTime::Local(day.and_hms_opt(hour, minute, 0).unwrap());
+        assert_eq!("2019-06-15 08:32".parse(), Ok(local(8, 32)));
+        assert_eq!("2019-06-15".parse(), Ok(local(0, 0)));
     }
 
     #[test]

@@ -1,6 +1,31 @@
 //! Other people's bytes as text.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Text, with `�` for any bytes that did not decode.
+pub struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    pub undecodable: Option<Undecodable>,
+}
+
+/// Says that some of a file's bytes are not valid in the encoding that it was read in.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("some of its text is not valid {} and shows as �; save it as UTF-8", .0.name())]
+pub struct Undecodable(pub &'static Encoding);
+
+impl Undecodable {
+    pub fn warning(self, file: impl Display) -> String {
+        format!("{file}: {self}")
+    }
+}
+
+/// Decodes UTF-8, or the encoding that a byte-order mark names.
+pub fn decode_text(bytes: &[u8]) -> Decoded<'_> {
+    let (text, encoding, failed) = UTF_8.decode(bytes);
+    Decoded { text, undecodable: failed.then_some(Undecodable(encoding)) }
+}
 
 /// UTF-16, told by its byte-order mark or by the zero beside each ASCII character.
 pub fn utf_16_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
