@@ -1,10 +1,13 @@
 //! `catalog.jsonl`: one line a ride, for what its GPX cannot hold.
 
+mod export_row;
+
 use super::jsonl::{Version, is_default};
 use crate::model::ride::DeviceFigures;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
+pub use export_row::{ExportRow, Provider};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,39 +47,7 @@ pub struct Entry {
     pub removed: Option<String>,
 }
 
-/// A row of `activities.csv`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Strava {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub start: Option<Timestamp>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub description: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sport: Option<Sport>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub gear: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub commute: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub distance_m: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub elapsed_s: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub moving_s: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub climb_m: Option<f64>,
-    /// The last activity in the export, which tells a newer export from an older.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub export_reaches: Option<Timestamp>,
-    /// When the export was zipped, which decides between two that reach as far.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub export_zipped: Option<Timestamp>,
-}
+pub type Strava = ExportRow;
 
 /// What the rider has set. It wins over everything else.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -115,8 +86,22 @@ impl Entry {
         self.edits.take_if(|edits| is_default(edits));
     }
 
+    /// A row for each provider that knows the ride, the most trusted first.
+    pub fn rows(&self) -> &[ExportRow] {
+        self.strava.as_slice()
+    }
+
+    pub fn row(&self, provider: Provider) -> Option<&ExportRow> {
+        self.rows().iter().find(|row| row.provider == provider)
+    }
+
+    /// Adds a row, in place of any from the same provider.
+    pub fn set_row(&mut self, row: ExportRow) {
+        self.strava = Some(row);
+    }
+
     pub fn strava_id(&self) -> Option<&str> {
-        self.strava.as_ref()?.id.as_deref()
+        self.row(Provider::Strava)?.id.as_deref()
     }
 }
 
