@@ -1,14 +1,13 @@
 //! What one ride's points say, beyond the figures that the index keeps.
 
 use super::profile::Profile;
-use super::sensors::Readings;
 use super::{average_speed, hundredths, rounded};
 use crate::library::Record;
 use crate::library::catalog::strava_url;
 use crate::model::ride::Point;
 use crate::places;
 use crate::share::whole_ride;
-use crate::track::{Track, measure};
+use crate::track::{Readings, Track, measure};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -43,7 +42,7 @@ impl Details {
             speed_m_per_s: average_speed(ride).map(super::thousandths),
             lowest_m: profile.as_ref().map(|profile| hundredths(profile.lowest_m)),
             highest_m: profile.as_ref().map(|profile| hundredths(profile.highest_m)),
-            sensors: Readings::of(&geometry.segments),
+            sensors: geometry.readings(),
             towns: if ride.is_virtual() { Vec::new() } else { towns(&points) },
             strava_url: strava_id.map(strava_url),
             profile,

@@ -4,7 +4,6 @@ pub mod details;
 pub mod fields;
 pub mod passes;
 pub mod profile;
-pub mod sensors;
 pub mod stats;
 pub mod tiles;
 pub mod wording;

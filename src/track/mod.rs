@@ -2,13 +2,16 @@
 
 mod climb;
 mod clock;
+mod sensors;
 mod spikes;
 
 use crate::geo::{Bounds, LatLon, Ruler};
 use crate::model::ride::{Point, Ride};
 use crate::model::time::Timestamp;
 use climb::Climb;
+pub use sensors::{Readings, Spread};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// A longer leg is a gap in the recording: the rider did not go straight along it.
 pub const GAP_M: f64 = 1000.0;
@@ -38,6 +41,21 @@ pub struct Figures {
     pub ends: Option<(LatLon, LatLon)>,
     /// The bits of [`crate::model::ride::Sensors::present`], over all points.
     pub sensors: u8,
+    /// The average over time, as are `power_w` and `cadence_rpm`.
+    pub heart_rate_bpm: Option<f64>,
+    pub power_w: Option<f64>,
+    pub cadence_rpm: Option<f64>,
+    /// The position that lies farthest from the first.
+    pub farthest: Option<LatLon>,
+    pub lowest_m: Option<f64>,
+    pub highest_m: Option<f64>,
+    /// True if the file held its track more than once. The figures count it once.
+    pub repeats: bool,
+    /// True if the altimeter was too noisy to trust, so that the climb is a rough estimate.
+    pub noisy_heights: bool,
+    /// The stretches, in metres along the track, kept up at a car's speed with no descent to
+    /// explain it.
+    pub driven: Vec<Range<f64>>,
 }
 
 /// Sets aside the points that do not count, and measures the rest.
@@ -101,6 +119,25 @@ impl Track {
         self.segments.iter().flatten()
     }
 
+    pub fn readings(&self) -> Readings {
+        Readings::of(self.points().map(|point| (point.time, point.sensors)))
+    }
+
+    /// Compared on a plane at the first position, which keeps the order at a ride's distances.
+    fn farthest(&self) -> Option<LatLon> {
+        let first = self.points().next()?.position;
+        let ruler = Ruler::at(first.lat);
+        let mut farthest = (first, 0.0);
+        for point in self.points() {
+            let (east, north) = ruler.offset(first, point.position);
+            let squared = east * east + north * north;
+            if squared > farthest.1 {
+                farthest = (point.position, squared);
+            }
+        }
+        Some(farthest.0)
+    }
+
     fn figures(&self) -> Figures {
         let counted = if self.segments.is_empty() {
             std::slice::from_ref(&self.waypoints)
@@ -112,6 +149,8 @@ impl Track {
         let everywhere = self.points().chain(&self.waypoints).map(|point| point.position);
         let start = counted.iter().flatten().find_map(|point| point.time);
         let (legs, elapsed_s) = (self.sum_legs(), clock::elapsed_seconds(self.points()));
+        let readings = self.readings();
+        let heights = || self.points().filter_map(|point| point.elevation_m);
         Figures {
             start,
             elapsed_s,
@@ -122,6 +161,13 @@ impl Track {
             bounds: Bounds::around(everywhere),
             ends,
             sensors: self.points().fold(0, |bits, point| bits | point.sensors.present()),
+            heart_rate_bpm: readings.heart_rate_bpm.map(|spread| spread.average),
+            power_w: readings.power_w.map(|spread| spread.average),
+            cadence_rpm: readings.cadence_rpm.map(|spread| spread.average),
+            farthest: self.farthest(),
+            lowest_m: heights().reduce(f32::min).map(f64::from),
+            highest_m: heights().reduce(f32::max).map(f64::from),
+            ..Figures::default()
         }
     }
 

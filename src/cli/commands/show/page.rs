@@ -6,9 +6,9 @@ use crate::library::Record;
 use crate::model::sport::Sport;
 use crate::model::units::Units;
 use crate::report::details::Details;
-use crate::report::sensors::{Readings, Spread};
 use crate::report::wording::{speed, stopwatch};
 use crate::sys::escape::terminal_safe;
+use crate::track::{Readings, Spread};
 use std::path::PathBuf;
 use unicode_width::UnicodeWidthStr;
 
