@@ -6,8 +6,8 @@ use crate::geo::{Bounds, LatLon};
 use crate::places::{self, Town};
 use std::collections::BTreeSet;
 
-/// A town is named if it has so many people, and is in or beside a cell so many degrees square
-/// that a ride enters: villages on the way, and cities from afar.
+/// Each is a least population and a cell size in degrees. A town that large is named if a ride
+/// enters its cell or one beside it, so villages are named along the way and cities from afar.
 const TIERS: [(u32, f64); 3] = [(0, 0.1), (10_000, 1.0), (250_000, 8.0)];
 const MOST_TOWNS: usize = 30_000;
 const BORDER_CELL_DEGREES: f64 = 2.0;

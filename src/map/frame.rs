@@ -10,10 +10,10 @@ use std::str::FromStr;
 /// Rides in the same or touching cells of this size are in one region.
 const CELL_DEGREES: f64 = 0.5;
 const CELLS_ROUND_THE_WORLD: i32 = 720;
-/// One ride in so many may run off each side of the opening view.
+/// One ride in this many may run off each side of the opening view.
 const OUTLIER_ONE_IN: usize = 40;
 
-type Cell = (i32, i32);
+type GridCell = (i32, i32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Frame {
@@ -64,7 +64,7 @@ fn home(sketches: &[&Sketch]) -> Option<Bounds> {
 
 /// The rides in each region.
 fn regions<'a>(sketches: &[&'a Sketch]) -> Vec<Vec<&'a Sketch>> {
-    let mut unvisited: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
+    let mut unvisited: BTreeMap<GridCell, Vec<usize>> = BTreeMap::new();
     for (ride, sketch) in sketches.iter().enumerate() {
         for cell in cells_of(sketch, CELL_DEGREES) {
             unvisited.entry(wrapped(cell)).or_default().push(ride);
@@ -84,16 +84,16 @@ fn regions<'a>(sketches: &[&'a Sketch]) -> Vec<Vec<&'a Sketch>> {
     regions
 }
 
-fn wrapped((x, y): Cell) -> Cell {
+fn wrapped((x, y): GridCell) -> GridCell {
     (x.rem_euclid(CELLS_ROUND_THE_WORLD), y)
 }
 
-pub fn cell_of(position: LatLon, degrees: f64) -> Cell {
+pub fn cell_of(position: LatLon, degrees: f64) -> GridCell {
     ((position.lon / degrees).floor() as i32, (position.lat / degrees).floor() as i32)
 }
 
-/// The cells, of a grid so many degrees square, in which a ride has a point.
-pub fn cells_of(sketch: &Sketch, degrees: f64) -> BTreeSet<Cell> {
+/// The cells in which a ride has a point. Each cell is `degrees` wide and high.
+pub fn cells_of(sketch: &Sketch, degrees: f64) -> BTreeSet<GridCell> {
     let mut cells: Vec<_> = sketch.positions().map(|at| cell_of(at, degrees)).collect();
     cells.dedup();
     cells.into_iter().collect()

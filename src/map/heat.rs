@@ -81,22 +81,22 @@ mod tests {
 
     #[test]
     fn a_ride_counts_once_however_often_it_passes() {
-        let mut band = Strip::new(3, 10..13, 1.0);
-        band.add_leg(0, (-5.0, 11.0), (9.0, 11.0));
-        band.add_leg(0, (9.0, 11.0), (-5.0, 11.0));
-        band.add_leg(1, (1.0, -40.0), (1.0, 40.0));
-        assert_eq!(band.counts(), [0.0, 1.0, 0.0, 1.0, 2.0, 1.0, 0.0, 1.0, 0.0]);
+        let mut strip = Strip::new(3, 10..13, 1.0);
+        strip.add_leg(0, (-5.0, 11.0), (9.0, 11.0));
+        strip.add_leg(0, (9.0, 11.0), (-5.0, 11.0));
+        strip.add_leg(1, (1.0, -40.0), (1.0, 40.0));
+        assert_eq!(strip.counts(), [0.0, 1.0, 0.0, 1.0, 2.0, 1.0, 0.0, 1.0, 0.0]);
     }
 
     #[test]
     fn a_line_at_any_angle_lays_down_its_area_in_ink() {
         for degrees in (0..360).step_by(17) {
             let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
-            let mut band = Strip::new(120, 0..120, 3.0);
-            band.add_leg(0, (60.3, 60.1), (60.3 + 50.0 * cos, 60.1 + 50.0 * sin));
+            let mut strip = Strip::new(120, 0..120, 3.0);
+            strip.add_leg(0, (60.3, 60.1), (60.3 + 50.0 * cos, 60.1 + 50.0 * sin));
             // A rectangle of 50 by 3, and two half discs.
             let area = 150.0 + std::f32::consts::PI * 1.5 * 1.5;
-            let ink: f32 = band.counts().iter().sum();
+            let ink: f32 = strip.counts().iter().sum();
             assert!((ink - area).abs() < 3.0, "{ink} at {degrees} degrees");
         }
     }

@@ -1,12 +1,13 @@
 //! What the page is told. `web/src/data.js` describes the same types for its script.
 
 use super::palette::{DARK, LIGHT, Rgb};
-use super::{Facts, MapRide, bearings, html, polyline, sketches};
-use crate::geo::Bounds;
+use super::{Facts, MapRide, bearings, html, sketches};
+use crate::geo::{Bounds, LatLon};
 use crate::model::units::Units;
 use crate::places;
 use crate::report::tiles::{self, Tile};
 use anyhow::Result;
+use geo_types::Coord;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -17,7 +18,7 @@ const OPENFREEMAP: Themed<&str> = Themed {
 };
 const RAMP_STEPS: usize = 64;
 
-pub struct Page<'a> {
+pub struct PageSettings<'a> {
     pub opening: Bounds,
     pub units: Units,
     /// The address of a MapLibre style to use in place of OpenFreeMap's.
@@ -27,7 +28,7 @@ pub struct Page<'a> {
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
+struct PageData<'a> {
     rides: Vec<PackedRide<'a>>,
     miles: bool,
     opening: [f64; 4],
@@ -63,42 +64,48 @@ struct Explorer {
     square: Option<[u32; 3]>,
 }
 
-impl Page<'_> {
-    pub fn write(&self, rides: &[MapRide], out: impl Write) -> Result<()> {
-        let sketches = sketches(rides);
-        let Bounds { west, south, east, north } = self.opening;
-        let label = |town: places::Town| {
-            (town.name, town.position.lon as f32, town.position.lat as f32, town.population)
-        };
-        let data = Data {
-            rides: rides.iter().map(pack).collect(),
-            miles: self.units == Units::Imperial,
-            opening: [west, south, east, north],
-            find_args: self.find_args,
-            ramps: Themed { light: LIGHT.ramp(RAMP_STEPS), dark: DARK.ramp(RAMP_STEPS) },
-            street_styles: self
-                .street_style
-                .map_or(OPENFREEMAP, |own| Themed { light: own, dark: own }),
-            towns: bearings::towns(&sketches).into_iter().map(label).collect(),
-            borders: bearings::borders(&sketches)
-                .iter()
-                .map(|line| polyline::encode(line))
-                .collect(),
-            credit: places::CREDIT,
-            explorer: explorer(rides),
-            maplibre_licence: html::MAPLIBRE_LICENCE,
-        };
-        html::write(&data, out)
-    }
+pub fn write(rides: &[MapRide], settings: &PageSettings, out: impl Write) -> Result<()> {
+    let sketches = sketches(rides);
+    let Bounds { west, south, east, north } = settings.opening;
+    let label = |town: places::Town| {
+        (town.name, town.position.lon as f32, town.position.lat as f32, town.population)
+    };
+    let data = PageData {
+        rides: rides.iter().map(pack).collect::<Result<_>>()?,
+        miles: settings.units == Units::Imperial,
+        opening: [west, south, east, north],
+        find_args: settings.find_args,
+        ramps: Themed { light: LIGHT.ramp(RAMP_STEPS), dark: DARK.ramp(RAMP_STEPS) },
+        street_styles: match settings.street_style {
+            Some(own) => Themed { light: own, dark: own },
+            None => OPENFREEMAP,
+        },
+        towns: bearings::towns(&sketches).into_iter().map(label).collect(),
+        borders: encode_all(&bearings::borders(&sketches))?,
+        credit: places::CREDIT,
+        explorer: explorer(rides),
+        maplibre_licence: html::MAPLIBRE_LICENCE,
+    };
+    html::write(&data, out)
 }
 
-fn pack(MapRide { facts, sketch }: &MapRide) -> PackedRide<'_> {
-    PackedRide {
+fn pack(MapRide { facts, sketch }: &MapRide) -> Result<PackedRide<'_>> {
+    Ok(PackedRide {
         facts,
-        lines: sketch.lines.iter().map(|line| polyline::encode(line)).collect(),
-        waypoints: sketch.waypoints.chunks(1).map(polyline::encode).collect(),
+        lines: encode_all(&sketch.lines)?,
+        waypoints: sketch.waypoints.chunks(1).map(encode).collect::<Result<_>>()?,
         profile_dm: &sketch.profile_dm,
-    }
+    })
+}
+
+/// Google's encoded polyline, to about a metre. A lone point is written twice, to make it a line.
+fn encode(line: &[LatLon]) -> Result<String> {
+    let positions = line.iter().cycle().take(line.len().max(2));
+    Ok(polyline::encode_coordinates(positions.map(|at| Coord { x: at.lon, y: at.lat }), 5)?)
+}
+
+fn encode_all(lines: &[Vec<LatLon>]) -> Result<Vec<String>> {
+    lines.iter().map(|line| encode(line)).collect()
 }
 
 fn explorer(rides: &[MapRide]) -> Explorer {

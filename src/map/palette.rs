@@ -2,6 +2,21 @@
 
 pub type Rgb = [u8; 3];
 
+#[derive(Clone, Copy)]
+pub enum Theme {
+    Dark,
+    Light,
+}
+
+impl Theme {
+    pub fn palette(self) -> &'static Palette {
+        match self {
+            Self::Dark => &DARK,
+            Self::Light => &LIGHT,
+        }
+    }
+}
+
 pub struct Palette {
     pub ground: Rgb,
     /// Evenly spaced, from a road ridden once to the most ridden.
@@ -19,7 +34,7 @@ pub const LIGHT: Palette = Palette {
 };
 
 impl Palette {
-    /// So many colours along the scale: at least two.
+    /// Evenly spaced colours from one end of the scale to the other. `steps` is at least 2.
     pub fn ramp(&self, steps: usize) -> Vec<Rgb> {
         let last = self.stops.len() - 1;
         let at_step = |step: usize| {

@@ -12,7 +12,7 @@ use std::str::FromStr;
 
 const LONGEST_SIDE: u32 = 16_384;
 /// Counting a few rows at a time keeps a poster to a byte for each pixel.
-const BAND_ROWS: usize = 128;
+const STRIP_ROWS: usize = 128;
 /// The first colours of the 256 are for the soft edge of a single ride.
 const EDGE_COLOURS: usize = 32;
 const RAMP_COLOURS: usize = 256 - EDGE_COLOURS;
@@ -21,16 +21,16 @@ const MERCATOR_LIMIT: f64 = 85.051_129;
 const LEAST_SPAN: f64 = 1e-5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Size {
+pub struct PictureSize {
     width: u32,
     height: u32,
 }
 
-impl Size {
+impl PictureSize {
     pub const FULL_HD: Self = Self { width: 1920, height: 1080 };
 }
 
-impl FromStr for Size {
+impl FromStr for PictureSize {
     type Err = anyhow::Error;
 
     /// `1920x1080`, or `2000` for a square.
@@ -44,9 +44,9 @@ impl FromStr for Size {
 }
 
 pub struct Picture<'a> {
-    pub size: Size,
-    /// This is centred, and fills the picture one way but for the margin.
-    pub frame: Bounds,
+    pub size: PictureSize,
+    /// What to show. It is centred, and made as large as the margin allows.
+    pub bounds: Bounds,
     /// The share of the picture to leave clear on each side.
     pub margin: f64,
     pub palette: &'a Palette,
@@ -68,7 +68,7 @@ impl Picture<'_> {
         Ok(writer.finish()?)
     }
 
-    /// The number of each pixel's colour.
+    /// For each pixel, the index of its colour in the PNG's palette.
     fn paint(&self, sketches: &[&Sketch]) -> Vec<u8> {
         let (width, height) = (self.size.width as usize, self.size.height as usize);
         let line_width = (((width * height) as f64).sqrt() / 1100.0).max(1.2);
@@ -76,15 +76,15 @@ impl Picture<'_> {
         let steps_per_log = (RAMP_COLOURS - 1) as f32 / brightest_count(rides.len()).ln();
 
         let mut pixels = vec![0; width * height];
-        pixels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(index, pixels)| {
-            let top = index * BAND_ROWS;
-            let mut band = Strip::new(width, top..top + pixels.len() / width, line_width);
+        pixels.par_chunks_mut(width * STRIP_ROWS).enumerate().for_each(|(index, pixels)| {
+            let top = index * STRIP_ROWS;
+            let mut strip = Strip::new(width, top..top + pixels.len() / width, line_width);
             for (ride, lines) in rides.iter().enumerate() {
                 for leg in lines.iter().flat_map(|line| line.windows(2)) {
-                    band.add_leg(ride, leg[0], leg[1]);
+                    strip.add_leg(ride, leg[0], leg[1]);
                 }
             }
-            for (pixel, &count) in pixels.iter_mut().zip(band.counts()) {
+            for (pixel, &count) in pixels.iter_mut().zip(strip.counts()) {
                 let heat = if count > 1.0 { count.ln() * steps_per_log } else { 0.0 };
                 *pixel = (count.min(1.0) * EDGE_COLOURS as f32 + heat + 0.5) as u8;
             }
@@ -94,8 +94,8 @@ impl Picture<'_> {
 
     fn project(&self, sketch: &Sketch) -> Vec<Vec<Pixel>> {
         let (width, height) = (f64::from(self.size.width), f64::from(self.size.height));
-        let (left, top) = mercator(LatLon::new(self.frame.north, self.frame.west));
-        let (right, bottom) = mercator(LatLon::new(self.frame.south, self.frame.east));
+        let (left, top) = mercator(LatLon::new(self.bounds.north, self.bounds.west));
+        let (right, bottom) = mercator(LatLon::new(self.bounds.south, self.bounds.east));
         let (centre_x, centre_y) = (left.midpoint(right), top.midpoint(bottom));
         let fit =
             (width / (right - left).max(LEAST_SPAN)).min(height / (bottom - top).max(LEAST_SPAN));
@@ -131,20 +131,23 @@ mod tests {
 
     #[test]
     fn sizes() {
-        assert_eq!("800x600".parse::<Size>().unwrap(), Size { width: 800, height: 600 });
-        assert_eq!("500".parse::<Size>().unwrap(), Size { width: 500, height: 500 });
+        assert_eq!(
+            "800x600".parse::<PictureSize>().unwrap(),
+            PictureSize { width: 800, height: 600 }
+        );
+        assert_eq!("500".parse::<PictureSize>().unwrap(), PictureSize { width: 500, height: 500 });
         for text in ["", "0x5", "800x", "-1x4", "16385x1", "big"] {
-            assert!(text.parse::<Size>().is_err(), "{text}");
+            assert!(text.parse::<PictureSize>().is_err(), "{text}");
         }
     }
 
     #[test]
     fn north_is_up_and_a_road_ridden_more_often_is_brighter() {
         // At the equator the projection is square, so 0.001 degrees is 50 of these 300 pixels.
-        let frame = Bounds { west: 179.997, south: -0.003, east: 180.003, north: 0.003 };
+        let bounds = Bounds { west: 179.997, south: -0.003, east: 180.003, north: 0.003 };
         let picture = Picture {
-            size: Size { width: 301, height: 301 },
-            frame,
+            size: PictureSize { width: 301, height: 301 },
+            bounds,
             margin: 0.5 / 301.0,
             palette: &DARK,
         };
