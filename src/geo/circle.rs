@@ -1,9 +1,16 @@
 //! Everywhere within a distance of a place.
 
+use super::ruler::SHORTEST_DEGREE_M;
 use super::{Bounds, LatLon, Ruler, wrap_longitude};
 
-/// No degree of latitude is shorter than this, nor one of longitude than this × cos(latitude).
-const SHORTEST_DEGREE_M: f64 = 110_500.0;
+/// A box that holds everywhere within so many metres of `bounds`.
+pub fn widened(Bounds { west, south, east, north }: Bounds, metres: f64) -> Bounds {
+    let lat = metres / SHORTEST_DEGREE_M;
+    let lon = lat / (south.abs().max(north.abs()) + lat).min(89.9).to_radians().cos();
+    let wraps = west - lon < -180.0 || east + lon > 180.0;
+    let (west, east) = if wraps { (-180.0, 180.0) } else { (west - lon, east + lon) };
+    Bounds { west, south: south - lat, east, north: north + lat }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Circle {

@@ -6,5 +6,5 @@ pub mod simplify;
 pub mod zone;
 
 pub use crate::model::position::{Bounds, LatLon, from_e7, to_e7, wrap_longitude};
-pub use circle::Circle;
-pub use ruler::{Ruler, distance};
+pub use circle::{Circle, widened};
+pub use ruler::{MEAN_DEGREE_M, MEAN_RADIUS_M, Ruler, distance};

@@ -7,6 +7,13 @@ use std::sync::LazyLock;
 const EQUATORIAL_RADIUS_M: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_141_316;
 
+/// The sphere that stands in for the ellipsoid where being 0.6% out is harmless.
+pub const MEAN_RADIUS_M: f64 = EQUATORIAL_RADIUS_M * (1.0 - ECCENTRICITY_SQUARED / 6.0);
+/// A degree of any great circle on that sphere.
+pub const MEAN_DEGREE_M: f64 = MEAN_RADIUS_M.to_radians();
+/// No degree of latitude is shorter than this, nor one of longitude than this × cos(latitude).
+pub const SHORTEST_DEGREE_M: f64 =
+    (EQUATORIAL_RADIUS_M * (1.0 - ECCENTRICITY_SQUARED)).to_radians();
 /// Within this many degrees of latitude and longitude, a plane is exact to a part in a million.
 const FLAT_DEGREES: f64 = 0.05;
 

@@ -3,12 +3,9 @@
 //! Both functions give the indices of the points to keep, in order, so that callers keep their
 //! own times and elevations with them.
 
-use crate::geo::LatLon;
+use crate::geo::{LatLon, MEAN_DEGREE_M};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-
-/// On a sphere, which is within 0.6% of the ellipsoid: ample for a tolerance.
-const METRES_PER_DEGREE: f64 = 111_195.0;
 
 /// The method is quadratic on a zigzag, so a long line is taken this many legs at a time.
 const WINDOW: usize = 1024;
@@ -108,7 +105,7 @@ fn farthest<T>(
             best = (index, off_squared);
         }
     }
-    Some((best.0, best.1.sqrt() * METRES_PER_DEGREE))
+    Some((best.0, best.1.sqrt() * MEAN_DEGREE_M))
 }
 
 #[cfg(test)]

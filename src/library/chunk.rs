@@ -3,7 +3,7 @@
 use super::codec;
 use crate::geo::{Bounds, LatLon, Ruler, from_e7, to_e7};
 use crate::model::ride::Point;
-use crate::track::{Track, ridden_metres};
+use crate::track::{Leg, Track, in_runs};
 
 /// Legs in a chunk: under 2 km at a point a second.
 const LEGS: usize = 255;
@@ -70,14 +70,13 @@ pub fn cut(geometry: &Track) -> (Outline, Vec<Vec<u8>>) {
     let (mut outline, mut packed) = (Outline::default(), Vec::new());
     let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
     for segment in &geometry.segments {
-        for first in (0..(segment.len() - 1).max(1)).step_by(LEGS) {
-            let points = &segment[first..segment.len().min(first + LEGS + 1)];
-            let kind = if first == 0 { ChunkKind::StartsSegment } else { ChunkKind::Continues };
+        for (index, points) in in_runs(segment, LEGS).enumerate() {
+            let kind = if index == 0 { ChunkKind::StartsSegment } else { ChunkKind::Continues };
             outline.push(points, along_m, kind);
             packed.push(codec::encode(points));
             along_m += points
                 .windows(2)
-                .filter_map(|leg| ridden_metres(&mut ruler, &leg[0], &leg[1]))
+                .filter_map(|leg| Leg::between(&mut ruler, &leg[0], &leg[1]).ridden_m())
                 .sum::<f64>();
         }
     }

@@ -6,6 +6,7 @@
 use crate::geo::{LatLon, from_e7, to_e7};
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
+use crate::sys::varint::{put, take, unzigzag, zigzag};
 
 pub fn encode(points: &[Point]) -> Vec<u8> {
     let whole_seconds =
@@ -68,39 +69,18 @@ impl Predictor {
         self.step = self.last.replace(value).map_or(0, |last| value.wrapping_sub(last));
     }
 
-    /// Zigzag coded, so that small errors of either sign are small numbers.
     fn residual(&mut self, value: i64) -> u64 {
         let error = value - self.prediction();
         self.learn(value);
-        ((error << 1) ^ (error >> 63)) as u64
+        zigzag(error)
     }
 
     fn value(&mut self, residual: u64) -> i64 {
-        let error = (residual >> 1) as i64 ^ -((residual & 1) as i64);
+        let error = unzigzag(residual);
         let value = self.prediction().wrapping_add(error);
         self.learn(value);
         value
     }
-}
-
-fn put(bytes: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-fn take(bytes: &mut &[u8]) -> u64 {
-    let (mut number, mut shift) = (0, 0);
-    while let Some(&byte) = bytes.split_off_first() {
-        number |= u64::from(byte & 0x7F).wrapping_shl(shift);
-        if byte < 0x80 {
-            break;
-        }
-        shift += 7;
-    }
-    number
 }
 
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use super::chunk::{self, Chunk, ChunkKind};
 use super::{RideFile, Store, codec};
-use crate::geo::{Circle, Ruler};
+use crate::geo::Circle;
 use crate::model::ride::Point;
-use crate::track::{GAP_M, Track};
+use crate::track::{PassFinder, Track, Visit, comes_within};
 use anyhow::{Context, Result, ensure};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -45,23 +45,30 @@ impl<'a> StoredTrack<'a> {
         {
             return Ok(true);
         }
-        let mut ruler = Ruler::at(circle.centre.lat);
         for chunk in self.chunks().filter(|chunk| circle.may_touch(&chunk.bounds)) {
             let packed = self.packed(chunk.index..chunk.index + 1)?;
-            let (has_legs, mut previous) = (chunk.kind != ChunkKind::Waypoints, None);
-            let is_reached = |Point { position, .. }| {
-                let from = previous.replace(position).filter(|_| has_legs);
-                circle.contains(position)
-                    || from.is_some_and(|from| {
-                        circle.touches_leg(from, position)
-                            && ruler.distance(from, position) <= GAP_M
-                    })
+            let mut points = codec::decoded(&packed[0]);
+            let is_reached = match chunk.kind {
+                ChunkKind::Waypoints => points.any(|point| circle.contains(point.position)),
+                _ => comes_within(points, circle),
             };
-            if codec::decoded(&packed[0]).any(is_reached) {
+            if is_reached {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// In the order ridden. Only the chunks near the place are decoded.
+    pub fn visits(self, mut finder: PassFinder) -> Result<Vec<Visit>> {
+        for chunk in self.chunks().filter(|chunk| chunk.kind != ChunkKind::Waypoints) {
+            if finder.vicinity().may_touch(&chunk.bounds) {
+                finder.follow(&self.points(&chunk)?, chunk.along_m);
+            } else {
+                finder.leave();
+            }
+        }
+        Ok(finder.visits())
     }
 
     fn packed(self, wanted: Range<usize>) -> Result<Cow<'a, [Vec<u8>]>> {

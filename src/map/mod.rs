@@ -10,7 +10,6 @@ mod map_ride;
 mod page;
 mod palette;
 mod picture;
-mod profile;
 mod sketch;
 
 pub use drawing::{Drawing, Medium};

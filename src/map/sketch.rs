@@ -1,15 +1,25 @@
 //! As much of a ride's geometry as a map can show.
 
-use super::profile;
-use crate::geo::{LatLon, Ruler, simplify, wrap_longitude};
+use crate::geo::{LatLon, simplify, wrap_longitude};
 use crate::model::ride::Point;
 use crate::report::tiles::{self, Tile};
-use crate::track::{GAP_M, Track};
+use crate::track::{Profile, Track, stretches};
 use std::collections::BTreeSet;
 use std::slice;
 
 /// Less than the width of a lane, and about the error of a good fix.
 const TOLERANCE_M: f64 = 3.0;
+
+/// About one for every third pixel of the plot.
+const PROFILE_SAMPLES: usize = 200;
+
+/// Empty if the lines have no length or no elevation.
+fn profile_dm(lines: &[&[Point]]) -> Vec<Option<i32>> {
+    let Some(profile) = Profile::of(lines).filter(|profile| profile.length_m > 0.0) else {
+        return Vec::new();
+    };
+    profile.samples(PROFILE_SAMPLES).map(|metres| Some((metres? * 10.0).round() as i32)).collect()
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
@@ -23,15 +33,10 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn of(geometry: &Track) -> Self {
-        let mut ruler = Ruler::default();
-        let mut stretches = Vec::new();
-        for segment in &geometry.segments {
-            let unbroken = |a: &Point, b: &Point| ruler.distance(a.position, b.position) <= GAP_M;
-            stretches.extend(segment.chunk_by(unbroken));
-        }
+        let stretches = stretches(&geometry.segments);
         let mut sketch = Self {
             waypoints: geometry.waypoints.iter().map(|point| point.position).collect(),
-            profile_dm: profile::sample(&stretches),
+            profile_dm: profile_dm(&stretches),
             ..Self::default()
         };
         for stretch in stretches {

@@ -15,7 +15,7 @@ mod pasted;
 mod riding;
 mod shape;
 
-pub use along::{nearest_town, towns_along};
+pub use along::{TownPassed, nearest_town, towns_along};
 pub use asked_name::resembles;
 pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near};
 pub use fold::fold;
@@ -23,7 +23,7 @@ pub use gazetteer::{Town, towns_named, towns_within};
 pub use geojson::read_geojson;
 pub use pasted::parse_position;
 pub use riding::Riding;
-pub use shape::{Leg, Overlap, Shape};
+pub use shape::{Edge, Overlap, Shape};
 
 /// The credit that belongs on any page that shows town names.
 pub const CREDIT: &str = "Place names: GeoNames (CC BY 4.0)";

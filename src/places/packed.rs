@@ -4,6 +4,7 @@
 //! not bad input.
 
 use crate::geo::{Bounds, LatLon};
+use crate::sys::varint;
 use flate2::bufread::DeflateDecoder;
 use std::io::Read;
 
@@ -37,21 +38,14 @@ impl Block {
     }
 
     pub fn number(&mut self) -> usize {
-        let (mut number, mut shift) = (0, 0);
-        loop {
-            let byte = self.bytes[self.at];
-            self.at += 1;
-            number |= usize::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return number;
-            }
-            shift += 7;
-        }
+        let mut rest = &self.bytes[self.at..];
+        let number = varint::take(&mut rest);
+        self.at = self.bytes.len() - rest.len();
+        number as usize
     }
 
     fn signed(&mut self) -> i64 {
-        let zigzag = self.number() as i64;
-        (zigzag >> 1) ^ -(zigzag & 1)
+        varint::unzigzag(self.number() as u64)
     }
 
     /// Numbers that are each stored as the difference from the one before.

@@ -2,7 +2,7 @@
 
 use super::boundaries::{Area, areas_resembling};
 use super::gazetteer::{Town, towns_resembling};
-use crate::geo::Bounds;
+use crate::geo::{Bounds, MEAN_DEGREE_M};
 use std::cmp::Reverse;
 
 /// Closer than this to a ride, one place is as near as another, and the more ridden wins.
@@ -68,13 +68,12 @@ impl Riding {
 
 /// Roughly how far apart two boxes are.
 fn gap_km(ride: &Bounds, place: &Bounds) -> f64 {
-    const KM_PER_DEGREE: f64 = 111.2;
     let lat = place.south.clamp(ride.south, ride.north);
     let north = (ride.south - place.north).max(place.south - ride.north).max(0.0);
     let direct = (ride.west - place.east).max(place.west - ride.east).max(0.0);
     let round_the_back = 360.0 - (ride.east.max(place.east) - ride.west.min(place.west));
     let east = direct.min(round_the_back) * lat.midpoint(place.south).to_radians().cos();
-    (north * north + east * east).sqrt() * KM_PER_DEGREE
+    (north * north + east * east).sqrt() * MEAN_DEGREE_M / 1000.0
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::geo::{Bounds, LatLon};
 
 /// A straight line between two positions. A lone point is a leg from itself to itself.
-pub type Leg = (LatLon, LatLon);
+pub type Edge = (LatLon, LatLon);
 
 /// How a box lies against a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,17 +19,17 @@ pub enum Overlap {
 pub struct Shape {
     bounds: Bounds,
     /// Consecutive edges under their bounds, so that a search skips most of them.
-    runs: Vec<(Bounds, Vec<Leg>)>,
+    runs: Vec<(Bounds, Vec<Edge>)>,
 }
 
 impl Shape {
     /// Rings need not be closed and may wind either way. `None` if there are no points.
     pub fn new(rings: &[Vec<LatLon>]) -> Option<Self> {
-        let edges: Vec<Leg> = rings
+        let edges: Vec<Edge> = rings
             .iter()
             .flat_map(|ring| ring.iter().copied().zip(ring.iter().copied().cycle().skip(1)))
             .collect();
-        let with_bounds = |run: &[Leg]| Some((bounds_of(run)?, run.to_vec()));
+        let with_bounds = |run: &[Edge]| Some((bounds_of(run)?, run.to_vec()));
         Some(Self {
             bounds: bounds_of(&edges)?,
             runs: edges.chunks(edges.len().isqrt().max(8)).filter_map(with_bounds).collect(),
@@ -62,9 +62,9 @@ impl Shape {
     }
 
     /// Whether any of the legs has a point in the shape or on its edge.
-    pub fn meets(&self, legs: &[Leg]) -> bool {
+    pub fn meets(&self, legs: &[Edge]) -> bool {
         let Some(bounds) = bounds_of(legs) else { return false };
-        let edges: Vec<&Leg> = self.edges_near(bounds).collect();
+        let edges: Vec<&Edge> = self.edges_near(bounds).collect();
         let mut known_outside = None;
         legs.iter().any(|leg| {
             let starts_inside = known_outside != Some(leg.0) && self.encloses(leg.0);
@@ -74,7 +74,7 @@ impl Shape {
     }
 
     /// The edges that may run through a box, in the order of the rings.
-    pub(super) fn edges_near(&self, bounds: Bounds) -> impl Iterator<Item = &Leg> {
+    pub(super) fn edges_near(&self, bounds: Bounds) -> impl Iterator<Item = &Edge> {
         let runs = self.runs.iter().filter(move |(run, _)| run.intersects(&bounds));
         runs.flat_map(|(_, edges)| edges).filter(move |edge| may_run_through(edge, &bounds))
     }
@@ -91,27 +91,27 @@ impl Shape {
     }
 }
 
-fn leg_bounds((a, b): &Leg) -> Bounds {
+fn leg_bounds((a, b): &Edge) -> Bounds {
     Bounds::at(*a).union(Bounds::at(*b))
 }
 
-fn bounds_of(legs: &[Leg]) -> Option<Bounds> {
+fn bounds_of(legs: &[Edge]) -> Option<Bounds> {
     legs.iter().map(leg_bounds).reduce(Bounds::union)
 }
 
 /// Whether two positions are strictly on one side of the line through a leg.
-fn on_one_side((a, b): &Leg, first: LatLon, second: LatLon) -> bool {
+fn on_one_side((a, b): &Edge, first: LatLon, second: LatLon) -> bool {
     let side = |p: LatLon| (b.lon - a.lon) * (p.lat - a.lat) - (b.lat - a.lat) * (p.lon - a.lon);
     side(first) * side(second) > 0.0
 }
 
-fn cross(one: &Leg, other: &Leg) -> bool {
+fn cross(one: &Edge, other: &Edge) -> bool {
     leg_bounds(one).intersects(&leg_bounds(other))
         && !on_one_side(one, other.0, other.1)
         && !on_one_side(other, one.0, one.1)
 }
 
-fn may_run_through(edge: &Leg, bounds: &Bounds) -> bool {
+fn may_run_through(edge: &Edge, bounds: &Bounds) -> bool {
     let clears = |lon_south, lon_north| {
         let south = LatLon { lat: bounds.south, lon: lon_south };
         on_one_side(edge, south, LatLon { lat: bounds.north, lon: lon_north })

@@ -3,8 +3,8 @@
 use crate::geo::{Ruler, wrap_longitude};
 use crate::library::{Chunk, ChunkKind, Record};
 use crate::model::ride::Point;
-use crate::places::{Division, Leg, Overlap, Shape, divisions_near};
-use crate::track::GAP_M;
+use crate::places::{Division, Edge, Overlap, Shape, divisions_near};
+use crate::track::Leg;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -57,17 +57,17 @@ pub fn areas_entered(
 }
 
 /// A leg from each point, which stays where it is if what follows was not ridden.
-fn legs(points: &[Point], kind: ChunkKind) -> Vec<Leg> {
+fn legs(points: &[Point], kind: ChunkKind) -> Vec<Edge> {
     let mut ruler = Ruler::default();
     let leg_from = |(index, point): (usize, &Point)| {
         let from = point.position;
         let next = points.get(index + 1).filter(|_| kind != ChunkKind::Waypoints);
         // Drawn flat, a leg over the 180th meridian would go right round the world.
         let stays_flat = |lon: f64| wrap_longitude(lon - from.lon) == lon - from.lon;
-        let to = next
-            .map(|next| next.position)
-            .filter(|&to| stays_flat(to.lon) && ruler.distance(from, to) <= GAP_M);
-        (from, to.unwrap_or(from))
+        let next = next.filter(|next| {
+            stays_flat(next.position.lon) && Leg::between(&mut ruler, point, next).is_straight()
+        });
+        (from, next.map_or(from, |next| next.position))
     };
     points.iter().enumerate().map(leg_from).collect()
 }

@@ -4,9 +4,10 @@
 //! They match if nearly every stride of each has one of the other beside it, going the same way.
 //! So a loop is the same route wherever it is joined.
 
-use crate::geo::{Circle, LatLon, Ruler};
+use crate::geo::{Circle, LatLon, MEAN_RADIUS_M, Ruler};
 use crate::library::Record;
 use crate::model::ride::Point;
+use crate::track::Leg;
 use anyhow::{Context, Result};
 
 const STRIDE_M: f64 = 100.0;
@@ -103,7 +104,14 @@ fn steps(segments: &[Vec<Point>]) -> Vec<(LatLon, LatLon)> {
             let from = here.get_or_insert(point.position);
             let mut left_m = ruler.distance(*from, point.position);
             // A device that pauses at every junction breaks its track without going anywhere.
-            if left_m > if index == 0 { 2.0 * STRIDE_M } else { LONGEST_LEG_M } {
+            let is_joined = match index {
+                0 => left_m <= 2.0 * STRIDE_M,
+                _ => {
+                    let leg = Leg::between(&mut ruler, &segment[index - 1], point);
+                    leg.ridden_m().is_some_and(|metres| metres <= LONGEST_LEG_M)
+                }
+            };
+            if !is_joined {
                 *from = point.position;
                 continue;
             }
@@ -147,7 +155,7 @@ impl Stride {
         let [from, to] = [from, to].map(|LatLon { lat, lon }| {
             let ((sin_lat, cos_lat), (sin_lon, cos_lon)) =
                 (lat.to_radians().sin_cos(), lon.to_radians().sin_cos());
-            [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|part| part * 6_371_000.0)
+            [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|part| part * MEAN_RADIUS_M)
         });
         Self {
             middle: std::array::from_fn(|axis| from[axis].midpoint(to[axis])),

@@ -1,13 +1,11 @@
 //! What one ride's points say, beyond the figures that the index keeps.
 
-use super::profile::Profile;
 use super::{average_speed, hundredths, rounded};
 use crate::library::Record;
 use crate::library::catalog::strava_url;
-use crate::model::ride::Point;
 use crate::places;
 use crate::share::whole_ride;
-use crate::track::{Readings, Track, measure};
+use crate::track::{PassFinder, Profile, Readings, Runs, Track, measure};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -35,15 +33,14 @@ pub struct Town {
 impl Details {
     pub fn of(ride: &Record) -> Result<Self> {
         let geometry = geometry_with_sensors(ride)?;
-        let points = crate::track::by_distance(&geometry.segments);
-        let profile = Profile::of(&points);
+        let profile = Profile::of(&geometry.segments);
         let strava_id = ride.strava_id().filter(|id| id.parse::<u64>().is_ok());
         Ok(Self {
             speed_m_per_s: average_speed(ride).map(super::thousandths),
             lowest_m: profile.as_ref().map(|profile| hundredths(profile.lowest_m)),
             highest_m: profile.as_ref().map(|profile| hundredths(profile.highest_m)),
             sensors: geometry.readings(),
-            towns: if ride.is_virtual() { Vec::new() } else { towns(&points) },
+            towns: if ride.is_virtual() { Vec::new() } else { towns(&geometry) },
             strava_url: strava_id.map(strava_url),
             profile,
         })
@@ -58,8 +55,7 @@ fn geometry_with_sensors(ride: &Record) -> Result<Track> {
     Ok(measure(whole_ride(ride)?).0)
 }
 
-fn towns(points: &[(&Point, f64)]) -> Vec<Town> {
-    let track: Vec<_> = points.iter().map(|(point, along_m)| (point.position, *along_m)).collect();
-    let passed = places::towns_along(&track).into_iter();
+fn towns(track: &Track) -> Vec<Town> {
+    let passed = places::towns_along(&Runs::new(&track.segments), PassFinder::new).into_iter();
     passed.map(|passed| Town { name: passed.town.name, along_m: passed.along_m }).collect()
 }

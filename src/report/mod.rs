@@ -3,7 +3,6 @@
 pub mod details;
 pub mod fields;
 pub mod passes;
-pub mod profile;
 pub mod stats;
 pub mod tiles;
 pub mod wording;

@@ -8,3 +8,4 @@ pub mod jobs;
 pub mod limits;
 pub mod monitor;
 pub mod platform;
+pub mod varint;

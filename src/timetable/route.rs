@@ -1,6 +1,6 @@
 //! The course of a ride or a route: its waypoints, measured along its line.
 
-use super::line::{Line, Pass};
+use super::line::{Line, Spot};
 use super::{Course, PlanError, Waypoint, towns};
 use crate::geo::{Circle, LatLon};
 use crate::model::ride::{Point, Ride};
@@ -35,7 +35,7 @@ pub fn read_route(ride: Ride, vias: &[Via], with_towns: bool) -> Result<Route, P
     let segments = measure(ride).0.segments;
     let line = Line::new(&segments).ok_or(PlanError::NoLine)?;
 
-    let mut passes: Vec<(String, Pass)> = Vec::new();
+    let mut passes: Vec<(String, Spot)> = Vec::new();
     let mut add = |via: &Via| {
         let mut found = via.places.iter().map(|place| line.passes(place, OFF_ROUTE_M));
         let found = found.find(|passes| !passes.is_empty()).unwrap_or_default();
@@ -52,7 +52,8 @@ pub fn read_route(ride: Ride, vias: &[Via], with_towns: bool) -> Result<Route, P
         let towns = towns::spaced_along(&line, &passes);
         passes.extend(towns);
     }
-    Ok(Route { course: course(&line, passes), segments, left_out })
+    let course = course(&line, passes);
+    Ok(Route { course, segments, left_out })
 }
 
 fn own_waypoints(ride: &Ride) -> Vec<Via> {
@@ -74,11 +75,11 @@ fn own_waypoints(ride: &Ride) -> Vec<Via> {
         .collect()
 }
 
-fn course(line: &Line, mut passes: Vec<(String, Pass)>) -> Course {
+fn course(line: &Line, mut passes: Vec<(String, Spot)>) -> Course {
     let (start, finish) = (line.start(), line.finish());
-    let is_at = |a: &Pass, b: &Pass| (a.along_m - b.along_m).abs() < SAME_SPOT_M;
+    let is_at = |a: &Spot, b: &Spot| (a.along_m - b.along_m).abs() < SAME_SPOT_M;
     passes.sort_by(|a, b| a.1.along_m.total_cmp(&b.1.along_m));
-    let mut rows: Vec<(String, Pass)> = Vec::new();
+    let mut rows: Vec<(String, Spot)> = Vec::new();
     for (name, pass) in passes {
         // A loop's "Start" and "Finish" share a spot, and so both are passed at both ends.
         let is_wrong_end = match name.to_lowercase().as_str() {

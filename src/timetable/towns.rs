@@ -1,9 +1,9 @@
 //! Towns for a timetable: as waypoints along a line, and to tell where a list of legs lies.
 
 use super::Course;
-use super::line::{Line, Pass};
+use super::line::{Line, Spot};
 use crate::geo::distance;
-use crate::places::{Town, nearest_town, towns_along, towns_named};
+use crate::places::{Town, nearest_town, towns_named};
 use std::cmp::Reverse;
 
 /// An end of the ride takes the name of a town this near.
@@ -14,26 +14,26 @@ const TOWN_SLACK_M: f64 = 5000.0;
 const NAMES_TO_LOOK_UP: usize = 20;
 
 /// The ends' towns, then the largest that keep their distance from each other and from `taken`.
-pub fn spaced_along(line: &Line, taken: &[(String, Pass)]) -> Vec<(String, Pass)> {
+pub fn spaced_along(line: &Line, taken: &[(String, Spot)]) -> Vec<(String, Spot)> {
     let ends = [line.start(), line.finish()];
     let spacing_m = (line.finish().along_m / 20.0).clamp(2000.0, 15_000.0);
-    let is_near = |a: &Pass, b: &Pass| (a.along_m - b.along_m).abs() < spacing_m;
-    let mut chosen: Vec<(String, Pass)> = ends
+    let is_near = |a: &Spot, b: &Spot| (a.along_m - b.along_m).abs() < spacing_m;
+    let mut chosen: Vec<(String, Spot)> = ends
         .iter()
         .filter(|end| !taken.iter().any(|(_, pass)| (pass.along_m - end.along_m).abs() < AT_TOWN_M))
         .filter_map(|end| Some((nearest_town(end.position, AT_TOWN_M)?.name, *end)))
         .collect();
 
-    let mut passed = towns_along(line.points());
+    let mut passed = line.towns();
     passed.sort_by_key(|visit| (Reverse(visit.town.population), visit.town.label()));
     for visits in passed.chunk_by(|a, b| a.town == b.town) {
         let name = &visits[0].town.name;
         let listed = || taken.iter().chain(&chosen);
-        let mut passes: Vec<Pass> = visits.iter().map(|visit| line.at(visit.along_m)).collect();
+        let mut passes: Vec<Spot> = visits.iter().map(|visit| line.at(visit.along_m)).collect();
         passes.retain(|pass| !listed().any(|(other, at)| other == name && is_near(at, pass)));
         let has_room =
-            |pass: &Pass| !listed().map(|row| &row.1).chain(&ends).any(|at| is_near(at, pass));
-        let crowds = |pass: &Pass| {
+            |pass: &Spot| !listed().map(|row| &row.1).chain(&ends).any(|at| is_near(at, pass));
+        let crowds = |pass: &Spot| {
             listed().any(|row| (row.1.along_m - pass.along_m).abs() < spacing_m / 4.0)
         };
         // A town that is in at all is in each time that it is passed.

@@ -2,21 +2,27 @@
 
 mod climb;
 mod clock;
+mod leg;
+mod passes;
+mod profile;
+mod runs;
 mod sensors;
 mod spikes;
+
+pub use leg::{GAP_M, Leg, by_distance, stretches};
+pub use passes::{PassFinder, Visit, comes_within};
+pub use profile::Profile;
+pub use runs::{Runs, in_runs};
 
 use crate::geo::{Bounds, LatLon, Ruler};
 use crate::model::ride::{Point, Ride};
 use crate::model::time::Timestamp;
 use climb::Climb;
+use leg::seconds_between;
 pub use sensors::{Readings, Spread};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// A longer leg is a gap in the recording: the rider did not go straight along it.
-pub const GAP_M: f64 = 1000.0;
-/// A gap crossed faster than 60 km/h was not ridden.
-const LIFT_M_PER_S: f64 = 60.0 / 3.6;
 const MOVING_M_PER_S: f64 = 0.5;
 
 /// The points of a ride that count.
@@ -87,33 +93,6 @@ fn with_fixes_only(mut lines: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
     lines
 }
 
-/// The metres that the leg from `a` to `b` adds to the track distance: none for a train or a lift.
-pub fn ridden_metres(ruler: &mut Ruler, a: &Point, b: &Point) -> Option<f64> {
-    let metres = ruler.distance(a.position, b.position);
-    let is_lift = metres > GAP_M
-        && seconds_between(a, b).is_some_and(|seconds| metres > seconds * LIFT_M_PER_S);
-    (!is_lift).then_some(metres)
-}
-
-/// Each point with the track distance at which it comes.
-pub fn by_distance(segments: &[Vec<Point>]) -> Vec<(&Point, f64)> {
-    let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
-    let mut points = Vec::new();
-    for segment in segments {
-        points.extend(segment.first().map(|first| (first, along_m)));
-        for leg in segment.windows(2) {
-            along_m += ridden_metres(&mut ruler, &leg[0], &leg[1]).unwrap_or(0.0);
-            points.push((&leg[1], along_m));
-        }
-    }
-    points
-}
-
-/// The time that a leg took, if the clock ran forwards over it.
-fn seconds_between(a: &Point, b: &Point) -> Option<f64> {
-    Some(b.time?.seconds_since(a.time?)).filter(|seconds| *seconds > 0.0)
-}
-
 impl Track {
     pub fn points(&self) -> impl DoubleEndedIterator<Item = &Point> + Clone {
         self.segments.iter().flatten()
@@ -179,7 +158,9 @@ impl Track {
             let mut timed: Option<(&Point, f64)> = None;
             let mut previous = None;
             for point in segment {
-                match previous.and_then(|previous| ridden_metres(&mut ruler, previous, point)) {
+                match previous
+                    .and_then(|previous| Leg::between(&mut ruler, previous, point).ridden_m())
+                {
                     Some(metres) => {
                         sums.metres += metres;
                         timed = timed.map(|(from, since)| (from, since + metres));

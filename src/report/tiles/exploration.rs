@@ -4,6 +4,7 @@ use super::{Square, Tile, largest_cluster, largest_square, trace};
 use crate::geo::{Bounds, LatLon};
 use crate::library::{ChunkKind, Record, StoredTrack};
 use crate::report::RideRef;
+use crate::track::stretches;
 use anyhow::Result;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -64,7 +65,9 @@ fn maybe_new_tiles(track: StoredTrack, known: &BTreeSet<Tile>) -> Result<BTreeSe
             tiles.insert(first);
         } else if !is_bounded || !covered.all(|tile| known.contains(&tile) || tiles.contains(&tile))
         {
-            trace(track.points(&chunk)?.iter().map(|point| point.position), &mut tiles);
+            for stretch in stretches(&[track.points(&chunk)?]) {
+                trace(stretch.iter().map(|point| point.position), &mut tiles);
+            }
         }
     }
     Ok(tiles)

@@ -1,7 +1,6 @@
 //! The squares of the web map at zoom 14, and those that a line touches.
 
-use crate::geo::{Bounds, LatLon, distance};
-use crate::track::GAP_M;
+use crate::geo::{Bounds, LatLon};
 use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
@@ -51,7 +50,6 @@ fn project(position: LatLon) -> (f64, f64) {
 }
 
 /// Adds every tile that a line touches, even by a corner between two points.
-/// Of a gap in the recording, only the ends count.
 pub fn trace(line: impl IntoIterator<Item = LatLon>, tiles: &mut BTreeSet<Tile>) {
     let mut last: Option<(LatLon, Bounds)> = None;
     for position in line {
@@ -63,9 +61,7 @@ pub fn trace(line: impl IntoIterator<Item = LatLon>, tiles: &mut BTreeSet<Tile>)
             *previous = position;
             continue;
         }
-        if let Some((previous, _)) = last
-            && distance(previous, position) <= GAP_M
-        {
+        if let Some((previous, _)) = last {
             trace_leg(previous, position, tiles);
         }
         let tile = Tile::containing(position);
@@ -132,11 +128,6 @@ mod tests {
             clipped_corners += usize::from(tiles.len() > 2);
         }
         assert!(clipped_corners > 10);
-    }
-
-    #[test]
-    fn a_gap_gives_only_its_ends() {
-        assert_eq!(traced(&[LatLon::new(52.6, -1.4), LatLon::new(52.7, -1.2)]).len(), 2);
     }
 
     #[test]

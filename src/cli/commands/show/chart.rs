@@ -1,7 +1,7 @@
 //! An elevation profile in block characters.
 
 use crate::model::units::{Units, to_places};
-use crate::report::profile::Profile;
+use crate::track::Profile;
 
 const ROWS: usize = 8;
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];

@@ -1,11 +1,9 @@
-//! The stretches of one ride that come near a place.
+//! The one way to find where a track passes a place.
 
+use super::Leg;
 use crate::geo::{Circle, LatLon, Ruler};
-use crate::library::{ChunkKind, StoredTrack};
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
-use crate::track::{GAP_M, ridden_metres};
-use anyhow::Result;
 use std::ops::Range;
 
 /// A visit ends this far outside the circle, or a quarter of its radius if that is more, so that
@@ -26,69 +24,114 @@ pub struct Moment {
     off_m: f64,
 }
 
+/// One stretch of a track that comes inside a circle. Out and back is two visits.
 #[derive(Debug)]
 pub struct Visit {
     pub closest: Moment,
     /// The true distance of that moment from the place.
     pub closest_m: f64,
-    /// When the rider stood still within the circle.
+    /// The track distances at which it came near, and left again.
+    pub along_m: Range<f64>,
+    /// When the rider stood still within the circle, if that was asked for.
     pub waits: Vec<Range<Timestamp>>,
 }
 
-/// In the order ridden. Only the chunks near the place are decoded.
-pub fn visits(track: StoredTrack, place: &Circle) -> Result<Vec<Visit>> {
-    let margin_m = LEAVING_MARGIN_M.max(place.radius_m / 4.0);
-    let vicinity = Circle::new(place.centre, place.radius_m + margin_m);
-    let plane = Ruler::at(place.centre.lat);
-    let mut watch = Watch { place, vicinity, plane, moments: Vec::new(), visits: Vec::new() };
-    for chunk in track.chunks().filter(|chunk| chunk.kind != ChunkKind::Waypoints) {
-        if vicinity.may_touch(&chunk.bounds) {
-            watch.follow(&track.points(&chunk)?, chunk.along_m);
-        } else {
-            watch.end_visit();
+/// Whether a line of points would give any [`Visit`]. This stops as soon as it knows.
+pub fn comes_within(line: impl IntoIterator<Item = Point>, place: &Circle) -> bool {
+    let (mut ruler, mut previous) = (Ruler::at(place.centre.lat), None::<Point>);
+    for point in line {
+        if place.contains(point.position) {
+            return true;
+        }
+        if let Some(from) = previous.replace(point)
+            && place.touches_leg(from.position, point.position)
+            && Leg::between(&mut ruler, &from, &point).is_straight()
+        {
+            return true;
         }
     }
-    watch.end_visit();
-    Ok(watch.visits)
+    false
 }
 
-struct Watch<'a> {
-    place: &'a Circle,
+/// Is given a track a piece at a time, and notes its visits to one place.
+pub struct PassFinder {
+    place: Circle,
+    /// A visit lasts for as long as the track stays within this.
     vicinity: Circle,
     /// Finds the closest moment cheaply. Only that one is then measured on the ellipsoid.
     plane: Ruler,
+    crosses_gaps: bool,
+    notes_waits: bool,
     /// The moments of the present visit, in order.
     moments: Vec<Moment>,
     visits: Vec<Visit>,
 }
 
-impl Watch<'_> {
-    fn follow(&mut self, points: &[Point], mut along_m: f64) {
+impl PassFinder {
+    pub fn new(place: &Circle) -> Self {
+        let margin_m = LEAVING_MARGIN_M.max(place.radius_m / 4.0);
+        Self {
+            place: *place,
+            vicinity: Circle::new(place.centre, place.radius_m + margin_m),
+            plane: Ruler::at(place.centre.lat),
+            crosses_gaps: false,
+            notes_waits: false,
+            moments: Vec::new(),
+            visits: Vec::new(),
+        }
+    }
+
+    /// A visit ends only once the track is at least this far from the centre.
+    pub fn leaving_at(self, metres: f64) -> Self {
+        Self {
+            vicinity: Circle::new(self.place.centre, metres.max(self.vicinity.radius_m)),
+            ..self
+        }
+    }
+
+    /// For a route still to be ridden, whose long legs are all that is known of the way.
+    pub fn crossing_gaps(self) -> Self {
+        Self { crosses_gaps: true, ..self }
+    }
+
+    pub fn noting_waits(self) -> Self {
+        Self { notes_waits: true, ..self }
+    }
+
+    /// A piece of track that lies wholly outside this need not be followed.
+    pub fn vicinity(&self) -> &Circle {
+        &self.vicinity
+    }
+
+    /// Follows a piece of one segment, whose first point is `along_m` into the track.
+    pub fn follow(&mut self, points: &[Point], mut along_m: f64) {
         let mut ruler = self.plane;
         let mut previous: Option<(&Point, f64)> = None;
         for point in points {
             let off_m = self.on_plane(self.place.centre, point.position);
-            if let Some((from, from_off_m)) = previous.replace((point, off_m))
-                && let Some(leg_m) = ridden_metres(&mut ruler, from, point)
-            {
+            if let Some((from, from_off_m)) = previous.replace((point, off_m)) {
+                let leg = Leg::between(&mut ruler, from, point);
+                let leg_m = leg.ridden_m().unwrap_or(0.0);
                 // A leg comes closer than its ends only if it makes an acute angle at both.
                 let is_abreast = (off_m * off_m - from_off_m * from_off_m).abs() < leg_m * leg_m;
-                if is_abreast && leg_m <= GAP_M {
+                if is_abreast && (leg.is_straight() || self.crosses_gaps) {
                     self.note_leg(from, point, along_m, leg_m);
                 }
                 along_m += leg_m;
             }
             if off_m <= self.vicinity.radius_m {
-                self.moments.push(Moment {
-                    position: point.position,
-                    time: point.time,
-                    along_m,
-                    off_m,
-                });
+                let Point { position, time, .. } = *point;
+                self.moments.push(Moment { position, time, along_m, off_m });
             } else {
-                self.end_visit();
+                self.leave();
             }
         }
+    }
+
+    /// In the order ridden.
+    pub fn visits(mut self) -> Vec<Visit> {
+        self.leave();
+        self.visits
     }
 
     fn on_plane(&self, a: LatLon, b: LatLon) -> f64 {
@@ -107,13 +150,16 @@ impl Watch<'_> {
         self.moments.push(Moment { position, time, along_m, off_m });
     }
 
-    fn end_visit(&mut self) {
+    /// Says that the track has gone far from the place.
+    pub fn leave(&mut self) {
         let Some(&closest) = self.moments.iter().min_by(|a, b| a.off_m.total_cmp(&b.off_m)) else {
             return;
         };
         let closest_m = self.place.distance_to(closest.position);
         if closest_m <= self.place.radius_m {
-            self.visits.push(Visit { closest, closest_m, waits: self.waits() });
+            let along_m = self.moments[0].along_m..self.moments[self.moments.len() - 1].along_m;
+            let waits = if self.notes_waits { self.waits() } else { Vec::new() };
+            self.visits.push(Visit { closest, closest_m, along_m, waits });
         }
         self.moments.clear();
     }

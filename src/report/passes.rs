@@ -1,17 +1,15 @@
 //! Every time that the rider went by a place, and the times taken from one place to another.
 
-mod visit;
-
 use super::{hundredths, local_time, rounded};
 use crate::geo::Circle;
 use crate::geo::zone::Zone;
 use crate::library::Record;
 use crate::model::time::Timestamp;
+use crate::track::{PassFinder, Visit};
 use anyhow::Result;
 use chrono::{DateTime, SubsecRound};
 use rayon::prelude::*;
 use serde::Serialize;
-use visit::{Visit, visits};
 
 /// The moment of a ride's closest approach, on one visit to a place.
 #[derive(Debug, Serialize)]
@@ -61,7 +59,7 @@ pub fn passes<'a>(rides: &'a [Record], place: &Circle) -> Result<Vec<Pass<'a>>> 
                 .zip(ride.figures().start)
                 .map(|(time, start)| hundredths(time.seconds_since(start))),
         };
-        Ok(visits(ride.track(), place)?.into_iter().map(pass).collect())
+        Ok(ride.track().visits(PassFinder::new(place))?.into_iter().map(pass).collect())
     })
 }
 
@@ -73,13 +71,14 @@ pub fn efforts<'a>(rides: &'a [Record], from: &Circle, to: &Circle) -> Result<Ve
         if !bounds.is_some_and(|bounds| from.may_touch(&bounds) && to.may_touch(&bounds)) {
             return Ok(Vec::new());
         }
-        let mut starts = visits(ride.track(), from)?.into_iter().peekable();
+        let visits = |place| ride.track().visits(PassFinder::new(place).noting_waits());
+        let mut starts = visits(from)?.into_iter().peekable();
         let finished_at = |finish: Visit| {
             let is_earlier = |start: &Visit| start.closest.along_m < finish.closest.along_m;
             let start = std::iter::from_fn(|| starts.next_if(is_earlier)).last()?;
             effort(ride, &start, &finish)
         };
-        Ok(visits(ride.track(), to)?.into_iter().filter_map(finished_at).collect())
+        Ok(visits(to)?.into_iter().filter_map(finished_at).collect())
     })?;
     efforts.sort_by(|a, b| a.elapsed_s.total_cmp(&b.elapsed_s));
     Ok(efforts)
