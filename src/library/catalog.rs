@@ -1,6 +1,7 @@
 //! `catalog.jsonl`: one line a ride, for what its GPX cannot hold.
 
 mod export_row;
+mod states;
 
 use super::jsonl::{Version, is_default};
 use crate::model::ride::DeviceFigures;
@@ -9,6 +10,7 @@ use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
 pub use export_row::{ExportRow, Provider};
 use serde::{Deserialize, Serialize};
+pub use states::{GearEdit, Removed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,9 +44,8 @@ pub struct Entry {
     pub strava: Option<Strava>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edits: Option<Box<Edits>>,
-    /// Where in the trash the GPX went. Empty if it had gone before it was removed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub removed: Option<String>,
+    pub removed: Option<Removed>,
 }
 
 pub type Strava = ExportRow;
@@ -57,9 +58,8 @@ pub struct Edits {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sport: Option<Sport>,
-    /// Empty text is "no gear".
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub gear: Option<String>,
+    pub gear: Option<GearEdit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance_m: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -128,10 +128,10 @@ impl<'a> Record<'a> {
     }
 
     pub fn gear(&self) -> Option<&'a str> {
-        let gear = self
-            .edited(|edits| edits.gear.as_deref())
-            .or_else(|| self.exported(|strava| strava.gear.as_deref()));
-        gear.filter(|gear| !gear.is_empty())
+        match self.edited(|edits| edits.gear.as_ref()) {
+            Some(edit) => edit.name(),
+            None => self.exported(|strava| strava.gear.as_deref()),
+        }
     }
 
     pub fn commute(&self) -> Option<bool> {

@@ -1,6 +1,6 @@
 //! The rider's own word on a ride, which goes in the catalog and never in the GPX.
 
-use crate::library::catalog::Edits;
+use crate::library::catalog::{Edits, GearEdit};
 use crate::library::{Record, Writer};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
@@ -80,7 +80,7 @@ impl Changes {
             })?);
         }
         if let Some(gear) = &self.set_gear {
-            edits.gear = Some(gear.trim().to_owned());
+            edits.gear = Some(non_blank(gear).map_or(GearEdit::Cleared, GearEdit::Named));
         }
         if let Some(distance) = &self.set_distance {
             edits.distance_m = Some(parse_length(distance, KILOMETRE).context("--set-distance")?);

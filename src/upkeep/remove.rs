@@ -1,6 +1,6 @@
 //! Removing rides. Nothing is deleted: the GPX moves to `trash/`, and the catalog remembers.
 
-use crate::library::catalog::Entry;
+use crate::library::catalog::{Entry, Removed};
 use crate::library::{Library, Record, Writer, catalog_path, layout, naming};
 use crate::query::Selection;
 use crate::sys::disk;
@@ -36,11 +36,12 @@ pub fn remove(writer: &mut Writer, selection: &Selection) -> Result<Removal> {
         moves.iter().map(|(from, to)| (catalog_path(from), catalog_path(to))).collect();
     let entries = writer.entries();
     for index in present {
-        entries[index].removed = destinations.get(&entries[index].path).cloned();
+        entries[index].removed =
+            destinations.get(&entries[index].path).cloned().map(Removed::ToTrash);
     }
     let mut gone_already = Vec::new();
     for index in departed {
-        entries[index].removed.get_or_insert_default();
+        entries[index].removed.get_or_insert(Removed::WithoutFile);
         gone_already.push(entries[index].id.clone());
     }
     for (from, to) in &moves {
