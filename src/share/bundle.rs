@@ -1,7 +1,7 @@
 //! Writing copies into a folder or a zip.
 
 use super::{Sharing, whole_ride};
-use crate::format::write_gpx;
+use crate::format::{GpxStyle, write_gpx_as};
 use crate::library::Record;
 use crate::library::naming::{first_free, folder_name};
 use crate::sys::disk;
@@ -13,12 +13,12 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
 
-/// Marks our copies, which alone a later export may replace.
-const CREATOR: &str = "creator=\"rides export\"";
+/// Names the maker in each copy. A later export replaces only files that have this mark.
+const CREATOR: &str = "rides export";
 
 pub struct GpxCopy {
     file_name: String,
-    gpx: String,
+    gpx: Vec<u8>,
 }
 
 impl GpxCopy {
@@ -30,18 +30,14 @@ impl GpxCopy {
         }
         // The file's name has no time of day, which would tell how long a hidden start took.
         let date = ride.local_day().filter(|_| sharing.keep_times);
-        let mut bytes = Vec::new();
-        write_gpx(&copy, &mut bytes)?;
+        let mut gpx = Vec::new();
+        write_gpx_as(&copy, GpxStyle { creator: CREATOR, bare_power: true }, &mut gpx)?;
         let date = date.map(|date| format!("{date}_")).unwrap_or_default();
         Ok(Some(Self {
             file_name: format!("{date}{}.gpx", folder_name(copy.name.as_deref().unwrap_or("ride"))),
-            gpx: String::from_utf8(bytes)?.replacen("creator=\"rides\"", CREATOR, 1),
+            gpx,
         }))
     }
-}
-
-pub fn is_zip_name(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 /// Returns the names that it wrote.
@@ -54,7 +50,7 @@ pub fn write_zip(path: &Path, copies: impl Iterator<Item = GpxCopy>) -> Result<H
         for copy in copies {
             let name = first_free(&copy.file_name, |name| names.contains(name));
             zip.start_file(&name, options)?;
-            zip.write_all(copy.gpx.as_bytes())?;
+            zip.write_all(&copy.gpx)?;
             names.insert(name);
         }
         zip.finish()?;
@@ -75,7 +71,7 @@ pub fn write_folder(
             let path = folder.join(name);
             names.contains(name) || (disk::is_taken(&path) && !is_earlier_copy(&path))
         });
-        disk::replace_with(&folder.join(&name), copy.gpx.as_bytes())?;
+        disk::replace_with(&folder.join(&name), &copy.gpx)?;
         names.insert(name);
     }
     Ok(names)
@@ -97,7 +93,8 @@ pub fn is_earlier_zip(path: &Path) -> bool {
 
 fn has_our_mark(gpx: impl Read) -> bool {
     let mut head = Vec::new();
-    gpx.take(100).read_to_end(&mut head).is_ok() && String::from_utf8_lossy(&head).contains(CREATOR)
+    let mark = format!("creator=\"{CREATOR}\"");
+    gpx.take(100).read_to_end(&mut head).is_ok() && String::from_utf8_lossy(&head).contains(&mark)
 }
 
 /// How many GPX files in the folder are not among those just `written`.

@@ -9,12 +9,12 @@ use crate::track::measure;
 pub struct Sharing {
     pub hidden: Hidden,
     pub keep_times: bool,
-    /// For the line; waypoints are not counted.
+    /// The most points that the line may have. Waypoints are not counted.
     pub max_points: Option<usize>,
 }
 
 impl Sharing {
-    /// Built up from nothing, so that whatever the model gains later stays private.
+    /// The copy starts empty, so that a field which `Ride` gains later is private by default.
     pub fn copy(&self, ride: Ride) -> Ride {
         let is_route = !ride.segments.iter().flatten().any(|point| point.position.is_fix());
         let marks = ride.waypoints.iter().chain(&ride.route_marks);
@@ -33,7 +33,11 @@ impl Sharing {
             // A straightened line can cut across a circle that the road went round.
             lines = self.visible(&lines);
         }
-        *(if is_route { &mut copy.routes } else { &mut copy.segments }) = lines;
+        if is_route {
+            copy.routes = lines;
+        } else {
+            copy.segments = lines;
+        }
         copy
     }
 
@@ -53,7 +57,10 @@ impl Sharing {
 
     fn waypoint(&self, waypoint: &Waypoint) -> Option<Waypoint> {
         let position = waypoint.point.position;
-        (position.is_fix() && !self.hidden.covers(position)).then(|| Waypoint {
+        if !position.is_fix() || self.hidden.covers(position) {
+            return None;
+        }
+        Some(Waypoint {
             point: self.point(&waypoint.point),
             name: waypoint.name.clone().filter(|name| self.may_show(name)),
         })

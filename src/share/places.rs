@@ -32,7 +32,7 @@ pub fn circles_to_hide(
     Ok(circles)
 }
 
-/// A slip here would share the real place. There is even a town called Home.
+/// Hiding the wrong place would share the real one, so a place far from every ride is queried.
 fn check_is_ridden(
     place: &Place,
     circle: &Circle,

@@ -1,7 +1,7 @@
 //! The waypoints of a ride in order, and the changes that a rider tries out on them.
 
 use super::PlanError;
-use super::what_if::{Detour, Rest, Visit, Way};
+use super::what_if::{Detour, NamedPass, Rest, Way};
 use crate::geo::LatLon;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,8 +71,8 @@ impl Course {
     }
 
     /// The first time that the rider arrives at a waypoint, which is never the start.
-    pub fn arrival_at(&self, visit: &Visit) -> Result<usize, PlanError> {
-        let arrival = self.passes(visit)?.into_iter().find(|&index| index > 0);
+    pub fn arrival_at(&self, wanted: &NamedPass) -> Result<usize, PlanError> {
+        let arrival = self.passes(wanted)?.into_iter().find(|&index| index > 0);
         arrival.ok_or_else(|| PlanError::IsTheStart(self.waypoints[0].name.clone()))
     }
 
@@ -101,10 +101,10 @@ impl Course {
         arrivals.collect()
     }
 
-    /// Indices of the waypoints that a visit can mean, in order; never empty.
-    fn passes(&self, visit: &Visit) -> Result<Vec<usize>, PlanError> {
-        let mut passes = self.named(&visit.name)?;
-        match (visit.way, self.turn) {
+    /// Indices of the waypoints that the rider can mean, in order. There is at least one.
+    fn passes(&self, wanted: &NamedPass) -> Result<Vec<usize>, PlanError> {
+        let mut passes = self.named(&wanted.name)?;
+        match (wanted.way, self.turn) {
             (Some(Way::Out), Some(turn)) => passes.retain(|&index| index <= turn),
             (Some(Way::Back), Some(turn)) => passes.retain(|&index| index >= turn),
             // A recorded ride has its own way back: the last pass.
@@ -115,7 +115,7 @@ impl Course {
             _ => {}
         }
         if passes.is_empty() {
-            return Err(PlanError::NotThatWay(visit.name.clone()));
+            return Err(PlanError::NotThatWay(wanted.name.clone()));
         }
         Ok(passes)
     }

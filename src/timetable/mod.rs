@@ -1,23 +1,26 @@
 //! A timetable for a long ride: a course from a list of legs or from a track, changed by
 //! what-ifs, then timed for each start and speed.
 
+mod calendar;
 mod course;
+mod input;
 mod legs;
 mod line;
 pub mod output;
+mod request;
 mod route;
 mod schedule;
 mod sun;
 mod towns;
+mod via;
 mod what_if;
 
+use calendar::Calendar;
 use chrono::{NaiveDate, NaiveTime};
-pub use course::{Course, Waypoint};
-pub use legs::read_legs;
-pub use route::{Via, read_route};
-pub use schedule::{Anchor, Calendar, Timetable};
-pub use towns::town_of_list;
-pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_speed};
+use course::{Course, Waypoint};
+pub use request::{PlanContext, TimetableRequest};
+pub use schedule::{Anchor, Timetable};
+pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_date, parse_speed};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlanError {

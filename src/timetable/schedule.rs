@@ -1,11 +1,11 @@
 //! When each waypoint is due, for every start and speed that the rider wants to compare.
 
-use super::PlanError;
 use super::course::Course;
 use super::sun::Daylight;
 use super::what_if::Arrival;
-use crate::geo::LatLon;
+use super::{Calendar, PlanError};
 use crate::geo::zone::Zone;
+use crate::model::ride::Point;
 use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone};
 
 const LONGEST_RIDE_S: f64 = 366.0 * 86_400.0;
@@ -17,18 +17,11 @@ pub enum Anchor {
     Arrive(Arrival),
 }
 
-/// The day on which the ride starts, and where.
-#[derive(Clone, Debug)]
-pub struct Calendar {
-    pub date: NaiveDate,
-    pub zone: Zone,
-    pub place: LatLon,
-    pub place_name: String,
-}
-
 pub struct Timetable {
     pub title: String,
     pub course: Course,
+    /// The line of the way out, or nothing for a list of legs.
+    pub segments: Vec<Vec<Point>>,
     pub calendar: Option<Calendar>,
     /// Never empty.
     pub schedules: Vec<Schedule>,
@@ -129,11 +122,11 @@ impl Timetable {
         for anchor in anchors {
             for &speed_kmh in speeds_kmh {
                 let schedule = Schedule::new(&course, anchor, speed_kmh, calendar.as_ref())?;
-                let is_twin = |other: &Schedule| {
+                let is_repeat = |other: &Schedule| {
                     other.speed_kmh == speed_kmh
                         && other.start().clock() == schedule.start().clock()
                 };
-                if !schedules.iter().any(is_twin) {
+                if !schedules.iter().any(is_repeat) {
                     schedules.push(schedule);
                 }
             }
@@ -146,7 +139,7 @@ impl Timetable {
                 days.push(Daylight::on(date, calendar.zone, calendar.place)?);
             }
         }
-        Ok(Timetable { title, course, calendar, schedules, days })
+        Ok(Timetable { title, course, segments: Vec::new(), calendar, schedules, days })
     }
 
     pub fn has_rests(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::model::units::{self, KILOMETRE, MILE};
 use anyhow::{Context, Result, bail, ensure};
-use chrono::NaiveTime;
+use chrono::{Datelike, NaiveDate, NaiveTime};
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub enum Way {
 
 /// A waypoint by name, and which of its passes is meant.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Visit {
+pub struct NamedPass {
     pub name: String,
     pub way: Option<Way>,
 }
@@ -22,21 +22,21 @@ pub struct Visit {
 /// `Spalding=30m`, or `Spalding=30m@back`.
 #[derive(Clone, Debug)]
 pub struct Rest {
-    pub at: Visit,
+    pub at: NamedPass,
     pub seconds: f64,
 }
 
 /// `Bourne=+3.2km`
 #[derive(Clone, Debug)]
 pub struct Detour {
-    pub at: Visit,
+    pub at: NamedPass,
     pub change_m: f64,
 }
 
 /// `Pode Hole=10:00`
 #[derive(Clone, Debug)]
 pub struct Arrival {
-    pub at: Visit,
+    pub at: NamedPass,
     pub time: NaiveTime,
 }
 
@@ -44,7 +44,7 @@ impl FromStr for Rest {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (at, value) = visit_and_value(text, "Spalding=30m")?;
+        let (at, value) = waypoint_and_value(text, "Spalding=30m")?;
         Ok(Self { at, seconds: units::parse_duration(value)? })
     }
 }
@@ -53,7 +53,7 @@ impl FromStr for Detour {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (at, value) = visit_and_value(text, "Bourne=+3.2km")?;
+        let (at, value) = waypoint_and_value(text, "Bourne=+3.2km")?;
         ensure!(
             matches!(at.way, None | Some(Way::Both)),
             "a detour counts both ways: leave out the @"
@@ -71,13 +71,13 @@ impl FromStr for Arrival {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (at, value) = visit_and_value(text, "\"Pode Hole=10:00\"")?;
+        let (at, value) = waypoint_and_value(text, "\"Pode Hole=10:00\"")?;
         ensure!(at.way != Some(Way::Both), "an arrival is either @out or @back");
         Ok(Self { at, time: parse_clock(value)? })
     }
 }
 
-fn visit_and_value<'a>(text: &'a str, example: &str) -> Result<(Visit, &'a str)> {
+fn waypoint_and_value<'a>(text: &'a str, example: &str) -> Result<(NamedPass, &'a str)> {
     let (name, value) = text
         .rsplit_once('=')
         .filter(|(name, _)| !name.trim().is_empty())
@@ -90,7 +90,7 @@ fn visit_and_value<'a>(text: &'a str, example: &str) -> Result<(Visit, &'a str)>
         "both" => Some(Way::Both),
         other => bail!("'@{other}' is not a way: try @out, @back or @both"),
     };
-    Ok((Visit { name: name.trim().to_owned(), way }, value.trim()))
+    Ok((NamedPass { name: name.trim().to_owned(), way }, value.trim()))
 }
 
 /// Reads `03:00`, `3:00`, `0300`, `3am` or `3:30pm`.
@@ -105,6 +105,15 @@ pub fn parse_clock(text: &str) -> Result<NaiveTime> {
     };
     let time = formats.iter().find_map(|format| NaiveTime::parse_from_str(&clock, format).ok());
     time.with_context(|| format!("'{text}' is not a time of day: try 03:00"))
+}
+
+/// Reads `2025-06-21`.
+pub fn parse_date(text: &str) -> Result<NaiveDate> {
+    match text.parse::<NaiveDate>() {
+        // chrono would take 21-06-25 for a day in the year 21.
+        Ok(date) if (1000..=9999).contains(&date.year()) => Ok(date),
+        _ => bail!("'{text}' is not a date: try 2025-06-21"),
+    }
 }
 
 /// Reads `16`, `16km/h` or `10mph` as km/h.
@@ -149,7 +158,7 @@ mod tests {
     #[test]
     fn a_name_may_hold_the_separators() {
         let rest: Rest = "Tea @ E=mc2=1h@back".parse().unwrap();
-        assert_eq!(rest.at, Visit { name: "Tea @ E=mc2".into(), way: Some(Way::Back) });
+        assert_eq!(rest.at, NamedPass { name: "Tea @ E=mc2".into(), way: Some(Way::Back) });
         assert_eq!(rest.seconds, 3600.0);
     }
 }

@@ -1,10 +1,15 @@
-mod calendar;
-mod deliver;
-mod source;
+mod print;
 
+use crate::cli::output::shown_path;
+use crate::cli::reader_flags::ReaderFlags;
 use crate::cli::{Context, Status};
-use crate::timetable::{Anchor, Arrival, Detour, Rest, Timetable, parse_clock, parse_speed};
-use anyhow::{Context as _, Result, anyhow};
+use crate::sys::monitor::Monitor;
+use crate::timetable::output::TimetableFile;
+use crate::timetable::{
+    Anchor, Arrival, Detour, PlanContext, Rest, TimetableRequest, parse_clock, parse_date,
+    parse_speed,
+};
+use anyhow::Result;
 use chrono::{NaiveDate, NaiveTime};
 use std::path::PathBuf;
 
@@ -63,34 +68,57 @@ pub struct Args {
     at: Option<String>,
 
     #[command(flatten)]
-    delivery: deliver::Delivery,
+    delivery: Delivery,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+struct Delivery {
+    /// Print JSON, in metres and seconds
+    #[arg(long)]
+    json: bool,
+
+    /// Print CSV, in metres and seconds
+    #[arg(long)]
+    csv: bool,
+
+    /// Write a file: .xlsx with live formulas, .gpx for a bike computer, .csv or .json
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let form = args.delivery.form(&args.source)?;
-    let source::Source { title, mut course, segments } = source::read(&args, context)?;
-    let calendar = args.date.map(|date| calendar::find(date, args.at.as_deref(), &course, context));
-    for detour in &args.detour {
-        course.add_detour(detour).context("--detour")?;
-    }
-    if args.back {
-        course.add_return();
-    }
-    for rest in &args.stop {
-        course.add_rest(rest).context("--stop")?;
-    }
-    let anchors: Vec<Anchor> = if args.arrive.is_empty() {
+    let anchors = if args.arrive.is_empty() {
         args.start.into_iter().map(Anchor::Start).collect()
     } else {
         args.arrive.into_iter().map(Anchor::Arrive).collect()
     };
-    let timetable = Timetable::new(title, course, &anchors, &args.speed, calendar.transpose()?)?;
-    args.delivery.deliver(form, &timetable, &segments, context)?;
-    Ok(Status::Yes)
-}
+    let request = TimetableRequest {
+        source: args.source,
+        vias: args.via,
+        with_towns: args.towns,
+        detours: args.detour,
+        with_return: args.back,
+        rests: args.stop,
+        anchors,
+        speeds_kmh: args.speed,
+        date: args.date,
+        place: args.at,
+    };
+    let (root, Delivery { json, csv, output }) = (context.root()?, args.delivery);
+    let file = output.map(|path| TimetableFile::new(&path, &request.source, &root)).transpose()?;
+    let reader = ReaderFlags::default().reader()?;
+    let timetable = request.timetable(&PlanContext::new(root, reader, &context.console))?;
 
-fn parse_date(text: &str) -> Result<NaiveDate> {
-    // chrono alone would take 21-06-25 for a day in the year 21.
-    let date = text.parse().ok().filter(|_| text.find('-') == Some(4));
-    date.ok_or_else(|| anyhow!("'{text}' is not a date: try 2025-06-21"))
+    let units = context.config()?.units;
+    match file {
+        Some(file) => {
+            file.write(&timetable, units)?;
+            context.console.note(&format!("wrote {}", shown_path(file.path()).display()));
+        }
+        None if json => print::json(&timetable)?,
+        None if csv => print::csv(&timetable)?,
+        None => print::table(&timetable, units)?,
+    }
+    Ok(Status::Yes)
 }

@@ -1,22 +1,22 @@
 //! What one cell of a list of legs says: a distance, or the heading of a column.
 
+use crate::format::table::{LoneMark, local_number};
 use crate::model::units::{KILOMETRE, METRE, MILE};
 
 /// A number as a spreadsheet shows it, with the unit that follows it, if any.
-pub struct Figure {
+pub struct DistanceCell {
     digits: String,
     unit_m: Option<f64>,
 }
 
-impl Figure {
-    pub fn read(cell: &str) -> Option<Figure> {
-        let cell = cell.trim_start_matches('\'').replace('\u{2212}', "-");
+impl DistanceCell {
+    pub fn read(cell: &str) -> Option<DistanceCell> {
         let number = cell.trim_end_matches(|c: char| c.is_alphabetic());
         let unit_m = match &cell[number.len()..] {
             "" => None,
             word => Some(unit_length(&word.to_lowercase())?),
         };
-        let figure = Figure { digits: number.trim().to_owned(), unit_m };
+        let figure = DistanceCell { digits: number.trim().to_owned(), unit_m };
         figure.metres(None).map(|_| figure)
     }
 
@@ -24,34 +24,10 @@ impl Figure {
     pub fn metres(&self, column_unit_m: Option<f64>) -> Option<f64> {
         let unit_m = self.unit_m.or(column_unit_m).unwrap_or(KILOMETRE);
         // "1,234" is over a kilometre when it is metres. No leg is 1,234 km or miles long.
-        let number = match ungrouped(&self.digits) {
-            Some(whole) if unit_m == METRE => whole,
-            _ => decimal(&self.digits)?,
-        };
-        Some(number * unit_m).filter(|metres| metres.is_finite())
+        let lone_mark = if unit_m == METRE { LoneMark::Groups } else { LoneMark::Decimal };
+        let metres = local_number(&self.digits, lone_mark)? * unit_m;
+        metres.is_finite().then_some(metres)
     }
-}
-
-/// A number with a decimal point or a decimal comma. Where it has both, the first groups thousands.
-pub fn decimal(text: &str) -> Option<f64> {
-    let text = text.replace('\u{2212}', "-");
-    let (whole, fraction) = text.rsplit_once(['.', ',']).unwrap_or((&text, ""));
-    let plain = match ungrouped(whole) {
-        Some(whole) => format!("{whole}.{fraction}"),
-        None => text.replace(',', "."),
-    };
-    plain.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// A whole number written in groups of three, such as `12,500` or `12 500`.
-fn ungrouped(text: &str) -> Option<f64> {
-    let groups: Vec<&str> = text.split(|c: char| c.is_whitespace() || ".,'’".contains(c)).collect();
-    let (first, rest) = groups.split_first()?;
-    let grouped = (1..=3).contains(&first.len())
-        && !first.starts_with('0')
-        && !rest.is_empty()
-        && rest.iter().all(|group| group.len() == 3);
-    grouped.then(|| groups.concat().parse().ok())?
 }
 
 fn unit_length(word: &str) -> Option<f64> {

@@ -1,30 +1,30 @@
 //! Reads a rider's list of waypoints and leg distances, as a spreadsheet saves it.
 
 mod cell;
-mod layout;
+mod columns;
 #[cfg(test)]
 mod tests;
 
 use super::course::{Course, Waypoint};
-use crate::format::table::{sniff_delimiter, table_rows};
+use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
 use crate::geo::LatLon;
-use crate::sys::decode::decode;
-use cell::{Figure, decimal};
-use layout::{Layout, adds_up};
+use crate::sys::decode::decode_text;
+use cell::DistanceCell;
+use columns::{ListColumns, adds_up};
 
 /// Longer than any road between two waypoints, so it is a slip or the wrong unit.
 const LONGEST_LEG_M: f64 = 2_000_000.0;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LegsError {
-    #[error("this is a workbook or another binary file; save the sheet as CSV")]
+    #[error("this is a workbook or another binary file; save the sheet as CSV, in UTF-8")]
     NotText,
     #[error(
         "no legs found; give each waypoint a row with its name and the distance from the last one, such as \"Bourne,12.5\""
     )]
     NoLegs,
     #[error("row {row}: {problem}")]
-    Row { row: usize, problem: String },
+    BadRow { row: usize, problem: String },
 }
 
 pub struct Legs {
@@ -34,50 +34,51 @@ pub struct Legs {
 }
 
 /// A row that is not empty. Its number is the one that a spreadsheet shows.
-struct Row {
+struct ListRow {
     number: usize,
-    /// Without the empty ones at the end.
+    /// The cells up to the last that is not empty.
     cells: Vec<String>,
-    /// With them.
+    /// How many cells the row has, counting empty ones at the end.
     width: usize,
 }
 
-impl Row {
+impl ListRow {
     fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
 
     /// The cell as metres, were it a distance in a column with no unit.
     fn number_in(&self, column: usize) -> Option<f64> {
-        Figure::read(self.cell(column))?.metres(None)
+        DistanceCell::read(self.cell(column))?.metres(None)
     }
 
     fn error(&self, problem: String) -> LegsError {
-        LegsError::Row { row: self.number, problem }
+        LegsError::BadRow { row: self.number, problem }
     }
 }
 
 pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
-    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let decoded = decode_text(bytes);
+    let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(LegsError::NotText);
     }
     let delimiter = sniff_delimiter(&text);
     let rows = split_rows(text.trim_end_matches('\u{1a}'), delimiter)?;
-    let layout = Layout::find(&rows).ok_or(LegsError::NoLegs)?;
+    let columns = ListColumns::find(&rows).ok_or(LegsError::NoLegs)?;
 
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(decoded.undecodable.map(|cause| cause.to_string()));
     let mut waypoints = Vec::new();
-    if layout.header.is_none() {
-        waypoints.extend(start_above(&rows, &layout, &mut warnings)?);
+    if columns.header.is_none() {
+        waypoints.extend(start_above(&rows, &columns, &mut warnings)?);
     }
     if delimiter == b',' {
-        warnings.extend(check_split_numbers(&rows, &layout)?);
+        warnings.extend(check_split_numbers(&rows, &columns)?);
     }
-    let header = layout.header.map(|index| &rows[index].cells);
+    let header = columns.header.map(|index| &rows[index].cells);
     let mut total_m = 0.0;
-    for row in rows[layout.first..].iter().filter(|row| Some(&row.cells) != header) {
-        if let Some(waypoint) = read_row(row, &layout, waypoints.is_empty(), total_m)? {
+    for row in rows[columns.first..].iter().filter(|row| Some(&row.cells) != header) {
+        if let Some(waypoint) = read_row(row, &columns, waypoints.is_empty(), total_m)? {
             total_m += waypoint.leg_m;
             waypoints.push(waypoint);
         }
@@ -87,7 +88,7 @@ pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
     }
     if waypoints.len() > 5
         && waypoints.is_sorted_by(|a, b| a.leg_m < b.leg_m)
-        && !layout.is_running_total
+        && !columns.is_running_total
     {
         warnings.push("every leg is longer than the last; if these are distances from the start, head their column \"Total\"".into());
     }
@@ -97,7 +98,7 @@ pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
     Ok(Legs { course: Course::new(waypoints), warnings })
 }
 
-fn split_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, LegsError> {
+fn split_rows(text: &str, delimiter: u8) -> Result<Vec<ListRow>, LegsError> {
     let mut rows = Vec::new();
     let mut number = 0;
     for record in table_rows(text, delimiter) {
@@ -108,9 +109,9 @@ fn split_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, LegsError> {
         let mut cells: Vec<String> = record.iter().map(tidy).collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         let is_comment = cells.first().is_some_and(|cell| cell.starts_with("# "))
-            && cells.iter().all(|cell| Figure::read(cell).is_none());
+            && cells.iter().all(|cell| DistanceCell::read(cell).is_none());
         if !cells.is_empty() && !is_comment {
-            rows.push(Row { number, cells, width: record.len() });
+            rows.push(ListRow { number, cells, width: record.len() });
         }
     }
     Ok(rows)
@@ -128,20 +129,20 @@ fn is_blank(cell: &str) -> bool {
 /// Without a header, the row above the first distance is a title, a header in
 /// words that we do not know, the start, or a mistyped leg.
 fn start_above(
-    rows: &[Row],
-    layout: &Layout,
+    rows: &[ListRow],
+    columns: &ListColumns,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Waypoint>, LegsError> {
-    let first = &rows[layout.first];
-    let Some(above) = rows[..layout.first].last() else {
+    let first = &rows[columns.first];
+    let Some(above) = rows[..columns.first].last() else {
         return Ok(None);
     };
-    if first.number_in(layout.distance) == Some(0.0) {
+    if first.number_in(columns.distance) == Some(0.0) {
         return Ok(None);
     }
-    let (name, distance) = (above.cell(layout.name), above.cell(layout.distance));
+    let (name, distance) = (above.cell(columns.name), above.cell(columns.distance));
     if distance.contains(char::is_numeric) {
-        return Err(not_a_distance(above, layout));
+        return Err(not_a_distance(above, columns));
     }
     if !is_blank(distance) {
         warnings.push(format!(
@@ -151,8 +152,8 @@ fn start_above(
         return Ok(None);
     }
     let is_start =
-        !name.is_empty() && above.width > layout.distance && above.number + 1 == first.number;
-    if is_start && layout.first > 1 && rows[layout.first - 2].number + 1 == above.number {
+        !name.is_empty() && above.width > columns.distance && above.number + 1 == first.number;
+    if is_start && columns.first > 1 && rows[columns.first - 2].number + 1 == above.number {
         warnings.push(format!(
             "row {} was taken for the start, and the rows above it for a title",
             above.number
@@ -162,23 +163,29 @@ fn start_above(
 }
 
 /// `Bourne,12,5` may be 12.5 km with a decimal comma, or 12 km and another column.
-fn check_split_numbers(rows: &[Row], layout: &Layout) -> Result<Option<String>, LegsError> {
-    let body = &rows[layout.first..];
-    let (whole, fraction) = (layout.distance, layout.distance + 1);
+fn check_split_numbers(
+    rows: &[ListRow],
+    columns: &ListColumns,
+) -> Result<Option<String>, LegsError> {
+    let body = &rows[columns.first..];
+    let (whole, fraction) = (columns.distance, columns.distance + 1);
     let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
-    let columns = layout.header.map_or(0, |index| rows[index].cells.len());
+    let headed = columns.header.map_or(0, |index| rows[index].cells.len());
     let suspect = body.iter().find(|row| {
-        row.cells.len() > columns && is_digits(row.cell(whole)) && is_digits(row.cell(fraction))
+        row.cells.len() > headed && is_digits(row.cell(whole)) && is_digits(row.cell(fraction))
     });
     let has_points = body.iter().any(|row| row.cell(whole).contains('.'));
-    let Some(row) = suspect.filter(|_| !adds_up(body, whole, fraction)) else {
+    let Some(row) = suspect else {
         return Ok(None);
     };
+    if adds_up(body, whole, fraction) {
+        return Ok(None);
+    }
     let (whole, fraction) = (row.cell(whole), row.cell(fraction));
     let is_column = body.iter().all(|other| other.cells.len() >= row.cells.len());
     match (is_column, has_points) {
         (true, true) => Ok(None),
-        (true, false) if layout.header.is_none() => Ok(Some(format!(
+        (true, false) if columns.header.is_none() => Ok(Some(format!(
             "row {}: \"{whole},{fraction}\" was read as {whole} and another column; write {whole}.{fraction} if it is one number",
             row.number
         ))),
@@ -190,13 +197,13 @@ fn check_split_numbers(rows: &[Row], layout: &Layout) -> Result<Option<String>, 
 
 /// The row's waypoint, or `None` for a row that only sums up the others.
 fn read_row(
-    row: &Row,
-    layout: &Layout,
+    row: &ListRow,
+    columns: &ListColumns,
     is_first: bool,
     total_m: f64,
 ) -> Result<Option<Waypoint>, LegsError> {
-    let (name, cell) = (row.cell(layout.name), row.cell(layout.distance));
-    let distance_m = Figure::read(cell).and_then(|figure| figure.metres(layout.unit_m));
+    let (name, cell) = (row.cell(columns.name), row.cell(columns.distance));
+    let distance_m = DistanceCell::read(cell).and_then(|figure| figure.metres(columns.unit_m));
     let is_sum = distance_m.is_some_and(|metres| (metres - total_m).abs() < 100.0);
     let says_total = |cell: &String| {
         let label = cell.trim_end_matches(':').to_lowercase();
@@ -204,17 +211,17 @@ fn read_row(
     };
     // Formulas filled down past the last waypoint leave rows with no name and no leg.
     let is_unused = name.is_empty() && (is_blank(cell) || is_sum || distance_m == Some(0.0));
-    if is_unused || row.cells.iter().take(layout.name + 1).any(says_total) {
+    if is_unused || row.cells.iter().take(columns.name + 1).any(says_total) {
         return Ok(None);
     }
     if name.is_empty() {
         return Err(row.error(format!("the leg {cell:?} has no waypoint; give it a name")));
     }
     let leg_m = match distance_m {
-        Some(metres) if layout.is_running_total => metres - total_m,
+        Some(metres) if columns.is_running_total => metres - total_m,
         Some(metres) => metres,
         None if is_first && is_blank(cell) => 0.0,
-        None => return Err(not_a_distance(row, layout)),
+        None => return Err(not_a_distance(row, columns)),
     };
     if leg_m < -0.001 {
         return Err(
@@ -224,12 +231,12 @@ fn read_row(
     if leg_m > LONGEST_LEG_M {
         return Err(row.error(format!("{cell:?} is too long for a leg; if the distances are metres, head their column \"Leg (m)\"")));
     }
-    Ok(Some(Waypoint::new(name, leg_m.max(0.0), position(row, layout)?)))
+    Ok(Some(Waypoint::new(name, leg_m.max(0.0), position(row, columns)?)))
 }
 
-fn not_a_distance(row: &Row, layout: &Layout) -> LegsError {
-    let name = row.cell(layout.name);
-    row.error(match row.cell(layout.distance) {
+fn not_a_distance(row: &ListRow, columns: &ListColumns) -> LegsError {
+    let name = row.cell(columns.name);
+    row.error(match row.cell(columns.distance) {
         "" => format!(
             "{name:?} has no distance; add the distance from the row above, or delete the row"
         ),
@@ -239,12 +246,15 @@ fn not_a_distance(row: &Row, layout: &Layout) -> LegsError {
     })
 }
 
-fn position(row: &Row, layout: &Layout) -> Result<Option<LatLon>, LegsError> {
-    let cells = layout.position.map(|(lat, lon)| (row.cell(lat), row.cell(lon)));
-    let Some((lat, lon)) = cells.filter(|(lat, lon)| !is_blank(lat) || !is_blank(lon)) else {
+fn position(row: &ListRow, columns: &ListColumns) -> Result<Option<LatLon>, LegsError> {
+    let Some((lat, lon)) = columns.position.map(|(lat, lon)| (row.cell(lat), row.cell(lon))) else {
         return Ok(None);
     };
-    match decimal(lat).zip(decimal(lon)) {
+    if is_blank(lat) && is_blank(lon) {
+        return Ok(None);
+    }
+    let degrees = |cell| local_number(cell, LoneMark::Decimal);
+    match degrees(lat).zip(degrees(lon)) {
         Some((lat, lon)) if lat.abs() <= 90.0 && lon.abs() <= 180.0 => {
             Ok(Some(LatLon { lat, lon }))
         }

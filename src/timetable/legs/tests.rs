@@ -73,6 +73,14 @@ fn a_bad_row_is_named_as_a_spreadsheet_numbers_it() {
 }
 
 #[test]
+fn a_list_in_another_encoding_gives_every_row_and_a_warning() {
+    let legs = read_legs(b"Home,0\nCaf\xE9,12.5\nBourne,8\n").unwrap();
+    assert_eq!(legs.course.totals_m(), [0.0, 12_500.0, 20_500.0]);
+    assert_eq!(legs.course.waypoints[1].name, "Caf\u{fffd}");
+    assert!(legs.warnings[0].ends_with("save it as UTF-8"));
+}
+
+#[test]
 fn guesses_are_owned_up_to() {
     for (list, warning) in [
         ("Oakham,twelve\nBourne,8\n", "row 1 was taken for a heading"),

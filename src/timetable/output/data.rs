@@ -10,32 +10,32 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 #[derive(Serialize)]
-struct Plan<'a> {
+struct TimetableJson<'a> {
     name: &'a str,
     distance_m: f64,
     date: Option<NaiveDate>,
     timezone: Option<&'static str>,
-    sun: Vec<Sun>,
-    schedules: Vec<Summary>,
-    waypoints: Vec<Row<'a>>,
+    sun: Vec<SunJson>,
+    schedules: Vec<ScheduleJson>,
+    waypoints: Vec<WaypointJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Sun {
+struct SunJson {
     date: NaiveDate,
     sunrise: Option<String>,
     sunset: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct ScheduleJson {
     start: String,
     speed_kmh: f64,
     elapsed_s: f64,
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct WaypointJson<'a> {
     name: &'a str,
     way: &'static str,
     leg_m: f64,
@@ -44,11 +44,11 @@ struct Row<'a> {
     lat: Option<f64>,
     lon: Option<f64>,
     /// One for each schedule.
-    times: Vec<Time>,
+    times: Vec<DueJson>,
 }
 
 #[derive(Serialize)]
-struct Time {
+struct DueJson {
     due: String,
     day: i64,
     elapsed_s: f64,
@@ -57,18 +57,18 @@ struct Time {
 }
 
 pub fn to_json(timetable: &Timetable) -> impl Serialize {
-    let sun = |day: &Daylight| Sun {
+    let sun = |day: &Daylight| SunJson {
         date: day.date,
         sunrise: day.sunrise().map(clock),
         sunset: day.sunset().map(clock),
     };
-    let summary = |schedule: &Schedule| Summary {
+    let summary = |schedule: &Schedule| ScheduleJson {
         start: schedule.start().clock(),
         speed_kmh: to_places(schedule.speed_kmh, 6),
         elapsed_s: to_places(schedule.finish().elapsed_s, 1),
     };
     let waypoints = rows(timetable);
-    Plan {
+    TimetableJson {
         name: &timetable.title,
         distance_m: waypoints.last().map_or(0.0, |finish| finish.total_m),
         date: timetable.calendar.as_ref().map(|calendar| calendar.date),
@@ -107,8 +107,8 @@ pub fn to_csv(timetable: &Timetable) -> Result<String> {
     Ok(String::from_utf8(csv.into_inner()?)?)
 }
 
-fn rows(timetable: &Timetable) -> Vec<Row<'_>> {
-    let time = |due: &Due| Time {
+fn rows(timetable: &Timetable) -> Vec<WaypointJson<'_>> {
+    let time = |due: &Due| DueJson {
         due: due.clock(),
         day: due.day,
         elapsed_s: to_places(due.elapsed_s, 1),
@@ -117,7 +117,7 @@ fn rows(timetable: &Timetable) -> Vec<Row<'_>> {
     };
     let course = &timetable.course;
     let rows = course.waypoints.iter().zip(course.totals_m()).enumerate().map(
-        |(index, (waypoint, total_m))| Row {
+        |(index, (waypoint, total_m))| WaypointJson {
             name: &waypoint.name,
             way: if course.is_on_the_way_back(index) { "back" } else { "out" },
             leg_m: to_places(waypoint.leg_m, 1),

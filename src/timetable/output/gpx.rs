@@ -3,9 +3,8 @@
 use crate::model::ride::{Point, Ride, Waypoint};
 use crate::timetable::{PlanError, Timetable};
 
-/// `segments` is the line of the way out, or empty for a list of legs.
-pub fn to_ride(timetable: &Timetable, segments: &[Vec<Point>]) -> Result<Ride, PlanError> {
-    let course = &timetable.course;
+pub fn to_ride(timetable: &Timetable) -> Result<Ride, PlanError> {
+    let Timetable { course, segments, .. } = timetable;
     let placed = course.waypoints.iter().filter_map(|waypoint| {
         Some(Waypoint { point: Point::at(waypoint.position?), name: Some(waypoint.name.clone()) })
     });

@@ -1,11 +1,11 @@
 //! A timetable for people, for spreadsheets, for scripts and for a bike computer.
 
 mod data;
+mod file;
 mod gpx;
 mod sheet;
 mod words;
 
 pub use data::{to_csv, to_json};
-pub use gpx::to_ride;
-pub use sheet::to_xlsx;
-pub use words::{Grid, notes, to_grid};
+pub use file::TimetableFile;
+pub use words::{notes, to_grid};

@@ -1,13 +1,13 @@
 //! Finds where a list of legs begins, and which of its columns hold what.
 
-use super::Row;
-use super::cell::{Figure, Heading, heading_unit};
+use super::ListRow;
+use super::cell::{DistanceCell, Heading, heading_unit};
 
 /// How far down a header is looked for.
 const MOST_TITLE_ROWS: usize = 20;
 
 #[derive(Default)]
-pub struct Layout {
+pub struct ListColumns {
     /// Index of the header among the rows that are not empty.
     pub header: Option<usize>,
     /// Index of the first waypoint among them.
@@ -21,16 +21,16 @@ pub struct Layout {
     pub position: Option<(usize, usize)>,
 }
 
-impl Layout {
-    pub fn find(rows: &[Row]) -> Option<Layout> {
+impl ListColumns {
+    pub fn find(rows: &[ListRow]) -> Option<ListColumns> {
         (0..rows.len().min(MOST_TITLE_ROWS))
-            .find_map(|index| Layout::from_header(rows, index))
-            .or_else(|| Layout::from_contents(rows))
+            .find_map(|index| ListColumns::from_header(rows, index))
+            .or_else(|| ListColumns::from_contents(rows))
     }
 
-    fn from_header(rows: &[Row], header: usize) -> Option<Layout> {
+    fn from_header(rows: &[ListRow], header: usize) -> Option<ListColumns> {
         let cells = &rows[header].cells;
-        if cells.iter().any(|cell| Figure::read(cell).is_some()) {
+        if cells.iter().any(|cell| DistanceCell::read(cell).is_some()) {
             return None;
         }
         let body = &rows[header + 1..];
@@ -51,7 +51,7 @@ impl Layout {
             .first()
             .filter(|row| row.cell(name).is_empty() && row.number_in(distance).is_none());
         let unit_below = units_row.and_then(|row| heading_unit(row.cell(distance)));
-        Some(Layout {
+        Some(ListColumns {
             header: Some(header),
             first: header + 1 + usize::from(unit_below.is_some()),
             name,
@@ -62,8 +62,9 @@ impl Layout {
         })
     }
 
-    fn from_contents(rows: &[Row]) -> Option<Layout> {
-        let is_waypoint = |row: &Row| row.cells.iter().any(|cell| Figure::read(cell).is_some());
+    fn from_contents(rows: &[ListRow]) -> Option<ListColumns> {
+        let is_waypoint =
+            |row: &ListRow| row.cells.iter().any(|cell| DistanceCell::read(cell).is_some());
         let body = &rows[rows.iter().position(is_waypoint)?..];
         let name = name_column(body)?;
         let most = (0..width(body)).map(|column| figures(body, column)).max()?;
@@ -74,17 +75,17 @@ impl Layout {
         let &nearest = candidates.first()?;
         let distance =
             candidates.into_iter().find(|&legs| adds_up(body, legs, nearest)).unwrap_or(nearest);
-        Some(Layout {
+        Some(ListColumns {
             first: rows.iter().position(|row| row.number_in(distance).is_some())?,
             name,
             distance,
-            ..Layout::default()
+            ..ListColumns::default()
         })
     }
 }
 
 /// Whether one column is the running total of another.
-pub fn adds_up(rows: &[Row], legs: usize, totals: usize) -> bool {
+pub fn adds_up(rows: &[ListRow], legs: usize, totals: usize) -> bool {
     let pairs: Vec<(f64, f64)> =
         rows.iter().filter_map(|row| row.number_in(legs).zip(row.number_in(totals))).collect();
     let follows = |pair: &[(f64, f64)]| (pair[0].1 + pair[1].0 - pair[1].1).abs() < 150.0;
@@ -92,7 +93,7 @@ pub fn adds_up(rows: &[Row], legs: usize, totals: usize) -> bool {
 }
 
 /// A column headed "Leg" or "Stage" may only number the rows, with the distances beside it.
-fn counts_rows(rows: &[Row], column: usize, header: &[String]) -> bool {
+fn counts_rows(rows: &[ListRow], column: usize, header: &[String]) -> bool {
     let numbers: Vec<usize> = rows.iter().map_while(|row| row.cell(column).parse().ok()).collect();
     header.len() > 2
         && heading_unit(&header[column]).is_none()
@@ -101,19 +102,19 @@ fn counts_rows(rows: &[Row], column: usize, header: &[String]) -> bool {
         && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1)
 }
 
-fn name_column(rows: &[Row]) -> Option<usize> {
+fn name_column(rows: &[ListRow]) -> Option<usize> {
     (0..width(rows)).find(|&column| texts(rows, column) * 2 >= rows.len().max(1))
 }
 
-fn width(rows: &[Row]) -> usize {
+fn width(rows: &[ListRow]) -> usize {
     rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
 }
 
-fn figures(rows: &[Row], column: usize) -> usize {
+fn figures(rows: &[ListRow], column: usize) -> usize {
     rows.iter().filter_map(|row| row.number_in(column)).count()
 }
 
-fn texts(rows: &[Row], column: usize) -> usize {
+fn texts(rows: &[ListRow], column: usize) -> usize {
     rows.iter()
         .filter(|row| row.cell(column).contains(char::is_alphabetic))
         .filter(|row| row.number_in(column).is_none())

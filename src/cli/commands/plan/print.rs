@@ -1,0 +1,45 @@
+//! Printing a timetable.
+
+use crate::cli::output;
+use crate::cli::table::{Align, Table};
+use crate::model::units::Units;
+use crate::timetable::Timetable;
+use crate::timetable::output::{notes, to_csv, to_grid, to_json};
+use anyhow::Result;
+use std::io::{self, IsTerminal};
+
+/// The width of the names, distances and rests, with the gaps between them.
+const COURSE_WIDTH: usize = 40;
+
+pub fn json(timetable: &Timetable) -> Result<()> {
+    output::print_json(&to_json(timetable))
+}
+
+pub fn csv(timetable: &Timetable) -> Result<()> {
+    let csv = to_csv(timetable)?;
+    if io::stdout().is_terminal() { output::print_lines(csv.lines()) } else { output::print(&csv) }
+}
+
+/// Schedules that do not fit beside each other go in a further table.
+pub fn table(timetable: &Timetable, units: Units) -> Result<()> {
+    let (grid, notes) = (to_grid(timetable, units), notes(timetable));
+    let fixed = 1 + grid.figures;
+    let schedules: Vec<usize> = (fixed..grid.headings.len()).collect();
+    let cells = grid.rows.iter().chain([&grid.headings]).flat_map(|row| &row[fixed..]);
+    let width = cells.map(String::len).max().unwrap_or(0) + 2;
+    let room = output::terminal_width().unwrap_or(usize::MAX).saturating_sub(COURSE_WIDTH);
+    let table = |schedules: &[usize]| {
+        let columns = || (0..fixed).chain(schedules.iter().copied());
+        let align = |column| match column {
+            0 => Align::Text,
+            _ if column < fixed => Align::Right,
+            _ => Align::Left,
+        };
+        let mut table = Table::new(columns().map(|column| (&grid.headings[column], align(column))));
+        grid.rows.iter().for_each(|row| table.row(columns().map(|column| &row[column])));
+        table.render()
+    };
+    let tables: Vec<String> = schedules.chunks((room / width).max(1)).map(table).collect();
+    output::print(&(tables.join("\n") + if notes.is_empty() { "" } else { "\n" }))?;
+    output::print_lines(notes)
+}

@@ -1,0 +1,76 @@
+//! Writing a timetable to a file, in the format that the file's name asks for.
+
+use super::{gpx::to_ride, sheet::to_xlsx, to_csv, to_json};
+use crate::format::write_gpx;
+use crate::library::layout;
+use crate::model::units::Units;
+use crate::sys::disk;
+use crate::timetable::Timetable;
+use anyhow::{Result, bail, ensure};
+use std::path::{Path, PathBuf};
+
+/// A file that a timetable may be written to.
+pub struct TimetableFile {
+    path: PathBuf,
+    format: TimetableFormat,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TimetableFormat {
+    Csv,
+    Json,
+    Gpx,
+    Xlsx,
+}
+
+impl TimetableFile {
+    /// Refuses a path that would harm the plan's `source`, or the library at `root`.
+    pub fn new(path: &Path, source: &Path, root: &Path) -> Result<Self> {
+        let (shown, resolved) = (path.display(), disk::resolve(path)?);
+        ensure!(
+            resolved != disk::resolve(source)?,
+            "-o {shown} would overwrite the input: choose another name"
+        );
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match extension.as_str() {
+            "csv" => TimetableFormat::Csv,
+            "json" => TimetableFormat::Json,
+            "gpx" => TimetableFormat::Gpx,
+            "xlsx" => TimetableFormat::Xlsx,
+            _ => bail!("-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json"),
+        };
+        let is_among_rides =
+            resolved.starts_with(root) && !resolved.starts_with(root.join(layout::ROUTES));
+        ensure!(
+            !(format == TimetableFormat::Gpx && is_among_rides),
+            "{shown} is inside the library, where it would count as a ride: write it elsewhere, or in {}/",
+            layout::ROUTES
+        );
+        Ok(Self { path: path.to_owned(), format })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn write(&self, timetable: &Timetable, units: Units) -> Result<()> {
+        let bytes = match self.format {
+            TimetableFormat::Xlsx => to_xlsx(timetable, units)?,
+            TimetableFormat::Gpx => {
+                let mut gpx = Vec::new();
+                write_gpx(&to_ride(timetable)?, &mut gpx)?;
+                gpx
+            }
+            TimetableFormat::Json => {
+                (serde_json::to_string_pretty(&to_json(timetable))? + "\n").into()
+            }
+            TimetableFormat::Csv => {
+                let csv = to_csv(timetable)?;
+                // Without a byte-order mark, Excel takes UTF-8 for Windows-1252.
+                let mark = if csv.is_ascii() { "" } else { "\u{feff}" };
+                format!("{mark}{csv}").into()
+            }
+        };
+        disk::replace_with(&self.path, &bytes)
+    }
+}

@@ -1,0 +1,37 @@
+//! A place that the rider adds to a line.
+
+use super::route::Via;
+use crate::geo::Circle;
+use crate::places::{Town, towns_named};
+use crate::query::Locator;
+use crate::query::locate::{saved_place, split_radius};
+use anyhow::Result;
+
+/// A place is passed wherever the line comes this near, unless it has a radius of its own.
+const VIA_RADIUS_M: f64 = 250.0;
+
+/// Looks up `PLACE` or `NAME=PLACE`.
+pub fn find_via(text: &str, locator: &Locator) -> Result<Via> {
+    let (name, place) = split_name(text);
+    let (bare, radius_m) = split_radius(place)?;
+    // The line itself will tell which town of this name is meant.
+    let towns = towns_named(bare);
+    if !towns.is_empty() && saved_place(&*locator.config()?, bare).is_none() {
+        let circle = |town: &Town| Circle::new(town.position, radius_m.unwrap_or(town.radius_m()));
+        let name = name.unwrap_or(&towns[0].name).to_owned();
+        return Ok(Via { name, places: towns.iter().map(circle).collect() });
+    }
+    let place = locator.place(place)?;
+    let circle = place.circle(place.own_radius_m.or(Some(VIA_RADIUS_M)));
+    Ok(Via { name: name.map_or(place.label, str::to_owned), places: vec![circle] })
+}
+
+fn split_name(text: &str) -> (Option<&str>, &str) {
+    match text.split_once('=') {
+        // A pasted link has equals signs of its own.
+        Some((name, place)) if !name.is_empty() && !name.contains(['/', '?']) => {
+            (Some(name.trim()), place)
+        }
+        _ => (None, text),
+    }
+}
