@@ -4,8 +4,9 @@ use super::PlanError;
 use super::what_if::{Detour, NamedPass, Rest, Way};
 use crate::geo::LatLon;
 
+/// A row of the timetable. The manual calls it a waypoint, but it need not be one in any file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Waypoint {
+pub struct Checkpoint {
     pub name: String,
     /// From the waypoint before; 0 at the start.
     pub leg_m: f64,
@@ -14,22 +15,22 @@ pub struct Waypoint {
     pub rest_s: f64,
 }
 
-impl Waypoint {
-    pub fn new(name: &str, leg_m: f64, position: Option<LatLon>) -> Waypoint {
-        Waypoint { name: name.to_owned(), leg_m, position, rest_s: 0.0 }
+impl Checkpoint {
+    pub fn new(name: &str, leg_m: f64, position: Option<LatLon>) -> Checkpoint {
+        Checkpoint { name: name.to_owned(), leg_m, position, rest_s: 0.0 }
     }
 }
 
 /// Never empty: the first waypoint is the start.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
-    pub waypoints: Vec<Waypoint>,
+    pub waypoints: Vec<Checkpoint>,
     /// Index of the waypoint at which the mirrored return begins.
     pub turn: Option<usize>,
 }
 
 impl Course {
-    pub fn new(waypoints: Vec<Waypoint>) -> Course {
+    pub fn new(waypoints: Vec<Checkpoint>) -> Course {
         Course { waypoints, turn: None }
     }
 
@@ -48,11 +49,11 @@ impl Course {
     }
 
     pub fn add_return(&mut self) {
-        let back: Vec<Waypoint> = self
+        let back: Vec<Checkpoint> = self
             .waypoints
             .windows(2)
             .rev()
-            .map(|leg| Waypoint::new(&leg[0].name, leg[1].leg_m, leg[0].position))
+            .map(|leg| Checkpoint::new(&leg[0].name, leg[1].leg_m, leg[0].position))
             .collect();
         self.turn = Some(self.waypoints.len() - 1);
         self.waypoints.extend(back);

@@ -1,7 +1,7 @@
 //! The course that a rider names: a list of legs, a ride or route file, or a ride in the library.
 
 use super::legs::read_legs;
-use super::route::read_route;
+use super::route::measure_course;
 use super::via::find_via;
 use super::{Course, PlanContext, TimetableRequest};
 use crate::format::{self, Content, ReadError, read_as_one, read_if_stream};
@@ -44,7 +44,7 @@ pub fn read_course(request: &TimetableRequest, context: &PlanContext) -> Result<
             let locator = context.locator();
             let vias = request.vias.iter().map(|text| find_via(text, &locator).context("--via"));
             let vias = vias.collect::<Result<Vec<_>>>()?;
-            let route = read_route(*ride, &vias, request.with_towns).context(label.clone())?;
+            let route = measure_course(*ride, &vias, request.with_towns).context(label.clone())?;
             if !route.left_out.is_empty() {
                 warn(&format!("left out, as far off the route: {}", route.left_out.join(", ")));
             }

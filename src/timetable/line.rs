@@ -11,7 +11,7 @@ const LEAVING_M: f64 = 200.0;
 const OTHER_SIDE_OF_THE_ROAD_M: f64 = 100.0;
 const HALF_THE_GLOBE_M: f64 = 20_100_000.0;
 
-pub struct Line<'a> {
+pub struct CourseLine<'a> {
     /// Each point with its track distance from the start. A break between segments adds nothing.
     points: Vec<(LatLon, f64)>,
     runs: Runs<'a>,
@@ -24,7 +24,7 @@ pub struct Spot {
     pub position: LatLon,
 }
 
-impl<'a> Line<'a> {
+impl<'a> CourseLine<'a> {
     /// `None` if the segments have no length.
     pub fn new(segments: &'a [Vec<Point>]) -> Option<Self> {
         let points = by_distance(segments).into_iter();

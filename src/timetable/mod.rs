@@ -17,7 +17,7 @@ mod what_if;
 
 use calendar::Calendar;
 use chrono::{NaiveDate, NaiveTime};
-use course::{Course, Waypoint};
+use course::{Checkpoint, Course};
 pub use request::{PlanContext, TimetableRequest};
 pub use schedule::{Anchor, Timetable};
 pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_date, parse_speed};

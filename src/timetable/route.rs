@@ -1,9 +1,9 @@
 //! The course of a ride or a route: its waypoints, measured along its line.
 
-use super::line::{Line, Spot};
-use super::{Course, PlanError, Waypoint, towns};
+use super::line::{CourseLine, Spot};
+use super::{Checkpoint, Course, PlanError, towns};
 use crate::geo::{Circle, LatLon};
-use crate::model::ride::{Point, Ride};
+use crate::model::ride::{Point, Ride, Waypoint};
 use crate::track::measure;
 
 /// A place further than this from the line is not on the way.
@@ -22,7 +22,7 @@ pub struct Via {
     pub places: Vec<Circle>,
 }
 
-pub struct Route {
+pub struct MeasuredCourse {
     pub course: Course,
     pub segments: Vec<Vec<Point>>,
     /// The file's own waypoints that lie far off its line.
@@ -30,10 +30,14 @@ pub struct Route {
 }
 
 /// With `with_towns`, or with no waypoints at all, the towns take the place of the file's own.
-pub fn read_route(ride: Ride, vias: &[Via], with_towns: bool) -> Result<Route, PlanError> {
+pub fn measure_course(
+    ride: Ride,
+    vias: &[Via],
+    with_towns: bool,
+) -> Result<MeasuredCourse, PlanError> {
     let own = if with_towns { Vec::new() } else { own_waypoints(&ride) };
     let segments = measure(ride).0.segments;
-    let line = Line::new(&segments).ok_or(PlanError::NoLine)?;
+    let line = CourseLine::new(&segments).ok_or(PlanError::NoLine)?;
 
     let mut passes: Vec<(String, Spot)> = Vec::new();
     let mut add = |via: &Via| {
@@ -53,11 +57,11 @@ pub fn read_route(ride: Ride, vias: &[Via], with_towns: bool) -> Result<Route, P
         passes.extend(towns);
     }
     let course = course(&line, passes);
-    Ok(Route { course, segments, left_out })
+    Ok(MeasuredCourse { course, segments, left_out })
 }
 
 fn own_waypoints(ride: &Ride) -> Vec<Via> {
-    let named = |waypoints: &[crate::model::ride::Waypoint]| -> Vec<(String, LatLon)> {
+    let named = |waypoints: &[Waypoint]| -> Vec<(String, LatLon)> {
         let placed = waypoints.iter().filter(|waypoint| waypoint.point.position.is_fix());
         placed
             .filter_map(|waypoint| Some((waypoint.name.clone()?, waypoint.point.position)))
@@ -75,7 +79,7 @@ fn own_waypoints(ride: &Ride) -> Vec<Via> {
         .collect()
 }
 
-fn course(line: &Line, mut passes: Vec<(String, Spot)>) -> Course {
+fn course(line: &CourseLine, mut passes: Vec<(String, Spot)>) -> Course {
     let (start, finish) = (line.start(), line.finish());
     let is_at = |a: &Spot, b: &Spot| (a.along_m - b.along_m).abs() < SAME_SPOT_M;
     passes.sort_by(|a, b| a.1.along_m.total_cmp(&b.1.along_m));
@@ -92,19 +96,19 @@ fn course(line: &Line, mut passes: Vec<(String, Spot)>) -> Course {
             rows.push((name, pass));
         }
     }
-    match rows.first_mut().filter(|first| is_at(&first.1, &start)) {
-        Some(first) => first.1 = start,
-        None => rows.insert(0, ("Start".to_owned(), start)),
+    match rows.first_mut() {
+        Some((_, spot)) if is_at(spot, &start) => *spot = start,
+        _ => rows.insert(0, ("Start".to_owned(), start)),
     }
-    match rows[1..].last_mut().filter(|last| is_at(&last.1, &finish)) {
-        Some(last) => last.1 = finish,
-        None => rows.push(("Finish".to_owned(), finish)),
+    match rows[1..].last_mut() {
+        Some((_, spot)) if is_at(spot, &finish) => *spot = finish,
+        _ => rows.push(("Finish".to_owned(), finish)),
     }
 
     let mut before_m = 0.0;
     let waypoints = rows.iter().map(|(name, pass)| {
         let leg_m = pass.along_m - std::mem::replace(&mut before_m, pass.along_m);
-        Waypoint::new(name, leg_m, Some(pass.position))
+        Checkpoint::new(name, leg_m, Some(pass.position))
     });
     Course::new(waypoints.collect())
 }

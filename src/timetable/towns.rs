@@ -1,7 +1,7 @@
 //! Towns for a timetable: as waypoints along a line, and to tell where a list of legs lies.
 
 use super::Course;
-use super::line::{Line, Spot};
+use super::line::{CourseLine, Spot};
 use crate::geo::distance;
 use crate::places::{Town, nearest_town, towns_named};
 use std::cmp::Reverse;
@@ -14,7 +14,7 @@ const TOWN_SLACK_M: f64 = 5000.0;
 const NAMES_TO_LOOK_UP: usize = 20;
 
 /// The ends' towns, then the largest that keep their distance from each other and from `taken`.
-pub fn spaced_along(line: &Line, taken: &[(String, Spot)]) -> Vec<(String, Spot)> {
+pub fn spaced_along(line: &CourseLine, taken: &[(String, Spot)]) -> Vec<(String, Spot)> {
     let ends = [line.start(), line.finish()];
     let spacing_m = (line.finish().along_m / 20.0).clamp(2000.0, 15_000.0);
     let is_near = |a: &Spot, b: &Spot| (a.along_m - b.along_m).abs() < spacing_m;
@@ -36,7 +36,7 @@ pub fn spaced_along(line: &Line, taken: &[(String, Spot)]) -> Vec<(String, Spot)
         let crowds = |pass: &Spot| {
             listed().any(|row| (row.1.along_m - pass.along_m).abs() < spacing_m / 4.0)
         };
-        // A town that is in at all is in each time that it is passed.
+        // A town is listed every time that it is passed, or not at all.
         if passes.iter().any(has_room) && !passes.iter().any(crowds) {
             chosen.extend(passes.into_iter().map(|pass| (name.clone(), pass)));
         }

@@ -5,7 +5,7 @@ mod columns;
 #[cfg(test)]
 mod tests;
 
-use super::course::{Course, Waypoint};
+use super::course::{Checkpoint, Course};
 use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
 use crate::geo::LatLon;
 use crate::sys::decode::decode_text;
@@ -27,7 +27,7 @@ pub enum LegsError {
     BadRow { row: usize, problem: String },
 }
 
-pub struct Legs {
+pub struct LegList {
     pub course: Course,
     /// Guesses that the rider should hear about.
     pub warnings: Vec<String>,
@@ -57,7 +57,7 @@ impl ListRow {
     }
 }
 
-pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
+pub fn read_legs(bytes: &[u8]) -> Result<LegList, LegsError> {
     let decoded = decode_text(bytes);
     let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
@@ -93,9 +93,9 @@ pub fn read_legs(bytes: &[u8]) -> Result<Legs, LegsError> {
         warnings.push("every leg is longer than the last; if these are distances from the start, head their column \"Total\"".into());
     }
     if waypoints[0].leg_m > 0.0 {
-        waypoints.insert(0, Waypoint::new("Start", 0.0, None));
+        waypoints.insert(0, Checkpoint::new("Start", 0.0, None));
     }
-    Ok(Legs { course: Course::new(waypoints), warnings })
+    Ok(LegList { course: Course::new(waypoints), warnings })
 }
 
 fn split_rows(text: &str, delimiter: u8) -> Result<Vec<ListRow>, LegsError> {
@@ -132,7 +132,7 @@ fn start_above(
     rows: &[ListRow],
     columns: &ListColumns,
     warnings: &mut Vec<String>,
-) -> Result<Option<Waypoint>, LegsError> {
+) -> Result<Option<Checkpoint>, LegsError> {
     let first = &rows[columns.first];
     let Some(above) = rows[..columns.first].last() else {
         return Ok(None);
@@ -159,7 +159,7 @@ fn start_above(
             above.number
         ));
     }
-    Ok(is_start.then(|| Waypoint::new(name, 0.0, None)))
+    Ok(is_start.then(|| Checkpoint::new(name, 0.0, None)))
 }
 
 /// `Bourne,12,5` may be 12.5 km with a decimal comma, or 12 km and another column.
@@ -201,7 +201,7 @@ fn read_row(
     columns: &ListColumns,
     is_first: bool,
     total_m: f64,
-) -> Result<Option<Waypoint>, LegsError> {
+) -> Result<Option<Checkpoint>, LegsError> {
     let (name, cell) = (row.cell(columns.name), row.cell(columns.distance));
     let distance_m = DistanceCell::read(cell).and_then(|figure| figure.metres(columns.unit_m));
     let is_sum = distance_m.is_some_and(|metres| (metres - total_m).abs() < 100.0);
@@ -231,7 +231,7 @@ fn read_row(
     if leg_m > LONGEST_LEG_M {
         return Err(row.error(format!("{cell:?} is too long for a leg; if the distances are metres, head their column \"Leg (m)\"")));
     }
-    Ok(Some(Waypoint::new(name, leg_m.max(0.0), position(row, columns)?)))
+    Ok(Some(Checkpoint::new(name, leg_m.max(0.0), position(row, columns)?)))
 }
 
 fn not_a_distance(row: &ListRow, columns: &ListColumns) -> LegsError {
