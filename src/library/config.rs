@@ -3,7 +3,6 @@
 use super::layout::{self, CONFIG, FORMAT};
 use crate::geo::zone::Zone;
 use crate::model::units::Units;
-use crate::sys::decode::decode;
 use crate::sys::disk;
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -75,7 +74,10 @@ impl Config {
     /// The defaults, if the folder has no `rides.toml`.
     pub fn load(root: &Path) -> Result<Self> {
         let path = root.join(CONFIG);
-        read(&path)?.map_or_else(|| Ok(Self::default()), |text| Self::parse(&text, &path))
+        match disk::read_text_if_present(&path)? {
+            Some(text) => Self::parse(&text, &path),
+            None => Ok(Self::default()),
+        }
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -93,7 +95,7 @@ impl Config {
 
     /// The text of `rides.toml`, or of a new one if the folder has none.
     pub(super) fn text(root: &Path) -> Result<String> {
-        Ok(read(&root.join(CONFIG))?.unwrap_or_else(|| {
+        Ok(disk::read_text_if_present(&root.join(CONFIG))?.unwrap_or_else(|| {
             format!(
                 "# Settings for this ride library. Your own comments here are kept.\n\
                  format = {FORMAT}\nunits = \"metric\" # or \"imperial\"\n"
@@ -115,10 +117,6 @@ impl Config {
         let config = Self::parse(&text, &path)?;
         Ok((text, config))
     }
-}
-
-fn read(path: &Path) -> Result<Option<String>> {
-    Ok(disk::read_if_present(path)?.map(|bytes| decode(&bytes)))
 }
 
 /// Makes `[section.name]` hold `value`, keeping the comments on the keys that stay.

@@ -19,7 +19,8 @@ pub fn catalog_path(path: &Path) -> String {
 }
 
 impl Library {
-    /// One pairing for each distinct content: by hash, then path, then start.
+    /// One pairing for each distinct content. A file finds its entry by its bytes, else its path,
+    /// else its start.
     pub fn pairings(&self) -> Vec<Pairing> {
         let (files, entries) = (&self.files, &self.catalog);
         let mut by_hash: HashMap<Hash, usize> = HashMap::with_capacity(entries.len());
@@ -50,7 +51,7 @@ impl Library {
             }
         }
 
-        // An edited ride and a copy from before the edit both match: the entry is the first's.
+        // An edited ride and a copy from before the edit match one entry. The one at home gets it.
         let mut claims: Vec<Option<usize>> = vec![None; entries.len()];
         for index in 0..pairings.len() {
             let Some(entry) = pairings[index].entry else { continue };
@@ -133,3 +134,6 @@ impl Library {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,6 @@
 //! The library's files of one JSON object a line.
 
 use super::layout;
-use crate::sys::decode::decode;
 use crate::sys::disk;
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
@@ -30,10 +29,9 @@ impl TryFrom<u32> for Version {
 
 /// A missing file has no lines.
 pub fn load<Line: DeserializeOwned>(path: &Path) -> Result<Vec<Line>> {
-    let bytes = disk::read_if_present(path)?.unwrap_or_default();
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()));
+    let text = disk::read_text_if_present(path)?.unwrap_or_default();
     let mut parsed = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count());
-    for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
+    for (index, line) in text.lines().enumerate() {
         if !line.trim_start().is_empty() {
             parsed.push(
                 serde_json::from_str(line)

@@ -43,7 +43,7 @@ pub use store::Store;
 pub use stored_track::StoredTrack;
 pub use unconverted::{Unconverted, WaitingRow};
 pub use walk::{Stamp, Unreadable};
-pub use writer::Writer;
+pub use writer::{Writer, save_setting};
 
 /// A library as it stood when it was opened. It only reads: a [`Writer`] makes every change.
 #[derive(Default)]
@@ -73,7 +73,7 @@ impl Library {
         let store = Store::new(root.to_owned(), lock);
         let views: Vec<PathBuf> =
             config.views.iter().map(|(name, view)| view.folder(root, name)).collect();
-        // These three are most of what a query does.
+        // These three jobs take most of a query's time, so they run side by side.
         let (catalog, rows, (found, unreadable)) = thread::scope(|scope| {
             let catalog = scope.spawn(|| jsonl::load(&root.join(layout::CATALOG)));
             let rows = scope.spawn(|| scan::load_rows(&store));
@@ -86,7 +86,7 @@ impl Library {
         Ok(library)
     }
 
-    /// For a command that is about to end: freeing every ride one by one is a tenth of a query.
+    /// For a command that is about to end. It skips freeing each ride, a tenth of a query's time.
     pub fn close(self) {
         std::mem::forget((self.files, self.catalog));
     }
@@ -131,14 +131,14 @@ impl Library {
         }
     }
 
-    /// The rides, oldest first and the undated last. Of two recordings, only the one that counts.
+    /// The rides, oldest first and the undated last. A ride recorded twice appears once.
     pub fn rides(&self) -> Result<Vec<Record<'_>>> {
         let mut records = self.recordings()?;
         records.retain(|record| record.counted_as.is_none());
         Ok(records)
     }
 
-    /// [`Self::rides`], with the recordings that others stand for.
+    /// [`Self::rides`], with every recording of a ride that was recorded more than once.
     pub fn recordings(&self) -> Result<Vec<Record<'_>>> {
         let home_zone = self.home_zone();
         let record = |pairing: identity::Pairing| {
@@ -172,11 +172,11 @@ pub fn guess_home_zone<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Opti
         *counts.entry(zone).or_insert(0) += 1;
     }
     // A server's UTC says nothing of where anyone lives.
-    let computer = iana_time_zone::get_timezone().ok().filter(|zone| !zone.ends_with("UTC"));
-    let computer =
-        computer.as_deref().filter(|zone| counts.is_empty() || counts.contains_key(zone));
-    computer
-        .or_else(|| counts.iter().max_by_key(|(_, count)| **count).map(|(zone, _)| *zone))?
-        .parse()
-        .ok()
+    if let Ok(computer) = iana_time_zone::get_timezone()
+        && !computer.ends_with("UTC")
+        && (counts.is_empty() || counts.contains_key(computer.as_str()))
+    {
+        return computer.parse().ok();
+    }
+    counts.into_iter().max_by_key(|(_, count)| *count)?.0.parse().ok()
 }

@@ -50,22 +50,24 @@ impl Library {
         let mut changed = Vec::new();
         self.files.reserve(found.len());
         for found in found {
-            match rows
-                .remove(found.path.as_os_str())
-                .filter(|row| row.cached.stamp == Some(found.stamp))
-                .map(|row| *row)
-            {
-                Some(IndexedFile { id, cached, outline }) => match cached.reading {
-                    Ok(summary) => self.files.push(RideFile {
+            let row = rows.remove(found.path.as_os_str());
+            let Some(row) = row.filter(|row| row.cached.stamp == Some(found.stamp)) else {
+                changed.push(found);
+                continue;
+            };
+            let IndexedFile { id, cached, outline } = *row;
+            match cached.reading {
+                Ok(summary) => {
+                    let row = Some(id);
+                    self.files.push(RideFile {
                         found,
                         summary,
                         outline,
-                        row: Some(id),
+                        row,
                         ..RideFile::default()
-                    }),
-                    Err(cause) => self.unreadable.push(Unreadable { path: found.path, cause }),
-                },
-                None => changed.push(found),
+                    });
+                }
+                Err(cause) => self.unreadable.push(Unreadable { path: found.path, cause }),
             }
         }
         let gone: Vec<PathBuf> = rows.into_keys().map(PathBuf::from).collect();
@@ -81,7 +83,9 @@ impl Library {
             }
             self.forget(&gone);
             self.parse(&changed, monitor)?;
-            self.store.lock.take_if(|_| borrowed);
+            if borrowed {
+                self.store.lock = None;
+            }
         }
         Ok(())
     }
@@ -167,16 +171,17 @@ impl Library {
         }
     }
 
-    /// The new rows, or none if the index cannot be written. Nothing depends on its being so.
+    /// The new rows, or none if the index cannot be written. The library works without them.
     fn write_index(&mut self, fresh: &[Fresh], gone: &[PathBuf]) -> Vec<i64> {
-        let writable = self.store.lock.is_some()
-            && self.scanned.index_fault.is_none()
-            && fresh.len() + gone.len() > 0;
-        let written =
-            self.store.index().as_mut().filter(|_| writable).map(|index| index.update(fresh, gone));
-        written
-            .and_then(|rows| rows.inspect_err(|error| self.note_index_fault(error)).ok())
-            .unwrap_or_default()
+        let may_write = self.store.lock.is_some() && self.scanned.index_fault.is_none();
+        if !may_write || (fresh.is_empty() && gone.is_empty()) {
+            return Vec::new();
+        }
+        let written = self.store.index().as_mut().map(|index| index.update(fresh, gone));
+        written.unwrap_or(Ok(Vec::new())).unwrap_or_else(|error| {
+            self.note_index_fault(&error);
+            Vec::new()
+        })
     }
 
     fn note_index_fault(&mut self, error: &anyhow::Error) {

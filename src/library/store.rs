@@ -28,7 +28,7 @@ impl Store {
         self.index.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs `write` if we hold the lock or nobody does.
+    /// Runs `write` if this command holds the lock, or can take it without waiting.
     pub(super) fn if_writable<T>(&self, write: impl FnOnce() -> T) -> Option<T> {
         let _borrowed = if self.lock.is_some() { None } else { Some(Lock::if_free(&self.root)?) };
         Some(write())

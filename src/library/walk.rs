@@ -1,6 +1,7 @@
 //! Finding the GPX files in a library, and how each stands on the disk.
 
 use super::layout;
+use crate::sys::disk;
 use crate::sys::platform::{self, FileId};
 use serde::{Deserialize, Serialize};
 use std::fs::Metadata;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use walkdir::cursor::Cursor;
 
-/// What changes when a file does. Not ctime, which every new hard link changes.
+/// The facts that show a file has changed. The ctime is left out, since each new link changes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub size: u64,
@@ -26,8 +27,8 @@ impl Stamp {
         Self { size, modified_ns: modified.map_or(0, nanoseconds), inode }
     }
 
-    /// Whether a write from now on must change the stamp. Within the same tick of the file
-    /// system's clock it might not, so what is read then is not trusted later (git's rule).
+    /// Whether the file is old enough that any later write must change its stamp. Two writes in
+    /// one tick of the disk's clock look alike, so a newer file is read again, as git does.
     pub fn is_settled(&self) -> bool {
         let whole_seconds = self.modified_ns % 1_000_000_000 == 0;
         let tick_ns = if whole_seconds { 2_000_000_000 } else { 20_000_000 };
@@ -64,48 +65,67 @@ pub struct Unreadable {
 
 /// The GPX files under `root`, and the folders that could not be listed.
 pub fn walk(root: &Path, view_folders: &[PathBuf]) -> (Vec<Found>, Vec<Unreadable>) {
-    let (mut found, mut unreadable) = (Vec::new(), Vec::new());
-    let within = |path: &Path| crate::sys::disk::below(root, path).unwrap_or(path).to_owned();
+    let mut walk = Walk { root, view_folders, found: Vec::new(), unreadable: Vec::new() };
+    walk.below(root);
     // No other link to a folder is followed: it could lead anywhere, or round in a loop.
-    let linked_gpx = Some(root.join(layout::GPX)).filter(|gpx| gpx.is_symlink());
-    for top in [root].into_iter().chain(linked_gpx.as_deref()) {
+    let gpx = root.join(layout::GPX);
+    if gpx.is_symlink() {
+        walk.below(&gpx);
+    }
+    (walk.found, walk.unreadable)
+}
+
+struct Walk<'a> {
+    root: &'a Path,
+    view_folders: &'a [PathBuf],
+    found: Vec<Found>,
+    unreadable: Vec<Unreadable>,
+}
+
+impl Walk<'_> {
+    fn below(&mut self, top: &Path) {
         let mut cursor = Cursor::builder().min_depth(1).build(top);
         while let Some(step) = cursor.next() {
-            match step {
-                Ok(step)
-                    if layout::is_hidden(step.dir_entry().file_name())
-                        || step.dir_entry().file_type().is_dir() =>
-                {
-                    let entry = step.dir_entry();
-                    if entry.file_type().is_dir() && is_passed_over(entry.path(), view_folders) {
-                        cursor.skip_current_dir();
-                    }
-                }
-                Ok(step) => {
-                    // By way of the open folder, which spares the system a walk down the path.
-                    let (entry, name) = (step.dir_entry(), step.dir_entry().file_name());
-                    let folder = step.parent().filter(|_| is_gpx_name(name.as_encoded_bytes()));
-                    let metadata = folder.and_then(|folder| folder.metadata(name).ok());
-                    found.extend(metadata.filter(walkdir::Metadata::is_file).map(|metadata| {
-                        let id = platform::walked_file_id(&metadata);
-                        Found {
-                            path: within(entry.path()),
-                            stamp: Stamp::new(metadata.len(), metadata.modified(), id),
-                            id,
-                        }
-                    }));
-                }
+            let step = match step {
+                Ok(step) => step,
                 Err(error) => {
-                    let cause =
-                        error.io_error().filter(|cause| cause.kind() != io::ErrorKind::NotFound);
-                    let path = within(error.path().unwrap_or(top));
-                    unreadable
-                        .extend(cause.map(|cause| Unreadable { path, cause: cause.to_string() }));
+                    // A folder that has gone since it was listed is no fault.
+                    if let Some(cause) = error.io_error()
+                        && cause.kind() != io::ErrorKind::NotFound
+                    {
+                        self.cannot_read(error.path().unwrap_or(top), cause.to_string());
+                    }
+                    continue;
                 }
+            };
+            let (entry, name) = (step.dir_entry(), step.dir_entry().file_name());
+            if entry.file_type().is_dir() {
+                if is_passed_over(entry.path(), self.view_folders) {
+                    cursor.skip_current_dir();
+                }
+                continue;
+            }
+            if layout::is_hidden(name) || !is_gpx_name(name.as_encoded_bytes()) {
+                continue;
+            }
+            // Asking the open folder spares the system a walk down the whole path.
+            if let Some(Ok(metadata)) = step.parent().map(|folder| folder.metadata(name))
+                && metadata.is_file()
+            {
+                let id = platform::walked_file_id(&metadata);
+                let stamp = Stamp::new(metadata.len(), metadata.modified(), id);
+                self.found.push(Found { path: self.within(entry.path()), stamp, id });
             }
         }
     }
-    (found, unreadable)
+
+    fn cannot_read(&mut self, path: &Path, cause: String) {
+        self.unreadable.push(Unreadable { path: self.within(path), cause });
+    }
+
+    fn within(&self, path: &Path) -> PathBuf {
+        disk::below(self.root, path).unwrap_or(path).to_owned()
+    }
 }
 
 fn is_passed_over(folder: &Path, view_folders: &[PathBuf]) -> bool {

@@ -6,7 +6,6 @@ use super::{Config, Library, RideFile, jsonl, layout};
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
 use anyhow::{Result, ensure};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
@@ -26,7 +25,9 @@ pub struct Writer<'a> {
     /// From and to, within the library.
     moves: Vec<(PathBuf, PathBuf)>,
     is_settled: bool,
-    makes_a_library: bool,
+    /// Whether the caller has asked to change anything. Only that makes a plain folder a library.
+    is_asked_to_change: bool,
+    is_a_rehearsal: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -49,12 +50,16 @@ impl<'a> Writer<'a> {
 
     /// For a dry run, which works out its plan as the real run does and never commits.
     pub fn rehearse(root: &Path, monitor: &'a dyn Monitor) -> Result<Self> {
-        Self::new(Library::open(root, monitor)?, monitor, |_, _| Ok(()))
+        Self::rehearsing(Library::open(root, monitor)?, monitor)
     }
 
     /// [`Self::rehearse`] for a library that does not exist yet.
     pub fn rehearse_new(root: &Path, monitor: &'a dyn Monitor) -> Result<Self> {
-        Self::new(Library::empty(root), monitor, |_, _| Ok(()))
+        Self::rehearsing(Library::empty(root), monitor)
+    }
+
+    fn rehearsing(library: Library, monitor: &'a dyn Monitor) -> Result<Self> {
+        Ok(Self { is_a_rehearsal: true, ..Self::new(library, monitor, |_, _| Ok(()))? })
     }
 
     fn new(library: Library, monitor: &'a dyn Monitor, refresh: RefreshViews) -> Result<Self> {
@@ -73,7 +78,8 @@ impl<'a> Writer<'a> {
             new_settings: None,
             moves: Vec::new(),
             is_settled: false,
-            makes_a_library: true,
+            is_asked_to_change: false,
+            is_a_rehearsal: false,
         })
     }
 
@@ -97,9 +103,11 @@ impl<'a> Writer<'a> {
     /// The catalog's entries to change. Every ride has one.
     pub fn entries(&mut self) -> &mut Vec<Entry> {
         self.settle();
+        self.is_asked_to_change = true;
         &mut self.library.catalog
     }
 
+    /// Changes `rides.toml`. The result must be valid settings, and the rider's comments stay.
     pub fn change_settings(
         &mut self,
         change: impl FnOnce(&mut DocumentMut) -> Result<()>,
@@ -130,6 +138,8 @@ impl<'a> Writer<'a> {
     /// For a long import: saves the catalog so far, so that a kill loses little work.
     pub fn checkpoint(&mut self, entries: &[Entry]) -> Result<()> {
         entries.clone_into(&mut self.library.catalog);
+        self.is_settled = false;
+        self.is_asked_to_change = true;
         self.save()
     }
 
@@ -144,38 +154,32 @@ impl<'a> Writer<'a> {
         self.library.forget(gone);
     }
 
-    /// Settles identities, saves, and refreshes the views.
+    /// Settles identities, saves, and refreshes the views. A view that fails is an error, though
+    /// the change stands.
     pub fn commit(self) -> Result<Library> {
         let (library, refreshed) = self.commit_despite_views()?;
         refreshed.map(|()| library)
     }
 
-    /// [`Self::commit`], but a folder with no `rides.toml` is not given one.
-    pub fn commit_leaving_a_plain_folder_plain(mut self) -> Result<Library> {
-        self.makes_a_library = false;
-        self.commit()
-    }
-
-    /// [`Self::commit`] for a caller with more to report. The change stands even if a view fails,
-    /// so that error is given beside the library.
+    /// [`Self::commit`], with any view's error beside the library, for a caller with more to say.
     pub fn commit_despite_views(self) -> Result<(Library, Result<()>)> {
         let refresh = self.refresh_views;
         self.commit_with(refresh)
     }
 
-    /// [`Self::commit_despite_views`] for a caller that refreshes the views in its own way.
+    /// [`Self::commit_despite_views`] for `rides view`, which reports on each view.
     pub fn commit_with<T>(
         mut self,
         refresh: impl FnOnce(&Library, &dyn Monitor) -> T,
     ) -> Result<(Library, T)> {
         self.settle();
-        if self.makes_a_library {
+        if self.is_asked_to_change {
             self.change_settings(|_| Ok(()))?;
         }
         self.lock_if_not_yet()?;
         let root = self.library.root().to_owned();
         let unfinished = root.join(layout::UNFINISHED);
-        File::create(&unfinished)?;
+        disk::create_empty(&unfinished)?;
         // The catalog goes first. Until a file has moved, its ride counts as before, so a kill
         // leaves each ride either changed or not.
         self.save()?;
@@ -190,14 +194,8 @@ impl<'a> Writer<'a> {
         Ok((self.library, refreshed))
     }
 
-    /// Saves a setting that no ride or view depends on, and nothing else.
-    pub fn commit_settings_alone(mut self) -> Result<Config> {
-        self.library.catalog.clone_from(&self.saved_catalog);
-        self.save()?;
-        Ok(self.library.config)
-    }
-
     fn lock_if_not_yet(&mut self) -> Result<()> {
+        ensure!(!self.is_a_rehearsal, "a dry run cannot change the library");
         if self.library.store.lock.is_some() {
             return Ok(());
         }
@@ -223,6 +221,18 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
+}
+
+/// Saves a setting that no ride or view depends on, without opening the library.
+pub fn save_setting(
+    root: &Path,
+    monitor: &dyn Monitor,
+    change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+) -> Result<Config> {
+    let _lock = lock(root, monitor)?;
+    let (text, config) = Config::changed(root, &Config::text(root)?, change)?;
+    disk::replace_with(&root.join(layout::CONFIG), text.as_bytes())?;
+    Ok(config)
 }
 
 fn lock(root: &Path, monitor: &dyn Monitor) -> Result<Lock> {

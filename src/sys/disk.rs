@@ -1,7 +1,7 @@
 //! Writing files whole or not at all.
 
 use crate::sys::platform;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -64,6 +64,24 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// Reads one of our own files, which are UTF-8. A byte-order mark, as Notepad writes, is dropped.
+pub fn read_text_if_present(path: &Path) -> Result<Option<String>> {
+    let Some(bytes) = read_if_present(path)? else { return Ok(None) };
+    let mut text = String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        anyhow!("{}, line {line}: this is not UTF-8: save the file as UTF-8", path.display())
+    })?;
+    if text.starts_with('\u{FEFF}') {
+        text.remove(0);
+    }
+    Ok(Some(text))
+}
+
+pub fn create_empty(path: &Path) -> Result<()> {
+    File::create(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
 pub fn remove_if_present(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -100,7 +118,8 @@ pub fn below<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
     as_text().map(Path::new).or_else(|| path.strip_prefix(folder).ok())
 }
 
-/// Whether a path from a file that others can write stays below the folder that it is joined to.
+/// Whether a relative path stays inside the folder that it is joined to. Paths in our own files
+/// are checked, because anyone can edit those.
 pub fn stays_inside(path: &Path) -> bool {
     let mut parts = path.components().peekable();
     parts.peek().is_some() && parts.all(|part| matches!(part, Component::Normal(_)))

@@ -13,15 +13,6 @@ pub const INSTALL_GPSBABEL: &str = if cfg!(target_os = "macos") {
     "install it with `sudo apt-get install gpsbabel`"
 };
 
-/// The program that opens a file as a double click would.
-pub const OPENER: &str = if cfg!(target_os = "macos") {
-    "open"
-} else if cfg!(windows) {
-    "explorer"
-} else {
-    "xdg-open"
-};
-
 /// What the hard links to one file have in common: its device and inode.
 pub type FileId = (u64, u64);
 

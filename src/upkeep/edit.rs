@@ -4,7 +4,7 @@ use crate::library::catalog::{Edits, GearEdit};
 use crate::library::{Record, Writer};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
-use crate::model::time::Timestamp;
+use crate::model::time::{Timestamp, TypedTime};
 use crate::model::units::{KILOMETRE, parse_length};
 use crate::query::Selection;
 use anyhow::{Context, Result};
@@ -45,6 +45,9 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
     let mut new_edits = HashMap::new();
     for ride in &recordings {
         new_edits.insert(ride.id.to_string(), changes.applied_to(ride)?);
+    }
+    if new_edits.is_empty() {
+        return Ok(edited);
     }
     for entry in writer.entries() {
         if let Some(new) = new_edits.remove(&entry.id) {
@@ -101,18 +104,15 @@ impl Changes {
     }
 }
 
-/// A bare date keeps the ride's time of day.
+/// A bare date keeps the ride's time of day. `None` also for a time that the clocks skipped.
 fn start(text: &str, ride: &Record) -> Option<Timestamp> {
-    let parsed = Timestamp::parse(text.as_bytes())?;
-    let clock = text.get("2019-06-15".len()..)?;
-    if clock.contains(['Z', 'z', '+', '-', 'U', 'G']) {
-        return Some(parsed);
-    }
-    let mut local = parsed.utc().naive_utc();
-    if clock.is_empty() {
-        local = local
-            .date()
-            .and_time(ride.local_start().as_ref().map(DateTime::time).unwrap_or_default());
+    let mut local = match text.parse().ok()? {
+        TypedTime::Exact(time) => return Some(time),
+        TypedTime::Local(local) => local,
+    };
+    if !text.contains(':') {
+        let time_of_day = ride.local_start().as_ref().map(DateTime::time);
+        local = local.date().and_time(time_of_day.unwrap_or_default());
     }
     Some(ride.zone().from_local_datetime(&local).earliest()?.into())
 }

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod edit;
 pub mod places;
 pub mod remove;
+pub mod scan;
 pub mod secret;
 pub mod twins;
 pub mod views;

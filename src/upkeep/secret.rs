@@ -1,7 +1,7 @@
 //! The secret that places a library's hidden circles.
 
-use crate::library::Library;
 use crate::library::layout::CONFIG;
+use crate::library::{self, Library};
 use crate::share::Secret;
 use crate::sys::monitor::Monitor;
 use anyhow::{Context, Result, ensure};
@@ -31,13 +31,13 @@ pub fn hide_secret(library: &Library, monitor: &dyn Monitor) -> Result<Secret> {
 }
 
 fn save_new(root: &Path, monitor: &dyn Monitor) -> Result<Option<String>> {
-    let (mut writer, fresh) = (super::begin(root, monitor)?, Secret::generate()?);
-    writer.change_settings(|settings| {
+    let fresh = Secret::generate()?;
+    let config = library::save_setting(root, monitor, |settings| {
         // Another run may have made one since the library was opened.
         if !settings.contains_key(SECRET_KEY) {
             settings[SECRET_KEY] = toml_edit::value(fresh);
         }
         Ok(())
     })?;
-    Ok(writer.commit_settings_alone()?.hide_secret)
+    Ok(config.hide_secret)
 }

@@ -21,7 +21,7 @@ impl Plan {
         }
         disk::create_folder(&self.folder)?;
         disk::remove_if_present(&self.folder.join(DRAFT))?;
-        // Listed before they exist, so that whatever a kill leaves is known to be ours.
+        // Entries are listed before they are made, so that any which a kill leaves are known.
         if !self.manifest_is_current {
             manifest::write(
                 &self.folder,
@@ -62,13 +62,15 @@ impl Plan {
         let Some((_, ride)) = self.create.first().filter(|_| self.link != Link::Copy) else {
             return Ok(());
         };
-        let (existed, draft) = (self.folder.exists(), self.folder.join(DRAFT));
+        let new_folders: Vec<&Path> =
+            self.folder.ancestors().take_while(|folder| !folder.exists()).collect();
+        let draft = self.folder.join(DRAFT);
         disk::create_folder(&self.folder)?;
         disk::remove_if_present(&draft)?;
         let linked = self.make(ride, &draft, root);
         disk::remove_if_present(&draft)?;
-        if linked.is_err() && !existed {
-            let _ = fs::remove_dir(&self.folder);
+        if linked.is_err() {
+            let _ = new_folders.into_iter().try_for_each(fs::remove_dir);
         }
         linked
     }

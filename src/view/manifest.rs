@@ -1,7 +1,6 @@
 //! The hidden list, in each view, of the entries that we made there. Nothing else is ever touched.
 
 use crate::library::layout::MANIFEST;
-use crate::sys::decode::decode;
 use crate::sys::disk;
 use anyhow::Result;
 use std::path::Path;
@@ -10,7 +9,7 @@ const HEADING: &str = "# The entries that `rides view` made in this folder, one 
 
 /// The manifest's text, or `None` if the folder has none.
 pub fn read(folder: &Path) -> Result<Option<String>> {
-    Ok(disk::read_if_present(&folder.join(MANIFEST))?.map(|bytes| decode(&bytes)))
+    disk::read_text_if_present(&folder.join(MANIFEST))
 }
 
 /// Anyone can edit the file, so a line that leads out of the view is passed over.

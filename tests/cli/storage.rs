@@ -167,3 +167,79 @@ fn a_library_in_format_1_opens_whole() {
     home.rides("find --starts-near home").expect(0);
     home.rides("doctor").prints("unconverted");
 }
+
+/// Writing commands that fail or select nothing, with their exit statuses.
+const IN_VAIN: [(&str, i32); 18] = [
+    ("edit nosuch --add-tag x", 2),
+    ("edit --date 1999 --add-tag x", 1),
+    ("edit last --set-distance far", 2),
+    ("edit last --set-start 2019-06-15T24:59+99:99", 2),
+    ("edit last --add-tag x --dry-run", 0),
+    ("remove nosuch", 2),
+    ("remove --date 1999", 1),
+    ("remove last --dry-run", 0),
+    ("view --by colour", 2),
+    ("view x --near nowhereatall", 2),
+    ("view x --remove", 2),
+    ("view x --by year --dry-run", 0),
+    ("places add home 999,999", 2),
+    ("places remove home", 2),
+    ("dupes --keep last", 2),
+    ("dupes --separate nosuch", 2),
+    ("import nosuch.zip", 2),
+    ("import rides/a.gpx --dry-run", 0),
+];
+
+#[test]
+fn a_command_that_fails_or_selects_nothing_leaves_a_plain_folder_plain() {
+    let home = Home::new();
+    home.write("rides/a.gpx", short_ride("A", 0));
+    for (line, status) in IN_VAIN.into_iter().chain([("view", 0)]) {
+        home.rides(line).expect(status);
+        assert_eq!(fs::read_dir(home.path("rides")).unwrap().count(), 1, "{line}");
+    }
+}
+
+#[test]
+fn a_command_that_fails_or_selects_nothing_writes_nothing_but_the_index() {
+    let home = Home::new();
+    home.write("rides/first.gpx", short_ride("First", 0));
+    home.rides("init").expect(0);
+    // A commit would give this ride an entry, and link it into the views.
+    home.write("rides/a.gpx", short_ride("A", 1));
+    let state = || {
+        let mut files = home.tree("rides");
+        files.remove(".rides/index.sqlite");
+        files
+    };
+    let before = state();
+    for (line, status) in IN_VAIN {
+        home.rides(line).expect(status);
+        assert!(state() == before, "{line}");
+    }
+}
+
+#[test]
+fn a_scan_gives_a_plain_folder_no_settings() {
+    let home = Home::new();
+    home.write("rides/a.gpx", short_ride("A", 0));
+    home.rides("scan").expect(0);
+    assert_eq!(home.files("rides"), ["a.gpx", "catalog.jsonl"]);
+}
+
+#[test]
+fn our_own_files_must_be_utf_8() {
+    let home = Home::new();
+    home.write("a.gpx", short_ride("A", 0));
+    home.rides("import a.gpx").expect(0);
+    for file in ["rides/rides.toml", "rides/catalog.jsonl", "rides/views/year/.rides-view"] {
+        let sound = home.read(file);
+        let damaged = [sound.as_bytes(), b"# caf\xE9\n"].concat();
+        home.write(file, &damaged);
+        let line = format!("line {}:", sound.lines().count() + 1);
+        home.rides("view").expect(2).says(file).says(&line).says("UTF-8");
+        assert_eq!(fs::read(home.path(file)).unwrap(), damaged);
+        home.write(file, format!("\u{FEFF}{sound}"));
+        home.rides("view").expect(0);
+    }
+}

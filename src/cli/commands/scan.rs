@@ -1,10 +1,7 @@
-use crate::cli::output::{self, shown_path};
-use crate::cli::{Context, Status};
-use crate::library::layout;
+use crate::cli::{Context, Status, output};
 use crate::model::wording::counted;
-use crate::sys::monitor::Monitor;
-use crate::upkeep;
-use anyhow::{Result, bail};
+use crate::upkeep::scan::scan;
+use anyhow::Result;
 
 /// Update the index and report on the library
 ///
@@ -20,24 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let console = &context.console;
-    let root = context.root()?;
-    layout::require_root(&root)?;
-    let mut writer = upkeep::create(&root, console)?;
-    if args.verify {
-        writer.verify()?;
-    }
-    let library = writer.library();
-    for path in &library.scanned().silently_changed {
-        console.warn(&format!(
-            "{} has changed, though its size and date have not",
-            shown_path(&library.root().join(path)).display()
-        ));
-    }
-    if let Some(fault) = &library.scanned().index_fault {
-        bail!("{fault}");
-    }
-    let library = writer.commit_leaving_a_plain_folder_plain()?;
+    let library = scan(&context.root()?, args.verify, &context.console)?;
     output::print_lines([format!(
         "{} in {}: {} parsed, {} gone, {} unreadable",
         counted(library.rides()?.len(), "ride"),

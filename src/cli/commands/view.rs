@@ -90,10 +90,11 @@ fn refresh_all(writer: Writer, request: &ViewRequest, dry_run: bool) -> Result<S
         request.query.is_empty() && request.out.is_none() && request.bands.is_none(),
         "give the view a name, or keys with --by"
     );
-    let mut lines = Vec::new();
     if writer.library().config().views.is_empty() {
-        lines.push("there are no saved views: make one with `rides view --by month`".to_owned());
+        output::print_lines(["there are no saved views: make one with `rides view --by month`"])?;
+        return Ok(Status::Yes);
     }
+    let mut lines = Vec::new();
     let refreshed = views::refresh(writer, request.link, dry_run, |plan| {
         lines.extend(describe(&plan, dry_run))
     });
@@ -123,9 +124,12 @@ fn describe(plan: &Plan, in_full: bool) -> Vec<String> {
         ("link  ", plan.create.iter().map(|(entry, _)| entry).collect()),
     ];
     let mut lines = Vec::new();
-    for (verb, entries) in steps.iter().filter(|_| in_full) {
-        lines
-            .extend(entries.iter().map(|entry| format!("{verb} {}", folder.join(entry).display())));
+    if in_full {
+        for (verb, entries) in steps {
+            lines.extend(
+                entries.iter().map(|entry| format!("{verb} {}", folder.join(entry).display())),
+            );
+        }
     }
     let (linked, removed) = (plan.create.len(), plan.delete.len() + plan.rescue.len());
     let changes = match (plan.changes_nothing(), in_full) {
