@@ -124,6 +124,11 @@ impl<'a> Content<'a> {
         }
     }
 
+    /// All of the bytes, if they are few enough to be in memory.
+    pub fn in_memory(&self) -> Option<&[u8]> {
+        self.is_held().then_some(&self.held)
+    }
+
     fn is_held(&self) -> bool {
         self.held.len() as u64 == self.len
     }

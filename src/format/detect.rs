@@ -1,7 +1,7 @@
 //! Telling a format from a file's first bytes. Its name is never trusted.
 
-use super::{ReadError, ruby};
-use crate::sys::decode::decode;
+use super::fit::ruby;
+use super::{ReadError, xml};
 use serde::Serialize;
 use std::fmt;
 
@@ -28,7 +28,7 @@ pub fn detect(head: &[u8]) -> Result<Format, ReadError> {
     if is_zip(head) {
         return Err(ReadError::Archive);
     }
-    let text = decode(head);
+    let text = xml::head_as_text(head);
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\0');
     let is_text = !text.chars().take(512).any(|c| c < ' ' && !c.is_whitespace());
     match root_element(text).map(str::to_ascii_lowercase).as_deref() {

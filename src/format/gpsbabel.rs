@@ -1,6 +1,6 @@
 //! Runs gpsbabel: arguments and no shell, in a folder of its own, under a time limit.
 
-use super::{Content, ReadError, gpx_read};
+use super::{Content, ReadError, gpx, xml};
 use crate::model::ride::Ride;
 use crate::sys::limits;
 use std::collections::HashMap;
@@ -55,9 +55,9 @@ impl Gpsbabel {
         )?;
         let output = folder.path().join("output.gpx");
         let ride = Content::load(&output)
-            .and_then(|content| content.stream(|bytes| gpx_read::read(bytes, content.head())))
+            .and_then(|content| xml::with_text(&content, gpx::read))
             .ok()
-            .and_then(|mut salvage| salvage.rides.pop())
+            .and_then(|mut parsed| parsed.rides.pop())
             .filter(Ride::has_positions);
         // The file's own time is only when gpsbabel ran.
         let ride = ride.map(|ride| Ride { time: None, ..ride });

@@ -26,6 +26,9 @@ impl Reader {
         if let Some(damage) = parsed.damage {
             monitor.warn(&format!("{label}: {damage}; using what could be read"));
         }
+        if let Some(undecodable) = parsed.undecodable {
+            monitor.warn(&undecodable.warning(&label));
+        }
         Ok((parsed.rides, hash))
     }
 }

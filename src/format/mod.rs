@@ -2,45 +2,46 @@
 
 mod content;
 mod detect;
+mod device;
 mod error;
 mod fit;
-mod fit_rides;
 mod gpsbabel;
-mod gpx_read;
-mod gpx_skim;
-mod gpx_write;
+mod gpx;
 mod input;
 mod logger;
 #[cfg(test)]
 mod mutation_tests;
 mod reading;
-mod ruby;
+mod sport;
 pub mod table;
 mod tcx;
-mod utf8;
 mod xml;
 
 use crate::model::ride::Ride;
-use crate::sys::decode::{decode, utf_16_encoding};
+use crate::sys::decode::Undecodable;
 pub use content::{Content, Source, head_of};
 pub use detect::{Format, detect, is_zip};
 pub use error::ReadError;
 pub use gpsbabel::Gpsbabel;
-pub use gpx_write::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
+pub use gpx::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
 pub use input::{is_stdin, read_if_stream};
 
-/// What a reader got out of a file: at least one ride.
+/// What a reader got out of a file.
 #[derive(Debug, PartialEq)]
-pub struct Salvage {
+pub struct Parsed {
+    pub format: Format,
+    /// At least one.
     pub rides: Vec<Ride>,
     /// What was wrong with the file. The rides hold all that could be read.
     pub damage: Option<String>,
+    /// Set if some of its text did not decode. That costs no point, so it is not damage.
+    pub undecodable: Option<Undecodable>,
 }
 
-pub struct Parsed {
-    pub format: Format,
-    pub rides: Vec<Ride>,
-    pub damage: Option<String>,
+impl Parsed {
+    fn new(format: Format, rides: Vec<Ride>, damage: Option<String>) -> Self {
+        Self { format, rides, damage, undecodable: None }
+    }
 }
 
 /// What reads FIT and TCX.
@@ -65,33 +66,30 @@ impl Reader {
     pub fn read(&self, content: &Content) -> Result<Parsed, ReadError> {
         let format = detect(content.head())
             .map_err(|error| content.damage.clone().map_or(error, ReadError::Damaged))?;
-        let Salvage { rides, damage } = match (self.read_ourselves(format, content), self.converter)
-        {
+        let parsed = match (self.read_ourselves(format, content), self.converter) {
             (Ok(ours), Converter::Gpsbabel) if matches!(format, Format::Fit | Format::Tcx) => {
-                self.with_points_from_gpsbabel(ours, format, content)?
+                self.with_points_from_gpsbabel(ours, content)?
             }
             (Err(ReadError::Damaged(damage)), Converter::Auto | Converter::Gpsbabel) => {
-                match self.read_with_gpsbabel(format, content) {
-                    Ok(ride) => Salvage { rides: vec![ride], damage: Some(damage) },
-                    Err(_) => {
-                        return Err(ReadError::Damaged(content.damage.clone().unwrap_or(damage)));
-                    }
-                }
+                let Ok(ride) = self.read_with_gpsbabel(format, content) else {
+                    return Err(ReadError::Damaged(content.damage.clone().unwrap_or(damage)));
+                };
+                Parsed::new(format, vec![ride], Some(damage))
             }
             (ours, _) => ours?,
         };
-        Ok(Parsed { format, rides, damage: content.damage.clone().or(damage) })
+        Ok(Parsed { damage: content.damage.clone().or(parsed.damage), ..parsed })
     }
 
-    fn read_ourselves(&self, format: Format, content: &Content) -> Result<Salvage, ReadError> {
+    fn read_ourselves(&self, format: Format, content: &Content) -> Result<Parsed, ReadError> {
         match format {
-            Format::Gpx => content.stream(|bytes| gpx_read::read(bytes, content.head())),
-            Format::Tcx => content.stream(|bytes| tcx::read(bytes, content.head())),
+            Format::Gpx => xml::with_text(content, gpx::read),
+            Format::Tcx => xml::with_text(content, tcx::read),
             Format::Fit => fit::read(fit_bytes(content)?),
             Format::Bin => {
                 let rides =
                     logger::read(&content.whole()?, self.bin_format.as_deref(), &self.gpsbabel)?;
-                Ok(Salvage { rides, damage: None })
+                Ok(Parsed::new(format, rides, None))
             }
         }
     }
@@ -99,12 +97,11 @@ impl Reader {
     /// gpsbabel keeps no sport or recorded distance, so those stay ours.
     fn with_points_from_gpsbabel(
         &self,
-        mut ours: Salvage,
-        format: Format,
+        mut ours: Parsed,
         content: &Content,
-    ) -> Result<Salvage, ReadError> {
+    ) -> Result<Parsed, ReadError> {
         if ours.rides.iter().any(Ride::has_positions) {
-            let theirs = self.read_with_gpsbabel(format, content)?;
+            let theirs = self.read_with_gpsbabel(ours.format, content)?;
             // It makes a waypoint of each lap.
             let ride = match &mut ours.rides[..] {
                 [only] => Ride { segments: theirs.segments, ..std::mem::take(only) },
@@ -122,9 +119,7 @@ impl Reader {
             Format::Gpx | Format::Bin => "gpx",
         };
         // It refuses the spaces that start many of Strava's files.
-        let bytes = content.whole()?;
-        let is_utf_16 = utf_16_encoding(&bytes).is_some();
-        self.gpsbabel.read(name, if is_utf_16 { &bytes } else { bytes.trim_ascii_start() })
+        self.gpsbabel.read(name, content.whole()?.trim_ascii_start())
     }
 }
 
@@ -145,7 +140,7 @@ pub fn read_as_one(source: &dyn Source) -> Result<Ride, ReadError> {
 pub fn looks_like_a_ride(head: &[u8]) -> bool {
     match detect(head) {
         Ok(Format::Bin) => logger::is_mtk(head),
-        Ok(Format::Gpx) => decode(head).contains("gpx"),
+        Ok(Format::Gpx) => xml::head_as_text(head).contains("gpx"),
         Ok(Format::Fit | Format::Tcx) => true,
         Err(_) => false,
     }
@@ -153,5 +148,5 @@ pub fn looks_like_a_ride(head: &[u8]) -> bool {
 
 fn fit_bytes(content: &Content) -> Result<Vec<u8>, ReadError> {
     let bytes = content.whole()?;
-    Ok(if ruby::is_printed_fit(&bytes) { ruby::unescape(&bytes) } else { bytes })
+    Ok(if fit::ruby::is_printed_fit(&bytes) { fit::ruby::unescape(&bytes) } else { bytes })
 }

@@ -45,8 +45,8 @@ fn whatever_is_read_can_be_measured_and_written_as_sound_gpx() {
                     });
                     let again = again.rides.remove(0);
                     assert_eq!(
-                        (&again.name, &again.description, &again.sport),
-                        (&ride.name, &ride.description, &ride.sport)
+                        (&again.name, &again.description, &again.sport, &again.sub_sport),
+                        (&ride.name, &ride.description, &ride.sport, &ride.sub_sport)
                     );
                     let figures = measure(ride).1;
                     assert!(figures.track_distance_m.is_none_or(f64::is_finite));

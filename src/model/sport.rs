@@ -7,6 +7,8 @@ use std::fmt;
 const RIDE: &str = "ride";
 const VIRTUAL_RIDE: &str = "virtual-ride";
 const E_BIKE_RIDE: &str = "e-bike-ride";
+const MOUNTAIN_BIKE_RIDE: &str = "mountain-bike-ride";
+const E_MOUNTAIN_BIKE_RIDE: &str = "e-mountain-bike-ride";
 
 /// Our name, then its other spellings in lower case with only their letters and digits.
 /// The numbers are the codes in Strava's older GPX files.
@@ -24,9 +26,11 @@ const SPELLINGS: &[(&str, &[&str])] = &[
         "виртуальныйзаезд", "虚拟骑行", "バーチャルライド",
     ]),
     (E_BIKE_RIDE, &["18", "ebiking", "ebike", "ebikeradfahrt", "véloélectrique"]),
-    ("mountain-bike-ride", &["mountainbiking", "mountainbike", "mtb"]),
-    ("e-mountain-bike-ride", &[]),
+    (MOUNTAIN_BIKE_RIDE, &["mountainbiking", "mountainbike", "mtb"]),
+    (E_MOUNTAIN_BIKE_RIDE, &[]),
     ("gravel-ride", &["gravelcycling", "gravel"]),
+    ("cyclocross", &["cyclocrossride"]),
+    ("bmx", &["bmxride"]),
     ("velomobile", &["19"]),
     ("handcycle", &["51"]),
     ("run", &[
@@ -45,12 +49,64 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("weight-training", &[]),
 ];
 
+/// An app's word for a sport means cycling if it holds one of these.
+#[rustfmt::skip]
+const CYCLING_STEMS: &[&str] = &[
+    "bike", "biking", "cycl", "mtb", "bmx", "gravel", "tandem", "recumbent", "spinning", "audax",
+    "velo", "vélo", "vtt", "fahrrad", "rennrad", "radfahr", "radsport", "radtour", "fiets",
+    "wielren", "bici", "cicl", "pedalad", "pedalat", "cykel", "cykl", "sykkel", "sykling",
+    "pyöräily", "rowerow", "rowerze", "kolarstwo", "вело", "骑行", "自転車", "サイクリング", "자전거",
+];
+
+/// Words that hold such a stem, or end in "ride", and are something else.
+#[rustfmt::skip]
+const NOT_CYCLING_STEMS: &[&str] = &[
+    "moto", "dirt-bik", "dirtbik", "quad", "scooter", "horse", "transition", "recycl", "develop",
+    "gravel-run", "boat", "train-ride", "bus-ride", "car-ride", "ski-", "snowboard", "мото",
+];
+
+/// Each kind of bike, and the stems of the words for it. The first that fits is taken.
+#[rustfmt::skip]
+const KINDS_OF_BIKE: &[(&str, &[&str])] = &[
+    ("cyclocross", &["cyclocross", "cyclo-cross"]),
+    ("gravel-ride", &["gravel", "mixed-surface"]),
+    (MOUNTAIN_BIKE_RIDE, &["mountain", "mtb", "vtt", "downhill", "enduro", "off-road", "offroad"]),
+    ("road-ride", &["road", "racebike", "race-bike", "rennrad"]),
+    ("track-ride", &["track"]),
+    ("touring-ride", &["touring"]),
+    ("recumbent-ride", &["recumbent"]),
+    ("handcycle", &["hand-cycl", "handcycl", "handbike"]),
+    ("bmx", &["bmx"]),
+];
+
 /// Apps whose positions are made up.
 const VIRTUAL_WORLDS: &[&str] =
     &["zwift", "rouvy", "mywhoosh", "bkool", "fulgaz", "kinomap", "rgt cycling", "indievelo"];
 
 fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Lower-case words joined by hyphens: `IceSkate` and `ice_skate` are `ice-skate`.
+fn hyphenated(text: &str) -> String {
+    let mut name = String::new();
+    let mut previous = ' ';
+    for c in text.chars().take(60) {
+        if c.is_alphanumeric() {
+            let new_word =
+                !previous.is_alphanumeric() || previous.is_lowercase() && c.is_uppercase();
+            if new_word && !name.is_empty() {
+                name.push('-');
+            }
+            name.extend(c.to_lowercase());
+        }
+        previous = c;
+    }
+    name
+}
+
+fn has_stem(name: &str, stems: &[&str]) -> bool {
+    stems.iter().any(|stem| name.contains(stem))
 }
 
 /// A sport under our name for it: lower-case words joined by hyphens, such as `e-bike-ride`.
@@ -82,21 +138,23 @@ impl Sport {
         if let Some(sport) = Self::recognise(text) {
             return Some(sport);
         }
-        let mut name = String::new();
-        let mut previous = ' ';
-        for c in text.chars().take(60) {
-            if c.is_alphanumeric() {
-                let new_word =
-                    !previous.is_alphanumeric() || previous.is_lowercase() && c.is_uppercase();
-                if new_word && !name.is_empty() {
-                    name.push('-');
-                }
-                name.extend(c.to_lowercase());
-            }
-            previous = c;
-        }
+        let name = hyphenated(text);
         let says_nothing = ["other", "generic", "unknown", "all"].contains(&name.as_str());
         (!says_nothing && name.chars().any(char::is_alphabetic)).then_some(Self(name.into()))
+    }
+
+    /// The kind of bike that an app's word for cycling names: `mtb_easy` is a mountain bike.
+    pub fn kind_of_bike(word: &str) -> Option<Self> {
+        let name = hyphenated(word);
+        let kind = KINDS_OF_BIKE.iter().find(|(_, stems)| has_stem(&name, stems));
+        let is_electric = ["e-", "ebik", "emtb", "emountain", "electric"]
+            .iter()
+            .any(|start| name.starts_with(start));
+        match kind.map(|(kind, _)| *kind) {
+            Some(MOUNTAIN_BIKE_RIDE) if is_electric => Some(Self::named(E_MOUNTAIN_BIKE_RIDE)),
+            _ if is_electric => Some(Self::E_BIKE_RIDE),
+            kind => kind.map(Self::named),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -107,11 +165,15 @@ impl Sport {
         self.0.starts_with("virtual-")
     }
 
-    /// True for riding that is not in a virtual world.
+    /// True for riding that is not in a virtual world. Apps have too many words for it to list,
+    /// so any word with a cycling stem counts.
     pub fn is_cycling(&self) -> bool {
         let name = self.as_str();
-        let ridden = name == RIDE || name.ends_with("-ride");
-        (ridden || name == "velomobile" || name == "handcycle") && !self.is_virtual()
+        if name == RIDE {
+            return true;
+        }
+        let is_ridden = name.ends_with("-ride") || has_stem(name, CYCLING_STEMS);
+        is_ridden && !has_stem(name, NOT_CYCLING_STEMS) && !self.is_virtual()
     }
 
     /// The sport as it is called when done in a virtual world. With none named, it is a ride.
@@ -139,6 +201,11 @@ impl fmt::Display for Sport {
     }
 }
 
+/// True if an app's word for a sport says that it was done indoors.
+pub fn is_done_indoors(word: &str) -> bool {
+    has_stem(&hyphenated(word), &["indoor", "spin", "treadmill", "stationary"])
+}
+
 /// True if the app or maker of this name makes its positions up.
 pub fn is_virtual_world(maker: &str) -> bool {
     let maker = maker.to_lowercase();
@@ -150,6 +217,30 @@ mod tests {
     use super::*;
 
     #[test]
+    fn any_apps_word_for_cycling_is_cycling_and_names_its_bike() {
+        for (word, kind) in [
+            ("cycling", None),
+            ("indoor-ride", None),
+            ("Bikepacking", None),
+            ("mtb_easy", Some("mountain-bike-ride")),
+            ("downhillbike", Some("mountain-bike-ride")),
+            ("e_mtb_advanced", Some("e-mountain-bike-ride")),
+            ("e_touringbicycle", Some("e-bike-ride")),
+            ("e_bike_fitness", Some("e-bike-ride")),
+            ("cyclocross", Some("cyclocross")),
+            ("road_biking", Some("road-ride")),
+            ("Gravel-Fahrt", Some("gravel-ride")),
+            ("track_cycling", Some("track-ride")),
+        ] {
+            assert!(Sport::parse(word).unwrap().is_cycling(), "{word}");
+            assert_eq!(Sport::kind_of_bike(word).as_ref().map(Sport::as_str), kind, "{word}");
+        }
+        for word in ["motorcycling", "Motorbike Ride", "dirt_bike", "horse ride", "trail_running"] {
+            assert!(!Sport::parse(word).unwrap().is_cycling(), "{word}");
+        }
+    }
+
+    #[test]
     fn spellings_meet_in_one_name() {
         for (text, name) in [
             ("Ride", Some("ride")),
@@ -159,6 +250,8 @@ mod tests {
             ("E-Bike Ride", Some("e-bike-ride")),
             ("Football (Soccer)", Some("football-soccer")),
             ("IceSkate", Some("ice-skate")),
+            ("indoor-ride", Some("indoor-ride")),
+            ("road_biking", Some("ride")),
             ("Other", None),
             ("37", None),
         ] {

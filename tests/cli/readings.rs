@@ -50,6 +50,8 @@ pub fn differences(
         (distance_column, distance_field, 0.1),
         ("climb_m", "climb_m", 0.11),
         ("elapsed_s", "elapsed_s", 0.5),
+        ("distance_m", "distance_m", 0.1),
+        ("moving_s", "moving_s", 0.5),
     ];
     for (column, field, tolerance) in figures {
         let got = total(rides, field);
@@ -66,6 +68,7 @@ pub fn differences(
         ("start_utc", start),
         ("name", text("name")),
         ("sport", text("sport")),
+        ("sub_sport", text("sub_sport")),
     ] {
         if row.get(column).is_some_and(|expected| !expected.is_empty() && *expected != got) {
             found.push(format!("{column} is {got:?}, not {:?}", row[column]));
@@ -83,11 +86,21 @@ fn check_fixtures(wanted: fn(&str) -> bool) {
         let source = fixture(&row["file"]);
         let (home, summary, rides) = import_alone(&source);
         let mut found = differences(&row, &rides, "track_distance_m", "track_distance_m");
+        if !row["cycling"].is_empty()
+            && home.list("--sport cycling").is_empty() != (row["cycling"] == "no")
+        {
+            found.push(format!("--sport cycling does not say {}", row["cycling"]));
+        }
+        let warns = || {
+            let ran = home.run(["convert", &source, "-o", "-"]);
+            ran.stderr.contains(&source) && ran.stderr.contains("save it as UTF-8")
+        };
         let has = |list: &str| summary[list] != serde_json::json!([]);
         let outcomes = [
             ("failed", has("failed")),
             ("damaged", has("damaged")),
             ("skipped", summary["skipped"] == 1),
+            ("undecodable", row["file"].contains("declared") && warns()),
         ];
         let outcome = outcomes.iter().find(|(_, is)| *is).map_or("sound", |(name, _)| name);
         if outcome != row["outcome"] {

@@ -1,22 +1,25 @@
 //! Reads Garmin's TCX: activities, multisport sessions and courses.
 
+mod activity;
+
 use super::reading::Reading;
-use super::xml::{self, Handler};
-use super::{ReadError, Salvage};
+use super::sport::name_sport;
+use super::xml::{self, Handler, XmlText};
+use super::{Format, Parsed, ReadError};
 use crate::geo::LatLon;
-use crate::model::ride::{Point, Ride, Waypoint, non_blank};
-use crate::model::sport::{self, Sport};
+use crate::model::ride::{Lap, Point, Ride, Waypoint, non_blank};
+use crate::model::sport;
 use crate::model::time::Timestamp;
+use activity::Activity;
 use quick_xml::events::BytesStart;
-use std::io::Read;
 
 /// Course point names are cut to this, which bounds their memory.
 const NAME_CHARACTERS: usize = 100;
 
-pub fn read(bytes: &mut dyn Read, head: &[u8]) -> Result<Salvage, ReadError> {
+pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     let mut reader = TcxReader::default();
-    let damage = xml::walk(bytes, head, &mut reader)?;
-    let was_recording = reader.activity.first_time.is_some();
+    let damage = xml::walk(text, &mut reader)?;
+    let was_recording = reader.activity.has_times();
     reader.end_activity();
     let rides = reader.rides;
     match damage {
@@ -26,7 +29,7 @@ pub fn read(bytes: &mut dyn Read, head: &[u8]) -> Result<Salvage, ReadError> {
         _ if rides.is_empty() => {
             Err(ReadError::NotAnActivity("a TCX of workouts or settings".into()))
         }
-        damage => Ok(Salvage { rides, damage }),
+        damage => Ok(Parsed { format: Format::Tcx, rides, damage, undecodable: text.undecodable }),
     }
 }
 
@@ -47,6 +50,7 @@ enum Tag {
     Time,
     TotalTime,
     Distance,
+    Climb,
     Latitude,
     Longitude,
     HeartRate,
@@ -65,64 +69,43 @@ struct TcxReader {
     parts: usize,
 }
 
-#[derive(Default)]
-struct Activity {
-    is_open: bool,
-    ride: Ride,
-    line: Vec<Point>,
-    tracks_in_lap: usize,
-    laps_m: f64,
-    laps_s: f64,
-    odometer_m: f64,
-    first_time: Option<Timestamp>,
-    last_time: Option<Timestamp>,
-}
-
-impl Activity {
-    fn end_line(&mut self) {
-        if !self.line.is_empty() {
-            self.line.shrink_to_fit();
-            self.ride.segments.push(std::mem::take(&mut self.line));
+impl TcxReader {
+    fn begin_activity(&mut self, tag: Tag, element: &BytesStart) {
+        self.end_activity();
+        self.activity.is_open = true;
+        let ride = &mut self.activity.ride;
+        ride.is_course = tag == Tag::Course;
+        ride.time = start_time(element);
+        if tag == Tag::Transition {
+            name_sport(ride, "transition");
+            // A transition is laid out as a lap is.
+            self.begin_lap(element);
+        } else if let Some(word) = xml::attribute(element, "Sport") {
+            name_sport(ride, &word);
         }
     }
 
-    fn finish(mut self) -> Ride {
-        self.end_line();
-        let mut ride = self.ride;
-        let recorded_s = self.first_time.zip(self.last_time).map(|(a, b)| b.seconds_since(a));
-        let positive = |figure: &f64| *figure > 0.0 && figure.is_finite();
-        ride.time = ride.time.or(self.first_time);
-        ride.device.distance_m = [self.laps_m, self.odometer_m].into_iter().find(positive);
-        ride.device.elapsed_s = recorded_s.into_iter().chain([self.laps_s]).find(positive);
-        ride.device.indoor = self.first_time.is_some() && !ride.has_positions();
-        ride
+    fn begin_lap(&mut self, element: &BytesStart) {
+        self.parts += 1;
+        self.activity.tracks_in_lap = 0;
+        self.activity.ride.laps.push(Lap { start: start_time(element), ..Lap::default() });
     }
-}
 
-impl TcxReader {
     fn end_activity(&mut self) {
         let activity = std::mem::take(&mut self.activity);
-        if activity.is_open || !activity.line.is_empty() {
+        if !activity.is_empty() {
             self.rides.push(activity.finish());
         }
     }
 
     fn end_point(&mut self, tag: Tag) {
         let Some(waypoint) = self.open_point.take() else { return };
-        let (activity, point) = (&mut self.activity, waypoint.point);
-        if tag == Tag::Trackpoint {
-            activity.first_time = activity.first_time.or(point.time);
-            activity.last_time = point.time.or(activity.last_time);
-        }
-        if !point.position.is_fix() {
-            return;
-        }
         self.points += 1;
         if tag == Tag::Trackpoint {
-            activity.line.push(point);
-        } else {
+            self.activity.add_point(waypoint.point);
+        } else if waypoint.point.position.is_fix() {
             self.parts += 1;
-            activity.ride.waypoints.push(waypoint);
+            self.activity.ride.waypoints.push(waypoint);
         }
     }
 
@@ -137,7 +120,7 @@ impl TcxReader {
             }
             (_, Tag::Latitude) => point.position.lat = xml::number(text)?,
             (_, Tag::Longitude) => point.position.lon = xml::number(text)?,
-            (_, Tag::Distance) => self.activity.odometer_m = xml::number(text)?,
+            (_, Tag::Distance) => self.activity.set_odometer(xml::number(text)?),
             (_, Tag::Reading(reading)) => reading.set(point, xml::number(text)?),
             (Tag::HeartRate, Tag::Value) | (_, Tag::HeartRate) if !text.is_empty() => {
                 Reading::HeartRate.set(point, xml::number(text)?);
@@ -146,6 +129,10 @@ impl TcxReader {
         }
         Some(())
     }
+}
+
+fn start_time(element: &BytesStart) -> Option<Timestamp> {
+    Timestamp::parse(xml::attribute(element, "StartTime")?.as_bytes())
 }
 
 impl Handler for TcxReader {
@@ -177,26 +164,15 @@ impl Handler for TcxReader {
             "Notes" => Tag::Notes,
             "Creator" => Tag::Creator,
             "TotalTimeSeconds" => Tag::TotalTime,
+            "ClimbMeters" => Tag::Climb,
             _ => Tag::Other,
         }
     }
 
     fn open(&mut self, tag: Tag, _parents: &[Tag], element: &BytesStart) {
         match tag {
-            Tag::Activity | Tag::Course | Tag::Transition => {
-                self.end_activity();
-                self.parts += 1;
-                let named = if tag == Tag::Transition {
-                    Some("transition".into())
-                } else {
-                    xml::attribute(element, "Sport")
-                };
-                self.activity.is_open = true;
-                self.activity.ride.sport = named.as_deref().and_then(Sport::parse);
-                self.activity.ride.time = xml::attribute(element, "StartTime")
-                    .and_then(|time| Timestamp::parse(time.as_bytes()));
-            }
-            Tag::Lap => self.activity.tracks_in_lap = 0,
+            Tag::Activity | Tag::Course | Tag::Transition => self.begin_activity(tag, element),
+            Tag::Lap => self.begin_lap(element),
             Tag::Track => {
                 // A new lap goes straight on, but a second track within one follows a pause.
                 if self.activity.tracks_in_lap > 0 {
@@ -226,14 +202,18 @@ impl Handler for TcxReader {
             (Tag::Activity | Tag::Course, Tag::Notes) => {
                 activity.ride.description = non_blank(text)
             }
-            (Tag::Creator, Tag::Name) if sport::is_virtual_world(text) => {
-                activity.ride.sport = Some(Sport::made_virtual(activity.ride.sport.as_ref()));
+            (Tag::Creator, Tag::Name) => {
+                activity.from_virtual_world |= sport::is_virtual_world(text);
             }
-            (Tag::Lap | Tag::Transition, Tag::Distance) => {
-                activity.laps_m += xml::number(text).unwrap_or(0.0)
+            (Tag::Lap | Tag::Transition, Tag::Distance | Tag::TotalTime) => {
+                let Some(lap) = activity.ride.laps.last_mut() else { return };
+                let figure =
+                    if tag == Tag::Distance { &mut lap.distance_m } else { &mut lap.timer_s };
+                *figure = xml::number(text).filter(|figure| *figure >= 0.0);
             }
-            (Tag::Lap | Tag::Transition, Tag::TotalTime) => {
-                activity.laps_s += xml::number(text).unwrap_or(0.0)
+            (_, Tag::Climb) => {
+                let climb_m = &mut activity.ride.device.climb_m;
+                *climb_m = Some(climb_m.unwrap_or(0.0) + xml::number(text).unwrap_or(0.0));
             }
             _ => {}
         }

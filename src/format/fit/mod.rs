@@ -1,13 +1,17 @@
 //! Decodes FIT into a [`FitContents`]. Only this file knows the FIT library and the field numbers.
 
-use super::fit_rides::{FitContents, Session};
+mod rides;
+pub mod ruby;
+
+use super::device::positive;
 use super::reading::Reading;
-use super::{ReadError, Salvage};
+use super::{Format, Parsed, ReadError};
 use crate::geo::LatLon;
 use crate::model::ride::{Point, Waypoint, non_blank};
-use crate::model::sport::Sport;
+use crate::model::sport::{self, Sport};
 use crate::model::time::Timestamp;
 use crc::{CRC_16_ARC, Crc, Table};
+use rides::{FitContents, Session};
 use rustyfit::profile::typedef::{File, Manufacturer, MesgNum, Sport as FitSport, SubSport};
 use rustyfit::proto::{Message, Value};
 use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
@@ -28,7 +32,7 @@ const VIRTUAL_MAKERS: [Manufacturer; 5] = [
     Manufacturer::MYWHOOSH,
 ];
 
-pub fn read(mut bytes: Vec<u8>) -> Result<Salvage, ReadError> {
+pub fn read(mut bytes: Vec<u8>) -> Result<Parsed, ReadError> {
     let mut decoding = Decoding::default();
     let mut rest = &mut bytes[..];
     // Devices chain several files into one.
@@ -42,7 +46,9 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Salvage, ReadError> {
     match (recording.is_empty(), other_kind, damage) {
         (true, Some(kind), _) => Err(ReadError::NotAnActivity(format!("a FIT {kind} file"))),
         (true, None, Some(damage)) => Err(ReadError::Damaged(damage)),
-        (_, _, damage) => Ok(Salvage { rides: recording.into_rides(damage.is_none()), damage }),
+        (_, _, damage) => {
+            Ok(Parsed::new(Format::Fit, recording.into_rides(damage.is_none()), damage))
+        }
     }
 }
 
@@ -125,6 +131,9 @@ impl Decoding {
                 start: fields.time(2),
                 elapsed_s: fields.scaled(7, 1000.0),
                 distance_m: fields.scaled(9, 100.0),
+                // Few devices write a moving time. The timer, which pauses, is what the rest show.
+                moving_s: positive(fields.scaled(59, 1000.0)).or(fields.scaled(8, 1000.0)),
+                climb_m: fields.scaled(22, 1.0),
                 ..fields.sport(5, 6)
             }),
             MesgNum::SPORT => recording.profile = fields.sport(0, 1),
@@ -152,6 +161,7 @@ impl Decoding {
                 Some(name.trim_end_matches("_a").trim_end_matches("_b").replace('_', " "));
             return;
         }
+        self.recording.is_course |= kind == Some(File::COURSE);
         self.recording.created = self.recording.created.or(fields.time(4));
         let maker = fields.integer(1).map(|maker| Manufacturer(maker as u16));
         self.recording.from_virtual_world |=
@@ -190,13 +200,15 @@ impl Fields<'_> {
         let named = self.integer(sport_field).and_then(|sport| profile_name(FitSport(sport as u8)));
         let sport = named.as_deref().and_then(Sport::parse);
         let sub_sport = SubSport(self.integer(sub_sport_field).unwrap_or(0) as u8);
-        let indoor = matches!(sub_sport, SubSport::SPIN | SubSport::INDOOR_CYCLING);
+        let word = profile_name(sub_sport).unwrap_or_default();
         let sport = match sub_sport {
             SubSport::VIRTUAL_ACTIVITY => Some(Sport::made_virtual(sport.as_ref())),
             SubSport::E_BIKE_FITNESS | SubSport::E_BIKE_MOUNTAIN => Some(Sport::E_BIKE_RIDE),
             _ => sport,
         };
-        Session { sport, indoor, ..Session::default() }
+        let is_cycling = sport.as_ref().is_some_and(Sport::is_cycling);
+        let sub_sport = if is_cycling { Sport::kind_of_bike(&word) } else { None };
+        Session { sport, sub_sport, indoor: sport::is_done_indoors(&word), ..Session::default() }
     }
 
     /// The point, at (0, 0) if it has no fix, and the device's distance so far.

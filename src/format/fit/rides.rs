@@ -1,6 +1,8 @@
 //! Cuts what a FIT file recorded into rides, one a session, and segments, at each timer stop.
 
-use super::ReadError;
+use crate::format::ReadError;
+use crate::format::device::believable;
+use crate::format::sport::mark_if_virtual;
 use crate::model::ride::{DeviceFigures, Point, Ride, Waypoint};
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
@@ -10,6 +12,7 @@ pub struct FitContents {
     pub name: Option<String>,
     pub created: Option<Timestamp>,
     pub from_virtual_world: bool,
+    pub is_course: bool,
     /// The sport chosen on the device, for a file that ends before its session is written.
     pub profile: Session,
     pub sessions: Vec<Session>,
@@ -27,7 +30,10 @@ pub struct Session {
     pub start: Option<Timestamp>,
     pub elapsed_s: Option<f64>,
     pub distance_m: Option<f64>,
+    pub moving_s: Option<f64>,
+    pub climb_m: Option<f64>,
     pub sport: Option<Sport>,
+    pub sub_sport: Option<Sport>,
     pub indoor: bool,
 }
 
@@ -92,29 +98,30 @@ impl FitContents {
             elapsed_s: session.elapsed_s.or(recorded_s.filter(|seconds| *seconds >= 0.0)),
             distance_m: session.distance_m.or(odometer_m),
             sport: session.sport.or(self.profile.sport.take()),
-            indoor: session.indoor,
+            sub_sport: session.sub_sport.or(self.profile.sub_sport.take()),
+            ..session
         }]
     }
 
     fn ride(&self, session: Session, points: Vec<Point>) -> Ride {
-        let sport = if self.from_virtual_world {
-            Some(Sport::made_virtual(session.sport.as_ref()))
-        } else {
-            session.sport
-        };
-        Ride {
+        let mut ride = Ride {
             name: self.name.clone(),
-            sport,
+            sport: session.sport,
+            sub_sport: session.sub_sport,
+            is_course: self.is_course,
             time: session.start,
-            device: DeviceFigures {
-                distance_m: session.distance_m.filter(|metres| *metres > 0.0),
+            device: believable(DeviceFigures {
+                distance_m: session.distance_m,
                 elapsed_s: session.elapsed_s,
+                moving_s: session.moving_s,
+                climb_m: session.climb_m,
                 indoor: session.indoor || points.is_empty(),
-                ..DeviceFigures::default()
-            },
+            }),
             segments: self.split_at_stops(points),
             ..Ride::default()
-        }
+        };
+        mark_if_virtual(&mut ride, self.from_virtual_world);
+        ride
     }
 
     fn split_at_stops(&self, points: Vec<Point>) -> Vec<Vec<Point>> {

@@ -3,7 +3,7 @@
 //! It takes a point only when the whole of it is plain. At anything else it stops, and the XML
 //! parser reads that point instead.
 
-use super::reading::Reading;
+use crate::format::reading::Reading;
 use crate::geo::LatLon;
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
@@ -142,8 +142,9 @@ fn means_something_else(local_name: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::gpx_read;
+    use super::super::read;
     use super::*;
+    use crate::format::xml::XmlText;
 
     const PLAIN: &str = "\n <trkpt lat=\"52.5\" lon=\"-1.25\">\n  <ele>90.5</ele>\
         <time>2019-06-15T08:32:00Z</time><sat>7</sat><extensions><power>210</power>\
@@ -179,8 +180,8 @@ mod tests {
                 body.splice(at..at + cut, SPLICES[random.usize(..SPLICES.len())].bytes());
             }
             let file = [b"<gpx><trk><trkseg>", &body[..], b"</trkseg></trk></gpx>"].concat();
-            let skimmed = gpx_read::read(&mut &file[..], &file).ok();
-            let parsed = gpx_read::read_without_skimming(&file).ok();
+            let skimmed = read::read(&mut XmlText::whole(&file)).ok();
+            let parsed = read::read_without_skimming(&mut XmlText::whole(&file)).ok();
             assert_eq!(skimmed, parsed, "{}", String::from_utf8_lossy(&file));
         }
     }

@@ -1,12 +1,15 @@
 //! A forgiving walk over XML, shared by the GPX and TCX readers.
 
-use super::ReadError;
-use super::utf8::Utf8Stream;
+mod text;
+
+use super::{Content, ReadError};
 use crate::sys::limits;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_html5_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
-use std::io::{self, BufRead, Read};
+use std::borrow::Cow;
+use std::io::{self, BufRead};
+pub use text::XmlText;
 use xxhash_rust::xxh3::xxh3_64;
 
 const CUT_OFF: &str = "it is cut off";
@@ -29,13 +32,25 @@ pub trait Handler {
     }
 }
 
+/// Runs `read` on the text of a file.
+pub fn with_text<T>(
+    content: &Content,
+    read: impl FnOnce(&mut XmlText) -> Result<T, ReadError>,
+) -> Result<T, ReadError> {
+    match content.in_memory() {
+        Some(bytes) => read(&mut XmlText::whole(bytes)),
+        None => content.stream(|bytes| read(&mut XmlText::streamed(bytes, content.head()))),
+    }
+}
+
+/// The first bytes of a file, decoded as XML would be.
+pub fn head_as_text(head: &[u8]) -> Cow<'_, str> {
+    text::encoding_of(head).decode(head).0
+}
+
 /// Feeds a document to `handler` as far as it can be read, and returns any damage met.
-pub fn walk<H: Handler>(
-    bytes: &mut dyn Read,
-    head: &[u8],
-    handler: &mut H,
-) -> Result<Option<String>, ReadError> {
-    let mut reader = Reader::from_reader(Utf8Stream::new(bytes, head));
+pub fn walk<H: Handler>(text: &mut XmlText, handler: &mut H) -> Result<Option<String>, ReadError> {
+    let mut reader = Reader::from_reader(text);
     let config = reader.config_mut();
     config.allow_dangling_amp = true;
     config.allow_unmatched_ends = true;

@@ -1,35 +1,32 @@
 //! Reads GPX 1.0 and 1.1.
 
-use super::reading::Reading;
-use super::xml::{self, Handler};
-use super::{ReadError, Salvage, gpx_skim};
+use super::skim;
+use crate::format::reading::Reading;
+use crate::format::sport::{mark_if_virtual, name_sport};
+use crate::format::xml::{self, Handler, XmlText};
+use crate::format::{Format, Parsed, ReadError};
 use crate::geo::LatLon;
 use crate::model::ride::{Point, Ride, Waypoint, non_blank};
 use crate::model::sport::{self, Sport};
 use crate::model::time::Timestamp;
 use crate::sys::limits;
 use quick_xml::events::BytesStart;
-use std::io::Read;
 
-pub fn read(bytes: &mut dyn Read, head: &[u8]) -> Result<Salvage, ReadError> {
-    read_with(GpxReader { skims: true, ..GpxReader::default() }, bytes, head)
+pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
+    read_with(GpxReader { skims: true, ..GpxReader::default() }, text)
 }
 
 #[cfg(test)]
-pub fn read_without_skimming(bytes: &[u8]) -> Result<Salvage, ReadError> {
-    read_with(GpxReader::default(), &mut &bytes[..], bytes)
+pub fn read_without_skimming(text: &mut XmlText) -> Result<Parsed, ReadError> {
+    read_with(GpxReader::default(), text)
 }
 
-fn read_with(
-    mut reader: GpxReader,
-    bytes: &mut dyn Read,
-    head: &[u8],
-) -> Result<Salvage, ReadError> {
-    let damage = xml::walk(bytes, head, &mut reader)?;
-    let ride = reader.finish();
+fn read_with(mut reader: GpxReader, text: &mut XmlText) -> Result<Parsed, ReadError> {
+    let damage = xml::walk(text, &mut reader)?;
+    let (ride, undecodable) = (reader.finish(), text.undecodable);
     match damage {
         Some(damage) if !ride.has_positions() => Err(ReadError::Damaged(damage)),
-        damage => Ok(Salvage { rides: vec![ride], damage }),
+        damage => Ok(Parsed { format: Format::Gpx, rides: vec![ride], damage, undecodable }),
     }
 }
 
@@ -49,6 +46,9 @@ enum Tag {
     Description,
     Type,
     Extensions,
+    /// Our own extension, which holds what GPX has no place for.
+    Recording,
+    SubSport,
     Sensor(Reading),
     Other,
 }
@@ -118,9 +118,7 @@ impl GpxReader {
         let mut ride = self.ride;
         ride.name = ride.name.or(self.other_name);
         ride.description = ride.description.or(self.other_description);
-        if self.from_virtual_world {
-            ride.sport = Some(Sport::made_virtual(ride.sport.as_ref()));
-        }
+        mark_if_virtual(&mut ride, self.from_virtual_world);
         ride
     }
 }
@@ -144,6 +142,8 @@ impl Handler for GpxReader {
             "name" => Tag::Name,
             "desc" => Tag::Description,
             "type" => Tag::Type,
+            "recording" => Tag::Recording,
+            "subSport" => Tag::SubSport,
             _ => Reading::of_extension(local_name.as_bytes()).map_or(Tag::Other, Tag::Sensor),
         }
     }
@@ -191,8 +191,9 @@ impl Handler for GpxReader {
                 &mut self.other_description
             }
             (Tag::Track | Tag::Route, Tag::Type) if self.ride.sport.is_none() => {
-                return self.ride.sport = Sport::parse(text);
+                return name_sport(&mut self.ride, text);
             }
+            (Tag::Recording, Tag::SubSport) => return self.ride.sub_sport = Sport::parse(text),
             (Tag::Gpx | Tag::Metadata, Tag::Time) => {
                 return self.ride.time = Timestamp::parse(text.as_bytes());
             }
@@ -218,7 +219,7 @@ impl Handler for GpxReader {
             return 0;
         }
         let before = self.line.len();
-        let taken = gpx_skim::plain_points(upcoming, &mut self.line);
+        let taken = skim::plain_points(upcoming, &mut self.line);
         self.points += self.line.len() - before;
         taken
     }

@@ -1,5 +1,6 @@
 //! Writes GPX 1.1, laid out for a text editor, with sensors as Garmin and Strava write them.
 
+use crate::format::sport::{mark_if_virtual, name_sport};
 use crate::geo::{LatLon, from_e7, to_e7};
 use crate::model::ride::{Point, Ride, Sensors, non_blank};
 use crate::model::sport::Sport;
@@ -65,6 +66,7 @@ pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Re
         }
         gpx.put(" </trk>\n");
     }
+    gpx.recording(ride);
     gpx.put("</gpx>\n");
     gpx.out.write_all(&gpx.buffer)
 }
@@ -98,6 +100,14 @@ impl Writer<'_> {
             .as_ref()
             .map(|sport| if *sport == Sport::RIDE { "cycling" } else { sport.as_str() });
         self.text_element("  ", "type", sport);
+    }
+
+    /// What GPX has no place for, in an extension of our own.
+    fn recording(&mut self, ride: &Ride) {
+        let Some(sub_sport) = &ride.sub_sport else { return };
+        self.put(" <extensions><rides:recording xmlns:rides=\"urn:rides:gpx:1\">\n");
+        self.text_element("  ", "rides:subSport", Some(sub_sport.as_str()));
+        self.put(" </rides:recording></extensions>\n");
     }
 
     /// One line a point, so that a ride can be searched and cropped by lines.
@@ -234,7 +244,10 @@ fn padded<const DIGITS: usize>(mut value: u32) -> [u8; DIGITS] {
 /// The schema stops just short of 180°.
 fn longitude_e7(degrees: f64) -> i32 {
     const HALF_TURN: i32 = 1_800_000_000;
-    Some(to_e7(degrees)).filter(|units| *units != HALF_TURN).unwrap_or(-HALF_TURN)
+    match to_e7(degrees) {
+        HALF_TURN => -HALF_TURN,
+        units => units,
+    }
 }
 
 fn in_hundredths(value: f32) -> i32 {
@@ -253,7 +266,10 @@ fn writable(text: &str) -> Option<String> {
 pub fn round_as_written(ride: &mut Ride) {
     ride.name = ride.name.as_deref().and_then(writable);
     ride.description = ride.description.as_deref().and_then(writable);
-    ride.sport = ride.sport.as_ref().and_then(|sport| Sport::parse(sport.as_str()));
+    if let Some(sport) = ride.sport.take() {
+        name_sport(ride, sport.as_str());
+        mark_if_virtual(ride, false);
+    }
     let lines = ride.segments.iter_mut().chain(&mut ride.routes).flatten();
     let points = lines.chain(ride.waypoints.iter_mut().map(|waypoint| &mut waypoint.point));
     for Point { position, elevation_m, .. } in points.filter(|point| point.position.is_fix()) {

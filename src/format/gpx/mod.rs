@@ -1,0 +1,8 @@
+//! GPX, the format that the library keeps.
+
+mod read;
+mod skim;
+mod write;
+
+pub use read::read;
+pub use write::{GpxStyle, round_as_written, write_gpx, write_gpx_as};

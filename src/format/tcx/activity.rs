@@ -1,0 +1,83 @@
+//! One activity or course of a TCX, gathered piece by piece.
+
+use crate::format::device::{believable, positive, undo_running_total};
+use crate::format::sport::mark_if_virtual;
+use crate::geo::distance;
+use crate::model::ride::{DeviceFigures, Lap, Point, Ride};
+use crate::model::time::Timestamp;
+
+#[derive(Default)]
+pub struct Activity {
+    pub is_open: bool,
+    pub ride: Ride,
+    pub from_virtual_world: bool,
+    pub tracks_in_lap: usize,
+    line: Vec<Point>,
+    odometer_m: Option<f64>,
+    /// Some devices start the odometer again at each lap.
+    odometer_restarts: bool,
+    first_time: Option<Timestamp>,
+    last_time: Option<Timestamp>,
+}
+
+impl Activity {
+    pub fn add_point(&mut self, point: Point) {
+        self.first_time = self.first_time.or(point.time);
+        self.last_time = point.time.or(self.last_time);
+        if point.position.is_fix() {
+            self.line.push(point);
+        }
+    }
+
+    pub fn set_odometer(&mut self, metres: f64) {
+        self.odometer_restarts |= self.odometer_m.is_some_and(|before| metres < before / 2.0);
+        self.odometer_m = Some(metres);
+    }
+
+    pub fn has_times(&self) -> bool {
+        self.first_time.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.is_open && self.line.is_empty()
+    }
+
+    pub fn end_line(&mut self) {
+        if !self.line.is_empty() {
+            self.line.shrink_to_fit();
+            self.ride.segments.push(std::mem::take(&mut self.line));
+        }
+    }
+
+    pub fn finish(mut self) -> Ride {
+        self.end_line();
+        let mut ride = self.ride;
+        let recorded_s = self.first_time.zip(self.last_time).map(|(a, b)| b.seconds_since(a));
+        let odometer_m = positive(self.odometer_m);
+        let whole_m = || {
+            let trusted = odometer_m.filter(|_| !self.odometer_restarts);
+            trusted.or_else(|| positive(Some(length_m(&ride.segments))))
+        };
+        undo_running_total(&mut ride.laps, |lap| &mut lap.distance_m, whole_m);
+        undo_running_total(&mut ride.laps, |lap| &mut lap.timer_s, || recorded_s);
+        let total = |figure: fn(&Lap) -> Option<f64>| {
+            positive(Some(ride.laps.iter().flat_map(figure).sum()))
+        };
+        let timer_s = total(|lap| lap.timer_s);
+        ride.device = believable(DeviceFigures {
+            distance_m: total(|lap| lap.distance_m).or(odometer_m),
+            elapsed_s: positive(recorded_s).or(timer_s),
+            moving_s: timer_s.filter(|_| !ride.is_course),
+            climb_m: ride.device.climb_m,
+            indoor: ride.device.indoor || (self.first_time.is_some() && !ride.has_positions()),
+        });
+        ride.time = ride.time.or(self.first_time);
+        mark_if_virtual(&mut ride, self.from_virtual_world);
+        ride
+    }
+}
+
+fn length_m(segments: &[Vec<Point>]) -> f64 {
+    let legs = segments.iter().flat_map(|segment| segment.windows(2));
+    legs.map(|leg| distance(leg[0].position, leg[1].position)).sum()
+}
