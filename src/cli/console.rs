@@ -1,6 +1,6 @@
 //! Standard error: progress, notes, warnings and errors.
 
-use super::output::{self, shown_path};
+use super::output::shown_path;
 use crate::sys::escape::terminal_safe;
 use crate::sys::monitor::Monitor;
 use clap::builder::styling::{AnsiColor, Style};
@@ -23,10 +23,10 @@ impl Console {
     }
 
     fn say(&self, label: &str, style: Style, message: &str) {
-        let style = if output::may_colour(&io::stderr()) { style.bold() } else { Style::new() };
+        let style = style.bold();
         let line = format!("{style}{label}{style:#}{}\n", terminal_safe(message));
         // With standard error closed there is nobody left to tell.
-        let write = || drop(io::stderr().write_all(line.as_bytes()));
+        let write = || drop(anstream::stderr().write_all(line.as_bytes()));
         match self.bar().as_ref() {
             Some(bar) => bar.suspend(write),
             None => write(),

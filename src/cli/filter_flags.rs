@@ -1,11 +1,8 @@
 //! The filter flags that every selecting command shares.
 
-use crate::query::{Direction, KINDS, Kind, Query};
+use crate::query::{DIRECTION, Direction, KINDS, Kind, Query, RADIUS};
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
-
-const RADIUS: &str = "radius";
-const DIRECTION: &str = "direction";
 
 /// Each flag's name and value as they were typed. Flatten it into a command's arguments.
 #[derive(Clone, Default)]

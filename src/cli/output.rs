@@ -1,7 +1,9 @@
 //! Standard output, and paths as the rider can use them.
 
 use crate::sys::escape::{is_disruptive, terminal_safe};
+use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
+use clap::builder::styling::Style;
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
@@ -17,9 +19,11 @@ pub fn with_stdout(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<()>)
     Ok(out.flush()?)
 }
 
-/// `text` must already be safe for a terminal.
+/// `text` must already be safe for a terminal, apart from what [`bold`] adds.
 pub fn print(text: &str) -> Result<()> {
-    with_stdout(|out| Ok(out.write_all(text.as_bytes())?))
+    let mut out = AutoStream::always(io::stdout().lock());
+    out.write_all(text.as_bytes())?;
+    Ok(out.flush()?)
 }
 
 /// Prints each line with its control characters escaped.
@@ -73,16 +77,11 @@ pub fn shown_path(path: &Path) -> PathBuf {
     }
 }
 
-pub fn may_colour(stream: &impl IsTerminal) -> bool {
-    let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    stream.is_terminal()
-        && is_set("NO_COLOR").is_none()
-        && is_set("TERM").is_none_or(|term| term != "dumb")
-}
-
 /// In bold, if standard output is a terminal that takes it.
 pub fn bold(text: &str) -> String {
-    if may_colour(&io::stdout()) { format!("\x1b[1m{text}\x1b[0m") } else { text.to_owned() }
+    let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
+    let style = if is_plain { Style::new() } else { Style::new().bold() };
+    format!("{style}{text}{style:#}")
 }
 
 /// The width to fit, or `None` when the output is not a terminal and nothing should be cut.
@@ -91,16 +90,16 @@ pub fn terminal_width() -> Option<usize> {
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        let in_csv = || {
-            if let csv::ErrorKind::Io(error) = cause.downcast_ref::<csv::Error>()?.kind() {
-                Some(error)
-            } else {
-                None
-            }
-        };
-        let kind = cause.downcast_ref::<io::Error>().or_else(in_csv).map(io::Error::kind);
-        kind.or_else(|| cause.downcast_ref::<serde_json::Error>()?.io_error_kind())
-            == Some(io::ErrorKind::BrokenPipe)
-    })
+    error.chain().any(|cause| io_error_kind(cause) == Some(io::ErrorKind::BrokenPipe))
+}
+
+/// The CSV and JSON writers wrap an I/O error without giving it as their source.
+fn io_error_kind(cause: &(dyn std::error::Error + 'static)) -> Option<io::ErrorKind> {
+    if let Some(csv::ErrorKind::Io(error)) = cause.downcast_ref().map(csv::Error::kind) {
+        return Some(error.kind());
+    }
+    if let Some(error) = cause.downcast_ref::<serde_json::Error>() {
+        return error.io_error_kind();
+    }
+    cause.downcast_ref().map(io::Error::kind)
 }

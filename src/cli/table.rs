@@ -61,27 +61,20 @@ impl Table {
         self.rows.iter().map(line).collect()
     }
 
+    /// The width of each column that fits in `room`.
     fn widths(&self, room: usize) -> Vec<usize> {
-        let widest = |column| {
-            self.rows
-                .iter()
-                .filter_map(|row: &Vec<String>| row.get(column))
-                .map(|cell: &String| cell.width())
-                .max()
-        };
-        let mut widths: Vec<usize> =
-            (0..self.aligns.len()).map(|column| widest(column).unwrap_or(0)).collect();
-        let total =
-            |widths: &[usize]| widths.iter().sum::<usize>() + GAP * widths.len().saturating_sub(1);
-        let least = |(width, align): (&usize, &Align)| {
-            if *align == Align::Text { LEAST_TEXT_WIDTH.min(*width) } else { *width }
-        };
-        while widths.len() > 1
-            && total(&widths.iter().zip(&self.aligns).map(least).collect::<Vec<_>>()) > room
-        {
+        let mut widths: Vec<usize> = (0..self.aligns.len()).map(|at| self.widest(at)).collect();
+        let mut narrowest = widths.clone();
+        for (width, align) in narrowest.iter_mut().zip(&self.aligns) {
+            if *align == Align::Text {
+                *width = LEAST_TEXT_WIDTH.min(*width);
+            }
+        }
+        while widths.len() > 1 && line_width(&narrowest[..widths.len()]) > room {
             widths.pop();
         }
-        for _ in room..total(&widths) {
+        // Each column that is still too many comes off the widest text.
+        for _ in room..line_width(&widths) {
             let texts =
                 widths.iter_mut().zip(&self.aligns).filter(|(_, align)| **align == Align::Text);
             if let Some(width) = texts.map(|(width, _)| width).max() {
@@ -90,6 +83,15 @@ impl Table {
         }
         widths
     }
+
+    fn widest(&self, column: usize) -> usize {
+        let cells = self.rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| cell.width()).max().unwrap_or(0)
+    }
+}
+
+fn line_width(widths: &[usize]) -> usize {
+    widths.iter().sum::<usize>() + GAP * widths.len().saturating_sub(1)
 }
 
 fn cut(cell: &str, width: usize) -> String {

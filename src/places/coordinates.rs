@@ -16,7 +16,7 @@ pub(super) fn coordinates(text: &str) -> Option<LatLon> {
     }
 }
 
-/// Rewrites `52,67; -1,43`. It takes two commas between digits, since one parts whole degrees.
+/// Rewrites `52,67; -1,43` with points. A lone comma between digits, as in `52,1`, is a separator.
 fn with_decimal_points(text: &str) -> String {
     let digit_at = |i: usize| text.as_bytes().get(i).is_some_and(u8::is_ascii_digit);
     let is_decimal = |&i: &usize| i > 0 && digit_at(i - 1) && digit_at(i + 1);
@@ -46,7 +46,9 @@ fn halves(text: &str) -> Option<(&str, &str)> {
     let end = text.rfind(['°', 'º']).unwrap_or(text.len());
     let gap = text[..end].rfind(char::is_whitespace)?;
     let (first, second) = text.split_at(gap);
-    (end < text.len() || !first.trim().contains(char::is_whitespace)).then_some((first, second))
+    // With no degree sign, `52 40 1` could be split in two ways.
+    let is_ambiguous = end == text.len() && first.trim().contains(char::is_whitespace);
+    if is_ambiguous { None } else { Some((first, second)) }
 }
 
 /// Degrees, with any minutes and seconds, and the compass letter if there is one.

@@ -20,7 +20,7 @@ pub use asked_name::resembles;
 pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near};
 pub use fold::fold;
 pub use gazetteer::{Town, towns_named, towns_within};
-pub use geojson::read_geojson;
+pub use geojson::{GEOJSON_BYTES, read_geojson};
 pub use pasted::parse_position;
 pub use riding::Riding;
 pub use shape::{Edge, Overlap, Shape};

@@ -54,7 +54,8 @@ pub fn test(
             loose = loose.with_zone();
         }
         let ride = loose.record(home_zone);
-        let matches = if root.is_some() { filter.matches(&ride) } else { filter.holds(&ride) };
+        let matches =
+            if root.is_some() { filter.matches(&ride) } else { filter.matches_loose(&ride) };
         if matches? {
             return Ok(true);
         }

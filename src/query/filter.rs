@@ -1,166 +1,225 @@
-//! The conditions that select rides. They are given positions, never names.
+//! Conditions joined by "and", "or" and "not", ready to be asked of rides.
 
-use super::route::RouteMatcher;
-use super::{Band, Figure, Period, area};
+use super::condition::Condition;
 use crate::geo::{Bounds, Circle, LatLon};
 use crate::library::{Library, Record};
-use crate::model::sport::Sport;
-use crate::places::Shape;
 use anyhow::Result;
 use rayon::prelude::*;
 
-/// One of the names in a list of sports.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SportChoice {
-    /// Every kind of outdoor riding.
-    Cycling,
-    Named(Sport),
-}
-
+/// A condition, or its exact opposite.
 #[derive(Clone, Debug)]
-pub enum Condition {
-    /// In metres or seconds.
-    Within(Figure, Band),
-    Date(Period),
-    Sport(Vec<SportChoice>),
-    /// These three hold lower-case text.
-    Tag(Vec<String>),
-    Name(String),
-    Gear(String),
-    Commute(bool),
-    Place(PlaceCondition),
+pub struct Check {
+    pub condition: Condition,
+    pub negated: bool,
 }
 
+/// Checks that must all pass.
 #[derive(Clone, Debug)]
-pub enum PlaceCondition {
-    EastOf(f64),
-    WestOf(f64),
-    NorthOf(f64),
-    SouthOf(f64),
-    StartsNear(Circle),
-    EndsNear(Circle),
-    Near(Circle),
-    Avoids(Circle),
-    Enters(Vec<Shape>),
-    Like(RouteMatcher),
-}
+struct Alternative(Vec<Check>);
 
-impl Condition {
-    fn holds(&self, ride: &Record) -> Result<bool> {
-        let has = |field: Option<&str>, text: &str| {
-            field.is_some_and(|field| field.to_lowercase().contains(text))
-        };
-        Ok(match self {
-            Self::Within(figure, band) => figure.of(ride).is_some_and(|value| band.contains(value)),
-            Self::Date(period) => ride.local_day().is_some_and(|day| period.contains(day)),
-            Self::Sport(choices) => choices.iter().any(|choice| match choice {
-                SportChoice::Cycling => ride.is_outdoor_cycling(),
-                SportChoice::Named(sport) => ride.sports().contains(sport),
-            }),
-            Self::Tag(tags) => ride.tags().iter().any(|tag| tags.contains(&tag.to_lowercase())),
-            Self::Name(text) => has(ride.name(), text),
-            Self::Gear(text) => has(ride.gear(), text),
-            Self::Commute(wanted) => ride.commute().unwrap_or(false) == *wanted,
-            Self::Place(condition) => condition.holds(ride)?,
-        })
+/// It selects a ride that passes any one of its alternatives.
+#[derive(Clone, Debug)]
+pub struct Filter(Vec<Alternative>);
+
+impl Alternative {
+    /// The conditions that are not negated.
+    fn required(&self) -> impl Iterator<Item = &Condition> {
+        self.0.iter().filter(|check| !check.negated).map(|check| &check.condition)
+    }
+
+    fn required_sports(&self) -> impl Iterator<Item = &Condition> {
+        self.required().filter(|condition| matches!(condition, Condition::Sport(_)))
+    }
+
+    fn circles_to_visit(&self) -> impl Iterator<Item = &Circle> {
+        self.required().filter_map(Condition::circle_to_visit)
+    }
+
+    /// A ride with made-up positions has been nowhere, unless its sport is asked for.
+    fn passes(&self, ride: &Record, has_real_positions: bool) -> Result<bool> {
+        let may_use_positions = has_real_positions || self.required_sports().next().is_some();
+        for Check { condition, negated } in &self.0 {
+            let holds = match condition {
+                Condition::Place(_) if !may_use_positions => false,
+                _ => condition.holds(ride)?,
+            };
+            if holds == *negated {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
-
-impl PlaceCondition {
-    fn holds(&self, ride: &Record) -> Result<bool> {
-        let Some((bounds, (first, last))) = ride.figures().bounds.zip(ride.figures().ends) else {
-            return Ok(false);
-        };
-        Ok(match self {
-            Self::EastOf(lon) => bounds.east > *lon,
-            Self::WestOf(lon) => bounds.west < *lon,
-            Self::NorthOf(lat) => bounds.north > *lat,
-            Self::SouthOf(lat) => bounds.south < *lat,
-            Self::StartsNear(circle) => circle.contains(first),
-            Self::EndsNear(circle) => circle.contains(last),
-            Self::Near(circle) => ride.track().passes_within(circle)?,
-            Self::Avoids(circle) => !ride.track().passes_within(circle)?,
-            Self::Enters(shapes) => area::enters(ride, shapes)?,
-            Self::Like(route) => route.is_followed_by(ride)?,
-        })
-    }
-}
-
-/// Conditions that must all hold.
-#[derive(Clone, Debug, Default)]
-pub struct Filter(Vec<Condition>);
 
 impl Filter {
-    pub fn new(mut conditions: Vec<Condition>) -> Self {
-        // Those that may decode points go last, to be asked of the fewest rides.
-        conditions.sort_by_key(|condition| matches!(condition, Condition::Place(_)));
-        Self(conditions)
+    /// With no alternatives, it selects every ride.
+    pub fn any_of(mut alternatives: Vec<Vec<Check>>) -> Self {
+        if alternatives.is_empty() {
+            alternatives.push(Vec::new());
+        }
+        // Slow checks go last, so that they are asked of the fewest rides.
+        for checks in &mut alternatives {
+            checks.sort_by_key(|check| check.condition.reads_points());
+        }
+        Self(alternatives.into_iter().map(Alternative).collect())
     }
 
-    pub fn asks_about_place(&self) -> bool {
-        self.0.iter().any(|condition| matches!(condition, Condition::Place(_)))
+    fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.0.iter().flat_map(|alternative| &alternative.0).map(|check| &check.condition)
     }
 
     pub fn asks_only_about_place(&self) -> bool {
-        self.0.iter().all(|condition| matches!(condition, Condition::Place(_)))
+        self.conditions().all(|condition| matches!(condition, Condition::Place(_)))
+    }
+
+    pub fn asks_about_sport(&self) -> bool {
+        self.conditions().any(|condition| matches!(condition, Condition::Sport(_)))
     }
 
     /// Whether no ride that lies within `extent` can match, whatever else is true of it.
     pub fn rules_out(&self, extent: &Bounds) -> bool {
-        self.places_to_visit().any(|circle| !circle.may_touch(extent))
-    }
-
-    fn places_to_visit(&self) -> impl Iterator<Item = &Circle> {
-        use PlaceCondition::{EndsNear, Near, StartsNear};
-        self.0.iter().filter_map(|condition| match condition {
-            Condition::Place(Near(circle) | StartsNear(circle) | EndsNear(circle)) => Some(circle),
-            _ => None,
-        })
+        let is_out_of_reach = |circle: &Circle| !circle.may_touch(extent);
+        self.0.iter().all(|alternative| alternative.circles_to_visit().any(is_out_of_reach))
     }
 
     /// A place that is far from all this riding, but among it with its two numbers swapped.
     pub fn swapped_place(&self, riding: impl Iterator<Item = Bounds> + Clone) -> Option<LatLon> {
         let is_near = |place, metres| {
-            riding.clone().any(|bounds| Circle::new(place, metres).may_touch(&bounds))
+            let circle = Circle::new(place, metres);
+            riding.clone().any(|bounds| circle.may_touch(&bounds))
         };
-        self.places_to_visit().find_map(|circle| {
-            let swapped = LatLon::new(circle.centre.lon, circle.centre.lat);
-            (swapped.is_on_globe()
-                && is_near(swapped, 20_000.0)
-                && !is_near(circle.centre, 500_000.0))
-            .then_some(swapped)
-        })
+        for circle in self.0.iter().flat_map(Alternative::circles_to_visit) {
+            let (typed, swapped) =
+                (circle.centre, LatLon::new(circle.centre.lon, circle.centre.lat));
+            if swapped.is_on_globe() && is_near(swapped, 20_000.0) && !is_near(typed, 500_000.0) {
+                return Some(swapped);
+            }
+        }
+        None
     }
 
-    pub fn asks_about_sport(&self) -> bool {
-        self.0.iter().any(|condition| matches!(condition, Condition::Sport(_)))
-    }
-
-    /// Whether the ride's positions may be used: a virtual ride's only if `--sport` chose it.
+    /// Whether the ride's positions may be used: a virtual ride's only if its sport is asked for.
     pub fn trusts_positions_of(&self, ride: &Record) -> bool {
-        self.asks_about_sport() || !ride.is_virtual()
-    }
-
-    /// Whether every condition holds, taking the ride's positions as real.
-    pub fn holds(&self, ride: &Record) -> Result<bool> {
-        self.0.iter().try_fold(true, |all, condition| Ok(all && condition.holds(ride)?))
+        let mut sports = self.0.iter().flat_map(Alternative::required_sports);
+        !ride.is_virtual() || sports.any(|sport| sport.holds(ride).is_ok_and(|holds| holds))
     }
 
     /// Whether a ride in a library is selected.
     pub fn matches(&self, ride: &Record) -> Result<bool> {
-        Ok((!self.asks_about_place() || self.trusts_positions_of(ride)) && self.holds(ride)?)
+        self.passes(ride, !ride.is_virtual())
     }
 
+    /// [`Self::matches`] for a ride in no library, whose positions are taken as real.
+    pub fn matches_loose(&self, ride: &Record) -> Result<bool> {
+        self.passes(ride, true)
+    }
+
+    fn passes(&self, ride: &Record, has_real_positions: bool) -> Result<bool> {
+        for alternative in &self.0 {
+            if alternative.passes(ride, has_real_positions)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The rides that match, in the order given.
     pub fn narrow<'a>(&self, library: &Library, rides: Vec<Record<'a>>) -> Result<Vec<Record<'a>>> {
-        let keep = |ride| self.matches(&ride).map(|matches| matches.then_some(ride)).transpose();
-        // Starting threads costs more than any question that decodes no points.
-        let is_slow = self.0.iter().any(|condition| {
-            use PlaceCondition::{Avoids, Enters, Like, Near};
-            matches!(condition, Condition::Place(Near(_) | Avoids(_) | Enters(_) | Like(_)))
-        });
-        library.store().snapshot(|| match is_slow {
-            true => rides.into_par_iter().filter_map(keep).collect(),
-            false => rides.into_iter().filter_map(keep).collect(),
+        let keep = |ride| match self.matches(&ride) {
+            Ok(true) => Some(Ok(ride)),
+            Ok(false) => None,
+            Err(error) => Some(Err(error)),
+        };
+        library.store().snapshot(|| {
+            // Starting threads costs more than any question that reads no points.
+            if self.conditions().any(Condition::reads_points) {
+                rides.into_par_iter().filter_map(keep).collect()
+            } else {
+                rides.into_iter().filter_map(keep).collect()
+            }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geo::zone::Zone;
+    use crate::library::LooseRide;
+    use crate::model::ride::Ride;
+    use crate::query::{Locator, Query};
+    use crate::sys::hash::Hash;
+    use crate::sys::monitor::Silent;
+
+    /// Each is named for what it is. Those with positions lie at 52°N, on 1°W or 1°E.
+    fn rides() -> Vec<LooseRide> {
+        let ride = |(name, sport, lon): (&str, &str, Option<f64>)| {
+            let point = |lat| format!("<trkpt lat='{lat}' lon='{}'/>", lon.unwrap_or_default());
+            let points = if lon.is_some() { point(52.0) + &point(52.001) } else { String::new() };
+            let gpx = format!(
+                "<gpx><trk><name>{name}</name><type>{sport}</type><trkseg>{points}</trkseg></trk></gpx>"
+            );
+            let ride: Ride = crate::format::read_as_one(&gpx.into_bytes()).unwrap();
+            LooseRide::new(ride, Hash::default())
+        };
+        Vec::from(
+            [
+                ("west", "ride", Some(-1.0)),
+                ("east", "ride", Some(1.0)),
+                ("run", "run", Some(1.0)),
+                ("zwift", "virtual-ride", Some(1.0)),
+                ("turbo", "ride", None),
+            ]
+            .map(ride),
+        )
+    }
+
+    fn filter(line: &str) -> Filter {
+        let query = Query::from_words(&line.split_whitespace().collect::<Vec<_>>()).unwrap();
+        query.resolve(&Locator::at("no-library-here".into(), &Silent)).unwrap()
+    }
+
+    fn selected(line: &str) -> String {
+        let (rides, filter) = (rides(), filter(line));
+        let records = rides.iter().map(|ride| ride.record(Zone::UTC));
+        let matching = records.filter(|ride| filter.matches(ride).unwrap());
+        matching.filter_map(|ride| ride.name()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn or_binds_more_loosely_than_standing_side_by_side() {
+        assert_eq!(selected(""), "west east run zwift turbo");
+        assert_eq!(selected("--east-of 0 --sport run --or --name west"), "west run");
+        assert_eq!(selected("--name west --or --east-of 0 --sport run"), "west run");
+        assert_eq!(selected("--not --sport run --east-of 0"), "east");
+    }
+
+    #[test]
+    fn not_takes_in_the_rides_that_a_filter_cannot_judge() {
+        assert_eq!(selected("--east-of 0"), "east run");
+        assert_eq!(selected("--not --east-of 0"), "west zwift turbo");
+        assert_eq!(selected("--avoids 52,1"), "west");
+        assert_eq!(selected("--not --avoids 52,1"), "east run zwift turbo");
+        assert_eq!(selected("--not --date 2019"), "west east run zwift turbo");
+    }
+
+    #[test]
+    fn made_up_positions_count_only_beside_their_own_sport() {
+        assert_eq!(selected("--sport virtual-ride --east-of 0"), "zwift");
+        assert_eq!(selected("--sport virtual-ride --not --east-of 0"), "");
+        assert_eq!(selected("--sport run --or --east-of 0"), "east run");
+        let rides = rides();
+        let is_trusted = |line| filter(line).trusts_positions_of(&rides[3].record(Zone::UTC));
+        assert!(is_trusted("--sport virtual-ride --or --commute"));
+        assert!(!is_trusted("--sport run --or --name zwift") && !is_trusted("--not --sport run"));
+    }
+
+    #[test]
+    fn an_extent_is_ruled_out_only_if_every_alternative_needs_somewhere_else() {
+        let here = Bounds::at(LatLon::new(52.0, 1.0));
+        assert!(filter("--near 10,10 --or --starts-near 20,20 --near 52,1").rules_out(&here));
+        for line in ["", "--not --near 10,10", "--near 10,10 --or --commute", "--near 52,1"] {
+            assert!(!filter(line).rules_out(&here), "{line}");
+        }
     }
 }

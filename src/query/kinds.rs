@@ -1,63 +1,11 @@
 //! The kinds of filter: the name of each, and how its value is read.
 
-use super::filter::{Condition, SportChoice};
+use super::condition::{Condition, Figure, SportChoice};
+use super::criterion::{Criterion, Relation, Side};
 use super::{Band, Period};
-use crate::library::Record;
 use crate::model::sport::Sport;
 use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
 use anyhow::{Context, Result};
-
-/// What one filter asks, before any name in it is looked up.
-#[derive(Clone, Debug)]
-pub enum Criterion {
-    /// It names nothing, so it can be tested as it is.
-    Plain(Condition),
-    /// Degrees, or a place.
-    Beyond(Side, String),
-    /// A place, with any radius after it.
-    At(Relation, String),
-    /// An area.
-    Enters(String),
-    /// A ride or a file.
-    Like(String),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Side {
-    East,
-    West,
-    North,
-    South,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Relation {
-    Near,
-    Avoids,
-    StartsNear,
-    EndsNear,
-}
-
-/// A figure that a band can hold.
-#[derive(Clone, Copy, Debug)]
-pub enum Figure {
-    Distance,
-    Climb,
-    Elapsed,
-    Moving,
-}
-
-impl Figure {
-    /// In metres or seconds.
-    pub fn of(self, ride: &Record) -> Option<f64> {
-        match self {
-            Self::Distance => ride.distance_m(),
-            Self::Climb => ride.climb_m(),
-            Self::Elapsed => ride.elapsed_s(),
-            Self::Moving => ride.moving_s(),
-        }
-    }
-}
 
 /// A kind of filter, under the name that the command line and `rides.toml` give it.
 #[derive(Debug)]

@@ -74,7 +74,7 @@ impl<'a> Chosen<'a> {
     }
 }
 
-/// Longitude first is a valid place, somewhere else, so the only sign is that nothing matches.
+/// A position typed with its longitude first is usually valid too. Call this when nothing matched.
 pub(super) fn warn_if_swapped(
     filter: &Filter,
     riding: impl Iterator<Item = Bounds> + Clone,

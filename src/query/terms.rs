@@ -1,19 +1,33 @@
 //! A query as data, and its spelling as a list of words.
 
-use super::filter::{Condition, PlaceCondition};
-use super::kinds::{Criterion, Relation, Side};
+use super::condition::Condition;
+use super::criterion::Criterion;
+use super::filter::{Check, Filter};
 use super::locate::{parse_radius, split_radius};
-use super::{Direction, Filter, KINDS, Kind, Locator};
-use anyhow::{Context, Result, bail};
+use super::{Direction, KINDS, Kind, Locator};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
-const RADIUS: &str = "radius";
-const DIRECTION: &str = "direction";
+/// Negates the next filter.
+pub const NOT: &str = "not";
+/// Ends one alternative and starts the next.
+pub const OR: &str = "or";
+/// These two settings apply to the whole query, wherever they stand.
+pub const RADIUS: &str = "radius";
+pub const DIRECTION: &str = "direction";
 
-/// Filters that must all hold. The flags, a saved view and the crate's users all make one.
+/// A question about rides. The flags, a saved view and the crate's users all make one.
+///
+/// Filters that stand side by side must all hold, and `or` parts one such alternative from the
+/// next. With no filter, every ride matches.
 #[derive(Clone, Debug, Default)]
 pub struct Query {
-    terms: Vec<Term>,
+    /// None of these is empty.
+    alternatives: Vec<Vec<Term>>,
+    /// Whether an `or` is waiting for its filter.
+    after_or: bool,
+    /// How many `not`s are waiting for their filter.
+    waiting_nots: usize,
     /// As it was written, and in metres.
     radius: Option<(String, f64)>,
     direction: Option<Direction>,
@@ -25,21 +39,44 @@ struct Term {
     kind: &'static Kind,
     text: String,
     criterion: Criterion,
+    negated: bool,
 }
 
 impl Query {
-    /// Adds the filter or setting of this name. One that takes no value is given "".
+    /// Adds the filter, setting, `not` or `or` of this name. One that takes no value is given "".
     pub fn add(&mut self, name: &str, text: &str) -> Result<()> {
         let flag = || format!("--{name}");
-        if name == RADIUS {
-            self.radius = Some((text.to_owned(), parse_radius(text).with_context(flag)?));
-        } else if name == DIRECTION {
-            self.direction = Some(Direction::parse(text).with_context(flag)?);
-        } else {
-            let kind = kind_named(name).with_context(|| format!("--{name} is not a filter"))?;
-            let criterion = (kind.parse)(text).with_context(flag)?;
-            self.terms.push(Term { kind, text: text.to_owned(), criterion });
+        match name {
+            NOT => self.waiting_nots += 1,
+            OR => {
+                self.require_complete()?;
+                ensure!(!self.is_empty(), "--or needs a filter before it");
+                self.after_or = true;
+            }
+            RADIUS => self.radius = Some((text.to_owned(), parse_radius(text).with_context(flag)?)),
+            DIRECTION => self.direction = Some(Direction::parse(text).with_context(flag)?),
+            _ => {
+                let kind = kind_named(name).with_context(|| format!("--{name} is not a filter"))?;
+                let criterion = (kind.parse)(text).with_context(flag)?;
+                let negated = std::mem::take(&mut self.waiting_nots) % 2 == 1;
+                self.push(Term { kind, text: text.to_owned(), criterion, negated });
+            }
         }
+        Ok(())
+    }
+
+    fn push(&mut self, term: Term) {
+        match self.alternatives.last_mut() {
+            Some(terms) if !self.after_or => terms.push(term),
+            _ => self.alternatives.push(vec![term]),
+        }
+        self.after_or = false;
+    }
+
+    /// Refuses a query that ends with `not` or `or`.
+    pub fn require_complete(&self) -> Result<()> {
+        ensure!(self.waiting_nots == 0, "--not needs a filter after it");
+        ensure!(!self.after_or, "--or needs a filter after it");
         Ok(())
     }
 
@@ -49,34 +86,34 @@ impl Query {
         while let Some(word) = words.next() {
             let Some(flag) = word.strip_prefix("--") else { bail!("'{word}' is not a filter") };
             if let Some((name, text)) = flag.split_once('=') {
+                ensure!(takes_a_value(name), "--{name} takes no value");
                 query.add(name, text)?;
-            } else if kind_named(flag).is_some_and(|kind| kind.value.is_none()) {
-                query.add(flag, "")?;
+            } else if takes_a_value(flag) {
+                let is_known = kind_named(flag).is_some() || [RADIUS, DIRECTION].contains(&flag);
+                ensure!(is_known, "{word} is not a filter");
+                query.add(flag, words.next().with_context(|| format!("{word} needs a value"))?)?;
             } else {
-                let text = words.next().with_context(|| format!("{word} needs a value"))?;
-                query.add(flag, text)?;
+                query.add(flag, "")?;
             }
         }
+        query.require_complete()?;
         Ok(query)
     }
 
     /// The words that a saved view keeps. They mean the same later, and from any folder.
     pub fn to_pinned_words(&self, locator: &Locator) -> Result<Vec<String>> {
+        self.require_complete()?;
         let mut words = Vec::new();
-        for Term { kind, text, criterion } in &self.terms {
-            let pinned = match criterion {
-                Criterion::Plain(_) => Ok(text.clone()),
-                Criterion::Beyond(_, place) | Criterion::At(_, place) => {
-                    locator.pinned_place(place)
+        for terms in &self.alternatives {
+            if !words.is_empty() {
+                words.push(format!("--{OR}"));
+            }
+            for term in terms {
+                if term.negated {
+                    words.push(format!("--{NOT}"));
                 }
-                Criterion::Enters(area) => locator.pinned_area(area),
-                Criterion::Like(ride) => locator.pinned_route(ride),
-            };
-            let pinned = pinned.with_context(|| format!("--{}", kind.name))?;
-            words.push(match kind.value {
-                Some(_) => format!("--{}={pinned}", kind.name),
-                None => format!("--{}", kind.name),
-            });
+                words.push(term.pinned_word(locator).with_context(|| term.flag())?);
+            }
         }
         words.extend(self.radius.as_ref().map(|(text, _)| format!("--{RADIUS}={text}")));
         words.extend(self.direction.map(|way| format!("--{DIRECTION}={}", way.name())));
@@ -84,21 +121,21 @@ impl Query {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.terms.is_empty()
+        self.alternatives.is_empty()
     }
 
     pub fn radius_m(&self) -> Option<f64> {
         self.radius.as_ref().map(|(_, metres)| *metres)
     }
 
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.alternatives.iter().flatten()
+    }
+
     /// The values that stand for places, without their radii.
     pub fn places(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().filter_map(|term| match &term.criterion {
-            Criterion::Beyond(_, place) | Criterion::At(_, place) => {
-                Some(split_radius(place).ok()?.0)
-            }
-            _ => None,
-        })
+        let texts = self.terms().filter_map(|term| term.criterion.place());
+        texts.filter_map(|text| Some(split_radius(text).ok()?.0))
     }
 
     /// Looks up every name. A relative path is within the working folder.
@@ -108,37 +145,95 @@ impl Query {
 
     /// [`Self::resolve`], where a relative path is within `folder`.
     pub fn resolve_within(&self, folder: &Path, locator: &Locator) -> Result<Filter> {
-        let resolve = |term: &Term| {
-            self.condition(&term.criterion, folder, locator)
-                .with_context(|| format!("--{}", term.kind.name))
+        self.require_complete()?;
+        let direction = self.direction.unwrap_or_default();
+        let check = |term: &Term| {
+            let condition: Condition = (term.criterion)
+                .resolve(self.radius_m(), direction, folder, locator)
+                .with_context(|| term.flag())?;
+            Ok(Check { condition, negated: term.negated })
         };
-        Ok(Filter::new(self.terms.iter().map(resolve).collect::<Result<_>>()?))
+        let checks = |terms: &Vec<Term>| terms.iter().map(check).collect::<Result<Vec<_>>>();
+        Ok(Filter::any_of(self.alternatives.iter().map(checks).collect::<Result<_>>()?))
+    }
+}
+
+impl Term {
+    fn flag(&self) -> String {
+        format!("--{}", self.kind.name)
     }
 
-    fn condition(&self, criterion: &Criterion, folder: &Path, at: &Locator) -> Result<Condition> {
-        Ok(Condition::Place(match criterion {
-            Criterion::Plain(condition) => return Ok(condition.clone()),
-            Criterion::Beyond(Side::East, text) => PlaceCondition::EastOf(at.longitude(text)?),
-            Criterion::Beyond(Side::West, text) => PlaceCondition::WestOf(at.longitude(text)?),
-            Criterion::Beyond(Side::North, text) => PlaceCondition::NorthOf(at.latitude(text)?),
-            Criterion::Beyond(Side::South, text) => PlaceCondition::SouthOf(at.latitude(text)?),
-            Criterion::At(relation, text) => {
-                let circle = at.place(text)?.circle(self.radius_m());
-                match relation {
-                    Relation::Near => PlaceCondition::Near(circle),
-                    Relation::Avoids => PlaceCondition::Avoids(circle),
-                    Relation::StartsNear => PlaceCondition::StartsNear(circle),
-                    Relation::EndsNear => PlaceCondition::EndsNear(circle),
-                }
-            }
-            Criterion::Enters(text) => PlaceCondition::Enters(at.area(text, folder)?),
-            Criterion::Like(text) => {
-                PlaceCondition::Like(at.route(text, folder, self.direction.unwrap_or_default())?)
-            }
-        }))
+    fn pinned_word(&self, locator: &Locator) -> Result<String> {
+        if self.kind.value.is_none() {
+            return Ok(self.flag());
+        }
+        let value = self.criterion.pinned(locator)?.unwrap_or_else(|| self.text.clone());
+        Ok(format!("{}={value}", self.flag()))
     }
 }
 
 fn kind_named(name: &str) -> Option<&'static Kind> {
     KINDS.iter().find(|kind| kind.name == name)
+}
+
+fn takes_a_value(name: &str) -> bool {
+    name != NOT && name != OR && kind_named(name).is_none_or(|kind| kind.value.is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sys::monitor::Silent;
+
+    fn query(line: &str) -> Result<Query> {
+        Query::from_words(&line.split_whitespace().collect::<Vec<_>>())
+    }
+
+    fn pinned(line: &str) -> String {
+        let locator = Locator::at("no-library-here".into(), &Silent);
+        query(line).unwrap().to_pinned_words(&locator).unwrap().join(" ")
+    }
+
+    #[test]
+    fn a_saved_view_keeps_its_spelling() {
+        for line in [
+            "",
+            "--east-of=-0.7 --distance=100mi.. --name=a=b --commute",
+            "--near=52.8,-0.15@2km --date=2018..2019-06 --radius=1km",
+            "--tag=audax --not --commute --or --not --sport=Run,ride",
+        ] {
+            assert_eq!(pinned(line), line);
+        }
+    }
+
+    #[test]
+    fn other_spellings_mean_the_same() {
+        assert_eq!(pinned("--east-of -0.7 --name --or"), "--east-of=-0.7 --name=--or");
+        assert_eq!(pinned("--not --not --commute"), "--commute");
+        assert_eq!(pinned("--not --radius 5 --near 1,2"), "--not --near=1,2 --radius=5");
+        assert_eq!(pinned("--near Spalding,UK@2km"), "--near=Spalding, Lincolnshire, GB@2km");
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (line, message) in [
+            ("--or --commute", "--or needs a filter before it"),
+            ("--commute --or", "--or needs a filter after it"),
+            ("--commute --or --or --commute", "--or needs a filter after it"),
+            ("--commute --not --or --commute", "--not needs a filter after it"),
+            ("--near 1,2 --not --radius 5", "--not needs a filter after it"),
+            ("--commute=false", "--commute takes no value"),
+            ("--date", "--date needs a value"),
+            ("--colour", "--colour is not a filter"),
+            ("red", "'red' is not a filter"),
+        ] {
+            assert_eq!(query(line).unwrap_err().to_string(), message);
+        }
+    }
+
+    #[test]
+    fn the_places_of_every_alternative_are_listed() {
+        let query = query("--near home@2km --or --not --east-of work --enters Wales").unwrap();
+        assert_eq!(Vec::from_iter(query.places()), ["home", "work"]);
+    }
 }

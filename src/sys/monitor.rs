@@ -21,3 +21,8 @@ pub trait Monitor: Sync {
         path.to_owned()
     }
 }
+
+/// A monitor that says nothing.
+pub struct Silent;
+
+impl Monitor for Silent {}

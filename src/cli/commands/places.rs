@@ -1,15 +1,12 @@
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
-use crate::library::config::SavedPlace;
 use crate::library::layout;
 use crate::model::units::Units;
-use crate::places::{self, Area, Town};
-use crate::query::locate::{DEFAULT_RADIUS_M, parse_radius, saved_place};
+use crate::query::locate::{ListedPlace, parse_radius};
 use crate::sys::monitor::Monitor;
+use crate::upkeep;
 use crate::upkeep::places::Saving;
-use crate::upkeep::{self};
 use anyhow::{Context as _, Result};
-use serde::Serialize;
 use std::num::NonZeroUsize;
 
 /// Save your own places, and look up towns and counties
@@ -113,97 +110,27 @@ fn remove(name: &str, context: &Context) -> Result<Status> {
 
 fn list(json: bool, context: &Context) -> Result<Status> {
     layout::require_root(&context.root()?)?;
-    let config = context.config()?;
-    let rows: Vec<Listing> =
-        config.places.iter().map(|(name, place)| Listing::saved(name, place)).collect();
     let none = "no places are saved: try `rides places add home LAT,LON`";
-    print(&rows, json, none, context)
+    print(&context.lazy_locator()?.saved_places()?, json, none, context)
 }
 
 fn search(text: &str, limit: usize, json: bool, context: &Context) -> Result<Status> {
-    let config = context.config()?;
-    let riding = context.lazy_locator()?.riding()?;
-    let saved = config.places.iter().filter(|(name, _)| places::resembles(text, name));
-    let (mut towns, mut areas) = (places::towns_named(text), places::areas_named(text));
-    riding.sort_towns(&mut towns);
-    riding.sort_areas(&mut areas);
-    if towns.is_empty() && areas.is_empty() && saved_place(&config, text).is_none() {
-        (towns, areas) = (riding.suggest_towns(text), riding.suggest_areas(text));
-        areas.truncate(limit.div_ceil(4));
-    }
-    let (near, far): (Vec<Area>, _) =
-        areas.iter().partition(|area| !riding.is_far_from(&area.extents()));
-    let rows = (saved.map(|(name, place)| Listing::saved(name, place)))
-        .chain(near.iter().map(Listing::area))
-        .chain(towns.iter().map(Listing::town))
-        .chain(far.iter().map(Listing::area));
     let none = format!("no place has a name like '{text}'");
-    print(&rows.take(limit).collect::<Vec<_>>(), json, &none, context)
+    print(&context.lazy_locator()?.search(text, limit)?, json, &none, context)
 }
 
-#[derive(Default, Serialize)]
-struct Listing {
-    name: String,
-    /// The text that asks for just this place.
-    label: String,
-    kind: &'static str,
-    lat: Option<f64>,
-    lon: Option<f64>,
-    radius_m: Option<f64>,
-    population: Option<u32>,
-    country: Option<&'static str>,
+fn cells(place: &ListedPlace, units: Units) -> [String; 5] {
+    [
+        Some(place.label.clone()),
+        place.lat.zip(place.lon).map(|(lat, lon)| format!("{lat},{lon}")),
+        place.radius_m.map(|metres| units.length(metres)),
+        Some(place.kind.to_owned()),
+        place.population.map(|people| people.to_string()),
+    ]
+    .map(Option::unwrap_or_default)
 }
 
-impl Listing {
-    fn saved(name: &str, place: &SavedPlace) -> Self {
-        Self {
-            name: name.to_owned(),
-            label: name.to_owned(),
-            kind: "saved",
-            lat: Some(place.lat),
-            lon: Some(place.lon),
-            radius_m: Some(place.radius_m.unwrap_or(DEFAULT_RADIUS_M)),
-            ..Self::default()
-        }
-    }
-
-    fn town(town: &Town) -> Self {
-        Self {
-            name: town.name.clone(),
-            label: town.label(),
-            kind: "town",
-            lat: Some(town.position.lat),
-            lon: Some(town.position.lon),
-            radius_m: Some(town.radius_m()),
-            population: Some(town.population).filter(|&people| people > 0),
-            country: Some(town.country_code()),
-        }
-    }
-
-    fn area(area: &Area) -> Self {
-        Self {
-            name: area.name.to_owned(),
-            label: area.label(),
-            kind: area.kind,
-            country: Some(area.country_code).filter(|code| !code.is_empty()),
-            ..Self::default()
-        }
-    }
-
-    fn cells(&self, units: Units) -> [String; 5] {
-        let length = |metres| units.length(metres);
-        [
-            Some(self.label.clone()),
-            self.lat.zip(self.lon).map(|(lat, lon)| format!("{lat},{lon}")),
-            self.radius_m.map(length),
-            Some(self.kind.to_owned()),
-            self.population.map(|people| people.to_string()),
-        ]
-        .map(Option::unwrap_or_default)
-    }
-}
-
-fn print(rows: &[Listing], json: bool, if_none: &str, context: &Context) -> Result<Status> {
+fn print(rows: &[ListedPlace], json: bool, if_none: &str, context: &Context) -> Result<Status> {
     if json {
         output::print_json(&rows)?;
     } else if rows.is_empty() {
@@ -219,7 +146,7 @@ fn print(rows: &[Listing], json: bool, if_none: &str, context: &Context) -> Resu
         let width = if rows.iter().all(|row| row.kind == "saved") { 3 } else { columns.len() };
         let (mut table, units) =
             (Table::new(columns.into_iter().take(width)), context.config()?.units);
-        rows.iter().for_each(|row| table.row(row.cells(units).into_iter().take(width)));
+        rows.iter().for_each(|row| table.row(cells(row, units).into_iter().take(width)));
         table.print()?;
     }
     Ok((!rows.is_empty()).into())

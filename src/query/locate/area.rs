@@ -3,8 +3,10 @@
 use super::Locator;
 use crate::geo::{Bounds, LatLon};
 use crate::model::wording::did_you_mean;
-use crate::places::{self, Area, Shape};
+use crate::places::{self, Area, GEOJSON_BYTES, Shape};
+use crate::sys::decode::decode_text;
 use crate::sys::limits;
+use crate::sys::monitor::Monitor;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::io::Read;
@@ -24,9 +26,8 @@ impl Locator<'_> {
                 self.warn_if_latitude_came_first(text, bounds);
                 Ok(Shape::from_box(bounds))
             }
-            Meaning::File(path) => {
-                read_shapes(&path).with_context(|| format!("cannot read {}", path.display()))
-            }
+            Meaning::File(path) => read_shapes(&path, self.monitor)
+                .with_context(|| format!("cannot read {}", path.display())),
             Meaning::Named(area) => Ok(area.shapes()),
         }
     }
@@ -122,13 +123,17 @@ fn parse_box(text: &str) -> Result<Bounds> {
     Ok(Bounds { west, south, east, north })
 }
 
-fn read_shapes(path: &Path) -> Result<Vec<Shape>> {
+fn read_shapes(path: &Path, monitor: &dyn Monitor) -> Result<Vec<Shape>> {
     let mut bytes = Vec::new();
-    let length = File::open(path)?.take(limits::WHOLE_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    let length = File::open(path)?.take(GEOJSON_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
-        length as u64 <= limits::WHOLE_FILE_BYTES,
+        length as u64 <= GEOJSON_BYTES,
         "it is over {}: export just the area that you need",
-        limits::megabytes(limits::WHOLE_FILE_BYTES)
+        limits::megabytes(GEOJSON_BYTES)
     );
-    Ok(places::read_geojson(&bytes)?)
+    let decoded = decode_text(&bytes);
+    if let Some(undecodable) = decoded.undecodable {
+        monitor.warn(&undecodable.warning(path.display()));
+    }
+    Ok(places::read_geojson(&decoded.text)?)
 }

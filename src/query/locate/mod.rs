@@ -2,6 +2,9 @@
 
 mod area;
 mod route;
+mod search;
+
+pub use search::ListedPlace;
 
 use crate::geo::{Bounds, Circle, LatLon};
 use crate::library::config::SavedPlace;
@@ -56,7 +59,7 @@ impl<'a> Locator<'a> {
         Self { root, library: None, lone_ride: None, monitor }
     }
 
-    /// With no library, one ride is all that there is to tell namesakes apart by.
+    /// With no library, a name that several places share means the one nearest to this ride.
     pub fn with_lone_ride(self, bounds: Option<Bounds>) -> Self {
         Self { lone_ride: bounds, ..self }
     }
@@ -89,11 +92,17 @@ impl Locator<'_> {
     }
 
     pub fn latitude(&self, text: &str) -> Result<f64> {
-        degrees(text, "latitude", 90.0).unwrap_or_else(|| Ok(self.place(text)?.position.lat))
+        if is_meant_as_degrees(text) {
+            return parse_degrees(text, "latitude", 90.0);
+        }
+        Ok(self.place(text)?.position.lat)
     }
 
     pub fn longitude(&self, text: &str) -> Result<f64> {
-        degrees(text, "longitude", 180.0).unwrap_or_else(|| Ok(self.place(text)?.position.lon))
+        if is_meant_as_degrees(text) {
+            return parse_degrees(text, "longitude", 180.0);
+        }
+        Ok(self.place(text)?.position.lon)
     }
 
     /// `text` with a town's name in full, so that it means the same wherever the rider goes next.
@@ -111,7 +120,7 @@ impl Locator<'_> {
             "no place is saved as '{text}': save it with `rides places add {text} LAT,LON`"
         );
         let mut towns = places::towns_named(text);
-        // One town needs no choosing, and so is not worth opening a library for.
+        // The library is opened only if there are several towns to choose from.
         let riding = match towns.len() {
             1 => self.riding_at_hand(),
             _ => self.riding()?,
@@ -125,7 +134,7 @@ impl Locator<'_> {
         };
         let is_doubtful = !text.contains(',') && riding.is_far_from(&[Bounds::at(town.position)]);
         if is_doubtful {
-            // To someone who rides in Lincolnshire, it is not the village in Illinois.
+            // A rider in England who types Lincolnshire means the county, not a village in Illinois.
             let is_meant = |area: &Area| {
                 area.country_code != town.country_code() && !riding.is_far_from(&area.extents())
             };
@@ -205,7 +214,7 @@ pub fn saved_place<'a>(config: &'a Config, name: &str) -> Option<(&'a str, Saved
     config.places.get_key_value(name).or_else(alike).map(|(name, place)| (name.as_str(), *place))
 }
 
-/// To a centimetre, without the long tail that minutes and seconds leave.
+/// Rounded to about a centimetre, since minutes and seconds convert to endless decimals.
 pub fn rounded(position: LatLon) -> LatLon {
     let [lat, lon] =
         [position.lat, position.lon].map(|degrees| crate::geo::from_e7(crate::geo::to_e7(degrees)));
@@ -226,21 +235,22 @@ pub fn parse_radius(text: &str) -> Result<f64> {
     parse_length(text, METRE)
 }
 
-/// `None` if `text` is not meant as one number, and so may be a place.
-fn degrees(text: &str, what: &str, limit: f64) -> Option<Result<f64>> {
+/// Whether `text` is one number, or a failed try at one, and so not a place.
+fn is_meant_as_degrees(text: &str) -> bool {
     let number = text.trim().replace('−', "-");
     // `-0,7` has a decimal comma, and is not the position 0°, 7°.
     let is_one_number = number.replacen(',', ".", 1).parse::<f64>().is_ok();
-    let is_garbled =
-        number.is_empty() || (places::parse_position(text).is_err() && !text.contains([',', '/']));
-    (is_one_number || is_garbled).then(|| {
-        let Ok(degrees) = number.parse::<f64>() else {
-            bail!("'{text}' is not a {what}: write degrees, like -0.7, or a place's name");
-        };
-        ensure!(
-            degrees.abs() <= limit,
-            "a {what} of {text} is off the globe: it runs from -{limit} to {limit}, and latitude comes first"
-        );
-        Ok(degrees)
-    })
+    let is_garbled = places::parse_position(text).is_err() && !text.contains([',', '/']);
+    is_one_number || is_garbled || number.is_empty()
+}
+
+fn parse_degrees(text: &str, what: &str, limit: f64) -> Result<f64> {
+    let Ok(degrees) = text.trim().replace('−', "-").parse::<f64>() else {
+        bail!("'{text}' is not a {what}: write degrees, like -0.7, or a place's name");
+    };
+    ensure!(
+        degrees.abs() <= limit,
+        "a {what} of {text} is off the globe: it runs from -{limit} to {limit}, and latitude comes first"
+    );
+    Ok(degrees)
 }

@@ -1,0 +1,84 @@
+//! What one filter asks, before any name in it is looked up.
+
+use super::condition::{Condition, PlaceCondition};
+use super::{Direction, Locator};
+use anyhow::Result;
+use std::path::Path;
+
+#[derive(Clone, Debug)]
+pub enum Criterion {
+    /// It names nothing, so it can be tested as it is.
+    Plain(Condition),
+    /// Degrees, or a place.
+    Beyond(Side, String),
+    /// A place, with any radius after it.
+    At(Relation, String),
+    /// An area.
+    Enters(String),
+    /// A ride or a file.
+    Like(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Side {
+    East,
+    West,
+    North,
+    South,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Relation {
+    Near,
+    Avoids,
+    StartsNear,
+    EndsNear,
+}
+
+impl Criterion {
+    /// The text that stands for a place, if it has one.
+    pub fn place(&self) -> Option<&str> {
+        match self {
+            Self::Beyond(_, place) | Self::At(_, place) => Some(place),
+            _ => None,
+        }
+    }
+
+    /// Its value as a saved view must keep it, or `None` if it names nothing.
+    pub fn pinned(&self, locator: &Locator) -> Result<Option<String>> {
+        Ok(Some(match self {
+            Self::Plain(_) => return Ok(None),
+            Self::Beyond(_, place) | Self::At(_, place) => locator.pinned_place(place)?,
+            Self::Enters(area) => locator.pinned_area(area)?,
+            Self::Like(ride) => locator.pinned_route(ride)?,
+        }))
+    }
+
+    /// Looks up its name. A relative path is within `folder`.
+    pub fn resolve(
+        &self,
+        radius_m: Option<f64>,
+        direction: Direction,
+        folder: &Path,
+        at: &Locator,
+    ) -> Result<Condition> {
+        Ok(Condition::Place(match self {
+            Self::Plain(condition) => return Ok(condition.clone()),
+            Self::Beyond(Side::East, text) => PlaceCondition::EastOf(at.longitude(text)?),
+            Self::Beyond(Side::West, text) => PlaceCondition::WestOf(at.longitude(text)?),
+            Self::Beyond(Side::North, text) => PlaceCondition::NorthOf(at.latitude(text)?),
+            Self::Beyond(Side::South, text) => PlaceCondition::SouthOf(at.latitude(text)?),
+            Self::At(relation, text) => {
+                let circle = at.place(text)?.circle(radius_m);
+                match relation {
+                    Relation::Near => PlaceCondition::Near(circle),
+                    Relation::Avoids => PlaceCondition::Avoids(circle),
+                    Relation::StartsNear => PlaceCondition::StartsNear(circle),
+                    Relation::EndsNear => PlaceCondition::EndsNear(circle),
+                }
+            }
+            Self::Enters(text) => PlaceCondition::Enters(at.area(text, folder)?),
+            Self::Like(text) => PlaceCondition::Like(at.route(text, folder, direction)?),
+        }))
+    }
+}
