@@ -281,7 +281,7 @@ impl<'a, 'w> Committer<'a, 'w> {
         if let Some(copy) = copy.filter(|_| is_new) {
             let (path, _) = self.placement.keep(layout::ORIGINALS, copy, member.file_name())?;
             self.unconverted.push(Unconverted {
-                format: Version,
+                format: Version::CURRENT,
                 source,
                 path,
                 cause: String::new(),

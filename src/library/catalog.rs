@@ -40,6 +40,12 @@ pub struct Entry {
     pub original: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub device: DeviceFigures,
+    /// The kind of bike that its original names, for a GPX written before that was kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sub_sport: Option<Sport>,
+    /// True if its original is a course, from before those were imported as routes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub course: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strava: Option<Strava>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,11 +69,18 @@ pub struct Edits {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance_m: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub moving_s: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub climb_m: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recording: Option<TwinChoice>,
+    /// The id of another recording of the same ride.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
 }
 
 /// The rider's word on a recording that has a twin.

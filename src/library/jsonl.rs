@@ -8,14 +8,24 @@ use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::path::Path;
 
-/// The format version that every line carries. A newer one does not parse.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The format version that every line carries. A newer one than ours does not parse.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "u32", try_from = "u32")]
-pub struct Version;
+pub struct Version(u32);
+
+impl Version {
+    pub const CURRENT: Self = Self(layout::FORMAT);
+}
+
+impl Default for Version {
+    fn default() -> Self {
+        Self::CURRENT
+    }
+}
 
 impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        layout::FORMAT
+    fn from(Version(format): Version) -> Self {
+        format
     }
 }
 
@@ -23,7 +33,7 @@ impl TryFrom<u32> for Version {
     type Error = &'static str;
 
     fn try_from(format: u32) -> Result<Self, Self::Error> {
-        (format == layout::FORMAT).then_some(Self).ok_or("unknown format")
+        (1..=layout::FORMAT).contains(&format).then_some(Self(format)).ok_or("unknown format")
     }
 }
 

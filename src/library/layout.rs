@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// The version of `rides.toml` and the catalog.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 pub const CONFIG: &str = "rides.toml";
 pub const CATALOG: &str = "catalog.jsonl";

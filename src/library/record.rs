@@ -1,9 +1,10 @@
 //! A ride as queries see it: the rider's edits, over the newest export, over the file.
 
 use super::RideFile;
-use super::catalog::{Edits, Entry, Strava, id_from};
+use super::catalog::{Edits, Entry, ExportRow, id_from};
 use super::store::Store;
 use super::stored_track::StoredTrack;
+use crate::geo::distance;
 use crate::geo::zone::Zone;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
@@ -12,6 +13,18 @@ use chrono::{DateTime, NaiveDate};
 use std::borrow::Cow;
 use std::path::PathBuf;
 
+/// An indoor receiver's error stays within this.
+const ROOM_M: f64 = 200.0;
+
+/// Another recording of a ride, for which the one that counts stands.
+#[derive(Clone, Copy)]
+pub(super) struct Twin<'a> {
+    pub entry: &'a Entry,
+    /// False if it recorded less of the ride or more, so that its figures are not this one's.
+    pub covers_the_same_time: bool,
+}
+
+/// One recording, with all that the library knows of it.
 #[derive(Clone)]
 pub struct Record<'a> {
     pub id: Cow<'a, str>,
@@ -19,8 +32,7 @@ pub struct Record<'a> {
     pub entry: Option<&'a Entry>,
     /// The id of the recording that stands for this ride, if it is another.
     pub counted_as: Option<Cow<'a, str>>,
-    /// The entries of the other recordings that this one stands for.
-    pub(super) twins: Vec<&'a Entry>,
+    pub(super) twins: Vec<Twin<'a>>,
     home_zone: Zone,
     store: &'a Store,
 }
@@ -67,42 +79,40 @@ impl<'a> Record<'a> {
 
     /// Its own entry, then those of the recordings that it stands for.
     pub fn entries(&self) -> impl Iterator<Item = &'a Entry> {
-        self.entry.into_iter().chain(self.twins.iter().copied())
+        self.entry.into_iter().chain(self.twins.iter().map(|twin| twin.entry))
     }
 
-    fn edited<T>(&self, field: impl Fn(&'a Edits) -> Option<T>) -> Option<T> {
+    pub(super) fn edited<T>(&self, field: impl Fn(&'a Edits) -> Option<T>) -> Option<T> {
         self.entries().find_map(|entry| field(entry.edits.as_ref()?))
     }
 
-    fn exported<T>(&self, field: impl Fn(&'a Strava) -> Option<T>) -> Option<T> {
-        self.entries().find_map(|entry| field(entry.strava.as_ref()?))
+    fn exported<T>(&self, field: impl Fn(&'a ExportRow) -> Option<T>) -> Option<T> {
+        most_trusted(self.entries(), field)
     }
 
     pub fn name(&self) -> Option<&'a str> {
-        let given = self
-            .edited(|edits| edits.name.as_deref())
-            .or_else(|| self.exported(|strava| strava.name.as_deref()));
-        given.or(self.file.summary.name.as_deref())
+        self.edited(|edits| edits.name.as_deref())
+            .or_else(|| self.exported(|row| row.name.as_deref()))
+            .or(self.file.summary.name.as_deref())
     }
 
     pub fn description(&self) -> Option<&'a str> {
-        self.exported(|strava| strava.description.as_deref()).or(self
-            .file
-            .summary
-            .description
-            .as_deref())
+        self.exported(|row| row.description.as_deref()).or(self.file.summary.description.as_deref())
     }
 
     pub fn sport(&self) -> Option<&'a Sport> {
-        let given = self
-            .edited(|edits| edits.sport.as_ref())
-            .or_else(|| self.exported(|strava| strava.sport.as_ref()));
-        given.or(self.file.summary.sport.as_ref())
+        self.edited(|edits| edits.sport.as_ref())
+            .or_else(|| self.exported(|row| row.sport.as_ref()))
+            .or(self.file.summary.sport.as_ref())
     }
 
-    /// The kind of bike, where a recording says.
+    /// The kind of bike, where a recording says and the activity is still taken for cycling.
     pub fn sub_sport(&self) -> Option<&'a Sport> {
-        self.file.summary.sub_sport.as_ref()
+        if self.sport().is_some_and(|sport| !sport.is_cycling()) {
+            return None;
+        }
+        let own = self.file.summary.sub_sport.as_ref();
+        own.or_else(|| self.entries().find_map(|entry| entry.sub_sport.as_ref()))
     }
 
     /// The one name under which totals count it: `indoor-ride` for a `ride` on a turbo.
@@ -130,16 +140,16 @@ impl<'a> Record<'a> {
     pub fn gear(&self) -> Option<&'a str> {
         match self.edited(|edits| edits.gear.as_ref()) {
             Some(edit) => edit.name(),
-            None => self.exported(|strava| strava.gear.as_deref()),
+            None => self.exported(|row| row.gear.as_deref()),
         }
     }
 
     pub fn commute(&self) -> Option<bool> {
-        self.exported(|strava| strava.commute)
+        self.exported(|row| row.commute)
     }
 
     pub fn strava_id(&self) -> Option<&'a str> {
-        self.exported(|strava| strava.id.as_deref())
+        self.entries().find_map(Entry::strava_id)
     }
 
     pub fn tags(&self) -> Vec<&'a str> {
@@ -150,17 +160,38 @@ impl<'a> Record<'a> {
         tags
     }
 
-    /// Whether its positions are made up. Unless the rider says, either the export or the file may.
+    /// True for a Zwift-style ride. The rider's edit decides; otherwise the export, the file or a
+    /// trainer can mark it.
     pub fn is_virtual(&self) -> bool {
-        match self.edited(|edits| edits.sport.as_ref()) {
-            Some(sport) => Sport::is_virtual(sport),
-            None => self.sport().is_some_and(Sport::is_virtual) || self.file.summary.is_virtual(),
+        if let Some(sport) = self.edited(|edits| edits.sport.as_ref()) {
+            return sport.is_virtual();
         }
+        let travels_indoors = self.was_recorded_indoors() && self.goes_somewhere();
+        travels_indoors
+            || self.sport().is_some_and(Sport::is_virtual)
+            || self.file.summary.is_virtual()
     }
 
-    /// A virtual ride, or one whose device recorded no travel.
+    /// True for a virtual ride or a turbo session.
     pub fn is_indoor(&self) -> bool {
-        self.is_virtual() || self.entry.is_some_and(|entry| entry.device.indoor)
+        self.is_virtual() || (self.was_recorded_indoors() && !self.goes_somewhere())
+    }
+
+    fn was_recorded_indoors(&self) -> bool {
+        let by_export =
+            |entry: &Entry| !self.has_positions() && entry.rows().iter().any(|row| row.indoor);
+        self.entry.is_some_and(|entry| entry.device.indoor || by_export(entry))
+    }
+
+    /// False for a receiver that only wanders about a room.
+    fn goes_somewhere(&self) -> bool {
+        let Figures { ends, farthest, .. } = self.figures();
+        ends.zip(*farthest).is_some_and(|((first, _), far)| distance(first, far) > ROOM_M)
+    }
+
+    /// True for a ride that an export lists with no recording behind it.
+    pub fn is_manual(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.placeholder) && !self.has_positions()
     }
 
     /// In a cyclist's library, a file that names no sport is taken for a ride.
@@ -169,13 +200,15 @@ impl<'a> Record<'a> {
     }
 
     pub fn start(&self) -> Option<Timestamp> {
-        self.edited(|edits| edits.start).or_else(|| {
-            let is_placeholder =
-                self.entry.is_some_and(|entry| entry.placeholder) && !self.is_edited();
-            let own = self.figures().start;
-            let trusted = own.filter(|start| !start.is_from_unset_clock() && !is_placeholder);
-            trusted.or_else(|| self.exported(|strava| strava.start)).or(own)
-        })
+        if let Some(start) = self.edited(|edits| edits.start) {
+            return Some(start);
+        }
+        // A placeholder's time was copied from a row that a later export may have corrected.
+        let is_placeholder = self.entry.is_some_and(|entry| entry.placeholder) && !self.is_edited();
+        match self.figures().start {
+            Some(own) if !own.is_from_unset_clock() && !is_placeholder => Some(own),
+            own => self.exported(|row| row.start).or(own),
+        }
     }
 
     pub fn zone(&self) -> Zone {
@@ -190,36 +223,13 @@ impl<'a> Record<'a> {
     pub fn local_day(&self) -> Option<NaiveDate> {
         self.local_start().map(|start| start.date_naive())
     }
+}
 
-    /// The distance that the rider already knows, else the track's.
-    pub fn distance_m(&self) -> Option<f64> {
-        let track = self.figures().track_distance_m;
-        let recorded = || {
-            // Strava gives 0 for a track that it takes to be indoors.
-            let exported = self
-                .exported(|strava| strava.distance_m)
-                .filter(|metres| *metres > 0.0 || track.is_none());
-            // A dead speed sensor records next to nothing of a real track.
-            let device = self
-                .entry?
-                .device
-                .distance_m
-                .filter(|metres| *metres * 20.0 >= track.unwrap_or(0.0));
-            exported.or(device).filter(|_| track.is_none() || !self.is_edited())
-        };
-        self.edited(|edits| edits.distance_m).or_else(recorded).or(track)
-    }
-
-    pub fn elapsed_s(&self) -> Option<f64> {
-        let recorded = || self.exported(|strava| strava.elapsed_s).or(self.entry?.device.elapsed_s);
-        self.figures().elapsed_s.or_else(recorded)
-    }
-
-    pub fn moving_s(&self) -> Option<f64> {
-        self.figures().moving_s.or_else(|| self.exported(|strava| strava.moving_s))
-    }
-
-    pub fn climb_m(&self) -> Option<f64> {
-        self.figures().climb_m.or_else(|| self.exported(|strava| strava.climb_m))
-    }
+/// The field from the most trusted provider that gives it. Of equals, the first entry's is taken.
+pub(super) fn most_trusted<'a, T>(
+    entries: impl Iterator<Item = &'a Entry>,
+    field: impl Fn(&'a ExportRow) -> Option<T>,
+) -> Option<T> {
+    let given = entries.flat_map(Entry::rows).filter_map(|row| Some((row.provider, field(row)?)));
+    given.min_by_key(|(provider, _)| *provider).map(|(_, value)| value)
 }

@@ -2,7 +2,7 @@
 
 use super::catalog::Entry;
 use super::lock::Lock;
-use super::{Config, Library, RideFile, jsonl, layout};
+use super::{Config, Library, RideFile, jsonl, layout, migrate};
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
 use anyhow::{Result, ensure};
@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
         Ok(Self { is_a_rehearsal: true, ..Self::new(library, monitor, |_, _| Ok(()))? })
     }
 
-    fn new(library: Library, monitor: &'a dyn Monitor, refresh: RefreshViews) -> Result<Self> {
+    fn new(mut library: Library, monitor: &'a dyn Monitor, refresh: RefreshViews) -> Result<Self> {
         let unfinished = library.root().join(layout::UNFINISHED);
         if library.store.lock.is_some() && unfinished.exists() {
             // The command that was killed may now select nothing, and so never commit. A view
@@ -70,8 +70,10 @@ impl<'a> Writer<'a> {
             let _ = refresh(&library, monitor);
             disk::remove_if_present(&unfinished)?;
         }
+        let saved_catalog = library.catalog.clone();
+        migrate::entries(&library.store.root, &mut library.catalog, monitor);
         Ok(Self {
-            saved_catalog: library.catalog.clone(),
+            saved_catalog,
             library,
             monitor,
             refresh_views: refresh,
@@ -211,6 +213,12 @@ impl<'a> Writer<'a> {
 
     fn save(&mut self) -> Result<()> {
         self.lock_if_not_yet()?;
+        if self.library.root().join(layout::CONFIG).exists() {
+            self.change_settings(|settings| {
+                migrate::settings(settings);
+                Ok(())
+            })?;
+        }
         let root = self.library.root();
         if let Some(text) = self.new_settings.take() {
             disk::replace_with(&root.join(layout::CONFIG), text.as_bytes())?;

@@ -1,10 +1,9 @@
 //! What one ride's points say, beyond the figures that the index keeps.
 
-use super::{average_speed, hundredths, rounded};
+use super::{hundredths, rounded};
 use crate::library::Record;
 use crate::library::catalog::strava_url;
 use crate::places;
-use crate::share::whole_ride;
 use crate::track::{PassFinder, Profile, Readings, Runs, Track, measure};
 use anyhow::Result;
 use serde::Serialize;
@@ -36,7 +35,7 @@ impl Details {
         let profile = Profile::of(&geometry.segments);
         let strava_id = ride.strava_id().filter(|id| id.parse::<u64>().is_ok());
         Ok(Self {
-            speed_m_per_s: average_speed(ride).map(super::thousandths),
+            speed_m_per_s: ride.speed_m_per_s().map(super::thousandths),
             lowest_m: profile.as_ref().map(|profile| hundredths(profile.lowest_m)),
             highest_m: profile.as_ref().map(|profile| hundredths(profile.highest_m)),
             sensors: geometry.readings(),
@@ -52,7 +51,7 @@ fn geometry_with_sensors(ride: &Record) -> Result<Track> {
     if ride.figures().sensors == 0 {
         return ride.track().geometry();
     }
-    Ok(measure(whole_ride(ride)?).0)
+    Ok(measure(ride.whole_ride()?).0)
 }
 
 fn towns(track: &Track) -> Vec<Town> {

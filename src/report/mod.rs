@@ -33,11 +33,6 @@ impl RideRef {
     }
 }
 
-/// Distance over moving time, in metres a second.
-pub fn average_speed(ride: &Record) -> Option<f64> {
-    Some(ride.distance_m()? / ride.moving_s().filter(|seconds| *seconds > 0.0)?)
-}
-
 fn local_time<S: Serializer>(
     time: &Option<DateTime<Zone>>,
     serializer: S,

@@ -1,6 +1,6 @@
 //! Writing copies into a folder or a zip.
 
-use super::{Sharing, whole_ride};
+use super::Sharing;
 use crate::format::{GpxStyle, write_gpx_as};
 use crate::library::Record;
 use crate::library::naming::{first_free, folder_name};
@@ -24,7 +24,7 @@ pub struct GpxCopy {
 impl GpxCopy {
     /// `None` if nothing of the ride is left to show.
     pub fn of(ride: &Record, sharing: &Sharing) -> Result<Option<Self>> {
-        let copy = sharing.copy(whole_ride(ride)?);
+        let copy = sharing.copy(ride.whole_ride()?);
         if !copy.has_positions() {
             return Ok(None);
         }

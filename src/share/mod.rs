@@ -5,10 +5,8 @@ mod copy;
 mod export;
 mod hide;
 mod places;
-mod whole;
 
 pub use copy::Sharing;
 pub use export::ExportTarget;
 pub use hide::{Hidden, Secret};
 pub use places::circles_to_hide;
-pub use whole::whole_ride;

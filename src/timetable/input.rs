@@ -6,7 +6,6 @@ use super::via::find_via;
 use super::{Course, PlanContext, TimetableRequest};
 use crate::format::{self, Content, ReadError, read_as_one, read_if_stream};
 use crate::model::ride::{Point, Ride};
-use crate::share::whole_ride;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
@@ -63,7 +62,7 @@ fn load(path: &Path, context: &PlanContext) -> Result<CourseInput> {
     }
     let is_a_path = path.is_file() || path.extension().is_some() || path.components().count() > 1;
     if !is_a_path {
-        return Ok(CourseInput::Ride(whole_ride(&context.library()?.find_ride(path)?)?.into()));
+        return Ok(CourseInput::Ride(context.library()?.find_ride(path)?.whole_ride()?.into()));
     }
     let file = path.to_owned();
     if is_list(path, &format::head_of(&file).with_context(cannot_read)?) {

@@ -57,6 +57,8 @@ pub struct Figures {
     pub highest_m: Option<f64>,
     /// True if the file held its track more than once. The figures count it once.
     pub repeats: bool,
+    pub wait_at_start_s: f64,
+    pub wait_at_end_s: f64,
     /// True if the altimeter was too noisy to trust, so that the climb is a rough estimate.
     pub noisy_heights: bool,
     /// The stretches, in metres along the track, kept up at a car's speed with no descent to

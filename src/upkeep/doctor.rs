@@ -1,22 +1,17 @@
 //! Looking a library over for faults.
 
-use crate::format::Content;
 use crate::library::config::SavedView;
 use crate::library::{Library, Record, Unconverted, layout};
 use crate::model::time::{DAY_S, Timestamp};
-use crate::sys::jobs::in_batches;
 use crate::sys::monitor::Monitor;
 use crate::view::Planner;
 use anyhow::Result;
 use chrono::{Datelike, Utc};
 use serde::Serialize;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 /// GPS counts weeks modulo 1,024, and a receiver that misses the wrap is this far behind.
 const ROLLOVER_DAYS: i64 = 7168;
-/// The strict reader holds the whole file in memory several times over, so the largest are spared.
-const STRICT_READER_BYTES: u64 = 20_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -27,7 +22,6 @@ pub enum Kind {
     Changed,
     Unconverted,
     ImpossibleDate,
-    NotStrict,
     StaleView,
     BrokenView,
 }
@@ -112,26 +106,6 @@ pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Finding>>
             report(Kind::ImpossibleDate, path, detail);
         }
     }
-    let sound: Vec<&Record> =
-        rides.iter().filter(|ride| ride.file.summary.damage.is_none()).collect();
-    in_batches(
-        "checking",
-        monitor,
-        &sound,
-        |ride| Some((ride.path(), strict_refusal(&ride.path())?)),
-        |batch| {
-            for (path, refusal) in batch.into_iter().flatten() {
-                report(
-                    Kind::NotStrict,
-                    &path,
-                    format!(
-                        "rides reads it, but strict programs will not ({refusal}); `rides export` writes a valid copy"
-                    ),
-                );
-            }
-            Ok(())
-        },
-    )?;
     findings.extend(view_findings(library, monitor)?);
     Ok(findings)
 }
@@ -179,11 +153,4 @@ fn impossible_date(id: &str, start: Timestamp, usual_year: Option<i32>) -> Optio
     } else {
         None
     }
-}
-
-fn strict_refusal(path: &Path) -> Option<String> {
-    let path = path.to_owned();
-    let content = Content::load(&path).ok().filter(|content| content.len <= STRICT_READER_BYTES)?;
-    let refusal = content.stream(|bytes| Ok(gpx::read(BufReader::new(bytes)).err())).ok()??;
-    Some(format!("{:#}", anyhow::Error::new(refusal)).replace('\n', " "))
 }

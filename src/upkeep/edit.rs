@@ -5,7 +5,7 @@ use crate::library::{Record, Writer};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
 use crate::model::time::{Timestamp, TypedTime};
-use crate::model::units::{KILOMETRE, parse_length};
+use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
 use crate::query::Selection;
 use anyhow::{Context, Result};
 use chrono::{DateTime, TimeZone};
@@ -19,6 +19,8 @@ pub struct Changes {
     pub set_sport: Option<String>,
     pub set_gear: Option<String>,
     pub set_distance: Option<String>,
+    pub set_moving: Option<String>,
+    pub set_climb: Option<String>,
     pub set_start: Option<String>,
     pub add_tag: Vec<String>,
     pub remove_tag: Vec<String>,
@@ -67,6 +69,8 @@ impl Changes {
                 "sport" => edits.sport = None,
                 "gear" => edits.gear = None,
                 "distance" => edits.distance_m = None,
+                "moving" => edits.moving_s = None,
+                "climb" => edits.climb_m = None,
                 "start" => edits.start = None,
                 _ => edits.tags.clear(),
             }
@@ -87,6 +91,12 @@ impl Changes {
         }
         if let Some(distance) = &self.set_distance {
             edits.distance_m = Some(parse_length(distance, KILOMETRE).context("--set-distance")?);
+        }
+        if let Some(time) = &self.set_moving {
+            edits.moving_s = Some(parse_duration(time).context("--set-moving")?);
+        }
+        if let Some(climb) = &self.set_climb {
+            edits.climb_m = Some(parse_length(climb, METRE).context("--set-climb")?);
         }
         if let Some(text) = &self.set_start {
             edits.start = Some(start(text.trim(), ride).with_context(|| {

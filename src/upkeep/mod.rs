@@ -3,6 +3,7 @@
 //! Each change takes a [`Writer`] from here, whose commit refreshes the saved views.
 
 pub mod doctor;
+pub mod doubts;
 pub mod edit;
 pub mod places;
 pub mod remove;

@@ -1,31 +1,85 @@
 //! The rider's word on which recordings are one ride.
 
 use crate::library::catalog::TwinChoice;
-use crate::library::{Record, Writer};
+use crate::library::{Library, Record, Writer};
 use anyhow::{Result, ensure};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+/// Makes a recording count, or sets it apart. With no `choice`, it forgets what the rider said.
 pub fn choose(writer: &mut Writer, wanted: &Path, choice: Option<TwinChoice>) -> Result<()> {
     writer.settle();
-    let library = writer.library();
-    let ride = library.find_ride(wanted)?;
-    let counted = ride.counted_as.clone().unwrap_or(ride.id.clone());
-    let in_group = |other: &Record| *other.counted_as.as_ref().unwrap_or(&other.id) == counted;
-    let group: Vec<String> = library
-        .recordings()?
-        .into_iter()
-        .filter(in_group)
-        .map(|other| other.id.into_owned())
-        .collect();
+    let ride = writer.library().find_ride(wanted)?;
+    let (id, group) = (ride.id.to_string(), group_of(&ride, writer.library())?);
     ensure!(
         group.len() > 1 || choice.is_none(),
-        "ride {} has only one recording: `rides dupes` lists those with two",
-        ride.id
+        "ride {id} has only one recording: `rides dupes` lists those with two"
     );
-    let id = ride.id.into_owned();
+    let leaves_its_group = choice != Some(TwinChoice::Preferred);
     for entry in writer.entries().iter_mut().filter(|entry| group.contains(&entry.id)) {
-        let own = choice.filter(|_| entry.id == id);
-        entry.edit(|edits| edits.recording = own);
+        let is_named = entry.id == id;
+        entry.edit(|edits| {
+            edits.recording = if is_named { choice } else { None };
+            if leaves_its_group && (is_named || edits.same_as.as_ref() == Some(&id)) {
+                edits.same_as = None;
+            }
+        });
     }
     Ok(())
+}
+
+/// Makes two recordings one ride, whatever their clocks and tracks say.
+pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result<()> {
+    writer.settle();
+    let library = writer.library();
+    let (first, second) = (library.find_ride(first)?, library.find_ride(second)?);
+    ensure!(first.id != second.id, "--same needs two rides, and both of these are {}", first.id);
+    let is_linked = |ride: &Record| {
+        ride.entry
+            .and_then(|entry| entry.edits.as_ref())
+            .is_some_and(|edits| edits.same_as.is_some())
+    };
+    // An entry holds one link, and each group has an entry that holds none.
+    let group = group_of(&second, library)?;
+    let recordings = library.recordings()?;
+    let free =
+        recordings.iter().filter(|ride| group.contains(ride.id.as_ref()) && !is_linked(ride));
+    let holder = free.max_by_key(|ride| ride.id == second.id).unwrap_or(&second).id.to_string();
+    let (first, second) = (first.id.to_string(), second.id.to_string());
+    for entry in writer.entries() {
+        if entry.id == first || entry.id == second {
+            entry.edit(|edits| drop(edits.recording.take_if(|way| *way == TwinChoice::Separate)));
+        }
+        if entry.id == holder && !group.contains(&first) {
+            entry.edit(|edits| edits.same_as = Some(first.clone()));
+        }
+    }
+    Ok(())
+}
+
+/// The ids of every recording of this ride.
+fn group_of(ride: &Record, library: &Library) -> Result<HashSet<String>> {
+    let counted = ride.counted_as.as_ref().unwrap_or(&ride.id);
+    let mut recordings = library.recordings()?;
+    recordings.retain(|other| other.counted_as.as_ref().unwrap_or(&other.id) == counted);
+    Ok(recordings.into_iter().map(|other| other.id.into_owned()).collect())
+}
+
+/// Those of `rides` that were recorded more than once, each with its other recordings.
+pub fn with_their_twins<'a>(
+    rides: Vec<Record<'a>>,
+    library: &'a Library,
+) -> Result<Vec<(Record<'a>, Vec<Record<'a>>)>> {
+    let (mut twins, mut counting) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+    for recording in library.recordings()? {
+        match recording.counted_as.clone() {
+            Some(id) => twins.entry(id).or_default().push(recording),
+            None => drop(counting.insert(recording.id.clone(), recording)),
+        }
+    }
+    let group = |ride: Record<'a>| {
+        let id = ride.counted_as.unwrap_or(ride.id);
+        Some((counting.remove(&id)?, twins.remove(&id)?))
+    };
+    Ok(rides.into_iter().filter_map(group).collect())
 }

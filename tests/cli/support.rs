@@ -203,3 +203,26 @@ pub fn activities(rows: &[&str]) -> String {
     let header = "Activity ID,Activity Date,Activity Name,Activity Type,Activity Description,Elapsed Time,Distance,Commute,Activity Gear,Filename";
     format!("{header}\n{}\n", rows.join("\n"))
 }
+
+/// An `activities.csv` with the columns of 2020. Each row is an id, a UTC date, a name, a sport and
+/// a file, then elapsed and moving seconds, metres, and metres of climb.
+pub fn activities_with_figures(rows: &[([&str; 5], [f64; 4])]) -> String {
+    let mut table = "Activity ID,Activity Date,Activity Name,Activity Type,Activity Description,\
+        Elapsed Time,Distance,Relative Effort,Commute,Activity Gear,Filename,Athlete Weight,\
+        Bike Weight,Elapsed Time,Moving Time,Distance,Max Speed,Average Speed,Elevation Gain\n"
+        .to_owned();
+    for ([id, date, name, sport, file], [elapsed, moving, metres, climb]) in rows {
+        let km = metres / 1000.0;
+        table += &format!(
+            "{id},{date},{name},{sport},,{elapsed},{km},,false,,{file},,,{elapsed},{moving},{metres},,,{climb}\n"
+        );
+    }
+    table
+}
+
+/// Asserts that a JSON number is within `tolerance` of what is expected.
+#[track_caller]
+pub fn assert_near(found: &Value, expected: f64, tolerance: f64) {
+    let is_near = found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance);
+    assert!(is_near, "{found} is not {expected}");
+}

@@ -153,10 +153,10 @@ fn the_doctor_finds_each_fault_and_mends_the_safe_ones() {
     };
     assert_eq!(
         kinds("doctor --json"),
-        "changed damaged impossible-date missing not-strict stale-view unreadable"
+        "changed damaged impossible-date missing stale-view unreadable"
     );
     home.rides("doctor").prints("--set-start 2019-06-16T08:32:00Z");
-    assert_eq!(kinds("doctor --fix --json"), "damaged impossible-date not-strict unreadable");
+    assert_eq!(kinds("doctor --fix --json"), "damaged impossible-date unreadable");
     let restored = home.list("").into_iter().find(|ride| ride["id"] == converted["id"]).unwrap();
     assert_eq!(
         (&restored["name"], &restored["points"]),

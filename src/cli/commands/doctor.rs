@@ -5,12 +5,15 @@ use crate::import;
 use crate::model::wording::counted;
 use crate::sys::platform;
 use crate::upkeep::doctor::{self, Finding};
+use crate::upkeep::doubts::{self, Misgiving};
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
+use std::path::Path;
 
-/// Check the library for faults
+/// Check the library for faults, and for rides that cannot be right
 ///
-/// Reads every file. Exits 0 if the library is sound, and 1 if there are faults.
+/// Reads every file. Exits 0 if the library is sound, and 1 if there are faults. Doubts
+/// about rides do not change that.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides doctor --fix")]
@@ -35,21 +38,22 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     };
     let findings = doctor::examine(&library, console)?;
     let has_gpsbabel = reader.gpsbabel.is_installed();
+    let doubts = doubts::examine(&library, console)?;
     if args.json {
-        let describe = |finding: &Finding| json!({ "kind": finding.kind, "path": shown_path(&finding.path).to_string_lossy(), "detail": finding.detail });
+        let faults: Vec<Value> = findings.iter().map(fault_json).collect();
+        let doubts: Vec<Value> = doubts.iter().map(doubt_json).collect();
         output::print_json(
-            &json!({ "gpsbabel": has_gpsbabel, "faults": findings.iter().map(describe).collect::<Vec<_>>() }),
+            &json!({ "gpsbabel": has_gpsbabel, "faults": faults, "doubts": doubts }),
         )?;
     } else {
-        let describe = |finding: &Finding| {
-            format!(
-                "{}: {}: {}",
-                json!(finding.kind).as_str().unwrap_or_default(),
-                shown_path(&finding.path).display(),
-                finding.detail
-            )
-        };
-        let mut lines: Vec<String> = findings.iter().map(describe).collect();
+        let mut lines: Vec<String> = findings
+            .iter()
+            .map(|fault| line(json!(fault.kind), &fault.path, &fault.detail))
+            .collect();
+        for doubt in &doubts {
+            lines.push(format!("doubt: {}", line(json!(doubt.kind), &doubt.path, &doubt.detail)));
+            lines.push(format!("       to mend it: {}", doubt.fix));
+        }
         lines.push(match has_gpsbabel {
             true => "gpsbabel is installed".to_owned(),
             false => format!(
@@ -58,11 +62,29 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
             ),
         });
         lines.push(format!(
-            "{} checked, {} found",
+            "{} checked, {} found{}",
             counted(library.files().len(), "file"),
-            counted(findings.len(), "fault")
+            counted(findings.len(), "fault"),
+            if doubts.is_empty() {
+                String::new()
+            } else {
+                format!(", {}", counted(doubts.len(), "doubt"))
+            }
         ));
         output::print_lines(lines)?;
     }
     Ok(findings.is_empty().into())
+}
+
+fn line(kind: Value, path: &Path, detail: &str) -> String {
+    format!("{}: {}: {detail}", kind.as_str().unwrap_or_default(), shown_path(path).display())
+}
+
+fn fault_json(Finding { kind, path, detail }: &Finding) -> Value {
+    json!({ "kind": kind, "path": shown_path(path).to_string_lossy(), "detail": detail })
+}
+
+fn doubt_json(Misgiving { kind, id, path, detail, fix }: &Misgiving) -> Value {
+    let path = shown_path(path);
+    json!({ "kind": kind, "id": id, "path": path.to_string_lossy(), "detail": detail, "fix": fix })
 }

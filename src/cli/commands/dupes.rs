@@ -6,7 +6,9 @@ use crate::cli::{Context, Status};
 use crate::library::Record;
 use crate::library::catalog::TwinChoice;
 use crate::model::ride::Sensors;
+use crate::model::units::Units;
 use crate::sys::monitor::Monitor;
+use crate::upkeep::twins;
 use anyhow::Result;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -18,7 +20,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides dupes
-  rides dupes --keep 2019-06-15_0832_ride-2.gpx")]
+  rides dupes --keep 2019-06-15_0832_ride-2.gpx
+  rides dupes --same h3c85s9a b9fa8b07")]
 pub struct Args {
     /// Count this recording instead of its twin
     #[arg(long, value_name = "RIDE", group = "choice")]
@@ -27,6 +30,10 @@ pub struct Args {
     /// Count this recording as a ride of its own
     #[arg(long, value_name = "RIDE", group = "choice")]
     separate: Option<PathBuf>,
+
+    /// Count these two as one ride, whatever their clocks say
+    #[arg(long, num_args = 2, value_names = ["RIDE", "RIDE"], group = "choice")]
+    same: Vec<PathBuf>,
 
     /// Forget an earlier choice about this recording
     #[arg(long, value_name = "RIDE", group = "choice")]
@@ -53,32 +60,21 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         (&args.reset, None),
     ];
     let choice = choices.into_iter().find_map(|(ride, choice)| Some((ride.as_deref()?, choice)));
-    let library = match choice {
-        Some((ride, choice)) => {
-            let mut writer = context.begin(false)?;
-            crate::upkeep::twins::choose(&mut writer, ride, choice)?;
-            writer.commit()?
+    let selection = args.selection.selection()?;
+    let is_change = choice.is_some() || !args.same.is_empty();
+    let library = if is_change {
+        let mut writer = context.begin(false)?;
+        match choice {
+            Some((ride, choice)) => twins::choose(&mut writer, ride, choice)?,
+            None => twins::call_the_same(&mut writer, &args.same[0], &args.same[1])?,
         }
-        None => context.open()?,
+        writer.commit()?
+    } else {
+        context.open()?
     };
-    let (rides, recordings) = (
-        args.selection.selection()?.choose(&library, &context.console)?.rides,
-        library.recordings()?,
-    );
-    let duplicates: Vec<&Record> =
-        recordings.iter().filter(|recording| recording.counted_as.is_some()).collect();
-    let twins_of = |ride: &Record| {
-        duplicates
-            .iter()
-            .copied()
-            .filter(|other| other.counted_as.as_ref() == Some(&ride.id))
-            .collect::<Vec<_>>()
-    };
-    let groups: Vec<(&Record, Vec<&Record>)> = rides
-        .iter()
-        .map(|ride| (ride, twins_of(ride)))
-        .filter(|(_, twins)| !twins.is_empty())
-        .collect();
+    let rides = selection.choose(&library, &context.console)?.rides;
+    let groups = twins::with_their_twins(rides, &library)?;
+
     if args.json {
         let pairs = groups.iter().flat_map(|(ride, twins)| {
             twins.iter().map(|twin| Pair {
@@ -90,16 +86,17 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     } else if groups.is_empty() {
         context.console.note("no ride was recorded twice");
     } else {
-        table(&groups).print()?;
+        table(&groups, library.config().units).print()?;
     }
-    Ok((choice.is_some() || !groups.is_empty()).into())
+    Ok((is_change || !groups.is_empty()).into())
 }
 
-fn table(groups: &[(&Record, Vec<&Record>)]) -> Table {
+fn table(groups: &[(Record, Vec<Record>)], units: Units) -> Table {
     let mut table = Table::new([
         ("", Align::Left),
         ("id", Align::Left),
         ("start", Align::Left),
+        ("distance", Align::Right),
         ("points", Align::Right),
         ("sensors", Align::Text),
         ("file", Align::Text),
@@ -109,6 +106,7 @@ fn table(groups: &[(&Record, Vec<&Record>)]) -> Table {
             if recording.counted_as.is_none() { "counts" } else { "  twin" }.to_owned(),
             recording.id.to_string(),
             fields::start_for_people(recording),
+            recording.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
             recording.figures().points.to_string(),
             Sensors::names(recording.figures().sensors).join(", "),
             shown_path(&recording.path()).display().to_string(),

@@ -5,7 +5,7 @@ use crate::sys::monitor::Monitor;
 use crate::upkeep::edit::{Changes, edit};
 use anyhow::{Result, ensure};
 
-/// Set a ride's name, sport, gear, tags, distance or start
+/// Set a ride's name, sport, gear, tags, figures or start
 ///
 /// The change goes in the catalog: the GPX is left alone, and no later import undoes it. The plain
 /// flags such as --name and --gear are filters here as everywhere. Exits 1 if no ride is selected.
@@ -44,6 +44,14 @@ struct ChangeFlags {
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
     set_distance: Option<String>,
 
+    /// The moving time, such as 4h10m or 4:10
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    set_moving: Option<String>,
+
+    /// Such as 850 or 2800ft; a bare number is metres
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
+    set_climb: Option<String>,
+
     /// Such as "2019-06-15 08:32", in the ride's own zone unless it ends in Z or an offset
     #[arg(long, value_name = "TIME")]
     set_start: Option<String>,
@@ -57,7 +65,7 @@ struct ChangeFlags {
     remove_tag: Vec<String>,
 
     /// Undo earlier edits of these fields
-    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = ["name", "sport", "gear", "tags", "distance", "start"])]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = ["name", "sport", "gear", "tags", "distance", "moving", "climb", "start"])]
     reset: Vec<String>,
 }
 
@@ -69,6 +77,8 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         set_sport,
         set_gear,
         set_distance,
+        set_moving,
+        set_climb,
         set_start,
         add_tag,
         remove_tag,
@@ -79,6 +89,8 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         set_sport,
         set_gear,
         set_distance,
+        set_moving,
+        set_climb,
         set_start,
         add_tag,
         remove_tag,
@@ -86,8 +98,8 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     };
     ensure!(
         changes != Changes::default(),
-        "say what to change with --set-name, --set-sport, --set-gear, --set-distance, --set-start, --add-tag or \
-         --remove-tag (--name and the like choose rides)"
+        "say what to change with --set-name, --set-sport, --set-gear, --set-distance, --set-moving, \
+         --set-climb, --set-start, --add-tag or --remove-tag (--name and the like choose rides)"
     );
     let mut writer = context.begin(args.dry_run)?;
     let edited = edit(&mut writer, &selection, &changes)?;

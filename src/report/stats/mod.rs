@@ -33,6 +33,16 @@ pub struct Stats {
 /// The metres ridden on each local day that has a ride.
 type Days = BTreeMap<NaiveDate, f64>;
 
+fn days_of<'a>(rides: impl Iterator<Item = &'a Record<'a>>) -> Days {
+    let mut days = Days::new();
+    for ride in rides {
+        if let Some(day) = ride.local_day() {
+            *days.entry(day).or_default() += ride.distance_m().unwrap_or(0.0);
+        }
+    }
+    days
+}
+
 impl Stats {
     pub fn of(
         counted: &[Record],
@@ -41,12 +51,7 @@ impl Stats {
         bands: &Bands,
         today: NaiveDate,
     ) -> Result<Self> {
-        let mut days = Days::new();
-        for ride in counted {
-            if let Some(day) = ride.local_day() {
-                *days.entry(day).or_default() += ride.distance_m().unwrap_or(0.0);
-            }
-        }
+        let days = days_of(counted.iter());
         Ok(Self {
             by,
             groups: groups::group(counted, by, bands)?,

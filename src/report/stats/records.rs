@@ -1,9 +1,9 @@
 //! The rider's bests. Of equals, the first to be set stands.
 
-use super::Days;
-use crate::library::Record;
+use super::{Days, days_of};
+use crate::library::{Feat, Record};
 use crate::query::Key;
-use crate::report::{RideRef, average_speed, rounded, thousandths};
+use crate::report::{RideRef, rounded, thousandths};
 use chrono::NaiveDate;
 use serde::Serialize;
 
@@ -42,26 +42,29 @@ pub struct Span {
 }
 
 impl Records {
-    pub(super) fn of(rides: &[Record], days: &Days) -> Self {
-        let best = |figure: fn(&Record) -> Option<f64>| {
-            let figures = rides.iter().filter_map(|ride| Some((ride, figure(ride)?)));
+    pub(super) fn of(rides: &[Record], ridden: &Days) -> Self {
+        let best = |feat, figure: fn(&Record) -> Option<f64>| {
+            let trusted = rides.iter().filter(|ride| ride.may_set_record(feat));
+            let figures = trusted.filter_map(|ride| Some((ride, figure(ride)?)));
             let (ride, value) = greatest(figures, |(_, value)| *value)?;
             Some(Best { value: thousandths(value), ride: RideRef::of(ride) })
         };
-        let days: Vec<(NaiveDate, f64)> =
-            days.iter().map(|(day, metres)| (*day, *metres)).collect();
+        let ridden = Vec::from_iter(ridden.clone());
+        let days = Vec::from_iter(days_of(
+            rides.iter().filter(|ride| ride.may_set_record(Feat::Distance)),
+        ));
         let biggest = |key: Key| {
             let periods = days.chunk_by(|a, b| key.period_start(a.0) == key.period_start(b.0));
             let span = greatest(periods.map(Span::over), |span| span.distance_m)?;
             let first_day = key.period_start(span.first_day)?;
             Some(Span { first_day, last_day: key.next_period(first_day)?.pred_opt()?, ..span })
         };
-        let streaks = days.chunk_by(|a, b| a.0.succ_opt() == Some(b.0)).map(Span::over);
+        let streaks = ridden.chunk_by(|a, b| a.0.succ_opt() == Some(b.0)).map(Span::over);
         Self {
-            distance_m: best(|ride| ride.distance_m()),
-            climb_m: best(|ride| ride.climb_m()),
-            moving_s: best(|ride| ride.moving_s()),
-            speed_m_per_s: best(fair_speed),
+            distance_m: best(Feat::Distance, |ride| ride.distance_m()),
+            climb_m: best(Feat::Climb, |ride| ride.climb_m()),
+            moving_s: best(Feat::Moving, |ride| ride.moving_s()),
+            speed_m_per_s: best(Feat::Speed, fair_speed),
             day: greatest(days.chunks(1).map(Span::over), |span| span.distance_m),
             week: biggest(Key::Week),
             month: biggest(Key::Month),
@@ -85,7 +88,7 @@ fn fair_speed(ride: &Record) -> Option<f64> {
     let (distance_m, tracked_m) = (ride.distance_m()?, ride.figures().track_distance_m?);
     let is_fair =
         distance_m >= SHORTEST_FOR_SPEED_M && tracked_m >= distance_m * LEAST_SHARE_TRACKED;
-    average_speed(ride).filter(|_| is_fair)
+    ride.speed_m_per_s().filter(|_| is_fair)
 }
 
 fn greatest<T>(items: impl Iterator<Item = T>, size: impl Fn(&T) -> f64) -> Option<T> {

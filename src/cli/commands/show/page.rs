@@ -52,24 +52,24 @@ fn heading(ride: &Record) -> String {
 }
 
 fn figures(ride: &Record, details: &Details, units: Units) -> String {
-    let distance = ride.distance_m().map(|metres| units.distance(metres));
-    let track = ride.figures().track_distance_m.map(|metres| units.distance(metres));
-    let by_track = track.filter(|track| Some(track) != distance.as_ref());
-    let by_track =
-        by_track.map(|track| format!(" (the track measures {track})")).unwrap_or_default();
+    let track = ride.figures();
     let range = details.lowest_m.zip(details.highest_m);
     let kind = [
         ride.sport().map(Sport::as_str),
+        ride.sub_sport().filter(|kind| Some(*kind) != ride.sport()).map(Sport::as_str),
         (ride.is_indoor() && !ride.is_virtual()).then_some("indoors"),
         ride.commute().unwrap_or(false).then_some("commute"),
     ];
     let listed = |items: Vec<&str>| (!items.is_empty()).then(|| items.join(", "));
     lines(&[
-        ("distance", distance.map(|distance| distance + &by_track)),
-        ("moving", ride.moving_s().map(stopwatch)),
+        (
+            "distance",
+            beside_the_tracks(ride.distance_m(), track.track_distance_m, |m| units.distance(m)),
+        ),
+        ("moving", beside_the_tracks(ride.moving_s(), track.moving_s, stopwatch)),
         ("elapsed", ride.elapsed_s().map(stopwatch)),
         ("speed", details.speed_m_per_s.map(|value| speed(units, value))),
-        ("climb", ride.climb_m().map(|metres| units.height(metres))),
+        ("climb", beside_the_tracks(ride.climb_m(), track.climb_m, |metres| units.height(metres))),
         (
             "elevation",
             range.map(|(low, high)| format!("{} to {}", units.height(low), units.height(high))),
@@ -78,6 +78,19 @@ fn figures(ride: &Record, details: &Details, units: Units) -> String {
         ("gear", ride.gear().map(Into::into)),
         ("tags", listed(ride.tags())),
     ])
+}
+
+/// The figure that the rider knows, and our own measure where that reads differently.
+fn beside_the_tracks(
+    known: Option<f64>,
+    track: Option<f64>,
+    word: impl Fn(f64) -> String,
+) -> Option<String> {
+    let known = word(known?);
+    match track.map(word) {
+        Some(track) if track != known => Some(format!("{known} (the track measures {track})")),
+        _ => Some(known),
+    }
 }
 
 fn sensors(readings: &Readings, units: Units) -> String {

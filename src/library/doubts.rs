@@ -1,0 +1,141 @@
+//! What cannot be right about a ride, and which of its figures that spoils.
+
+use super::Record;
+use super::known::Origin;
+use crate::model::sport::Sport;
+use std::ops::Range;
+
+/// No ride averages 60 km/h over this distance.
+const CAR_M_PER_S: f64 = 60.0 / 3.6;
+const CAR_LEAST_M: f64 = 20_000.0;
+/// Over less, a sprint or an error in one fix can give any speed.
+const ON_FOOT_LEAST_M: f64 = 1000.0;
+const WALKING_M_PER_S: f64 = 16.0 / 3.6;
+/// The best racers gain about 1,900 m in an hour, and the best runners 2,100 m.
+const MOST_CLIMB_M_PER_S: f64 = 2200.0 / 3600.0;
+const STEEPEST_RIDE: f64 = 0.2;
+const STEEPEST_ON_FOOT: f64 = 0.6;
+/// A smaller climb is not worth doubting, however it was reached.
+const LEAST_DOUBTFUL_CLIMB_M: f64 = 300.0;
+/// A longer wait before setting off, or after arriving, is a device left on.
+pub const LONG_WAIT_S: f64 = 30.0 * 60.0;
+
+/// A reason to think that a ride's record is wrong, though its file is sound.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Doubt {
+    /// Stretches at a car's speed, in metres along the track.
+    Driven(Vec<Range<f64>>),
+    /// The whole ride averages a car's speed.
+    TooFastToRide,
+    /// A run or a walk at a cyclist's speed.
+    TooFastOnFoot,
+    AbsurdClimb,
+    /// The file holds its track more than once.
+    RepeatedTrack,
+    /// The device was on for long before the start or after the finish.
+    LongWait,
+    /// It was imported as a ride, but is a plan with made-up times.
+    Course,
+}
+
+/// A figure in which a record can be set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feat {
+    Distance,
+    Moving,
+    Speed,
+    Climb,
+}
+
+impl Doubt {
+    fn spoils(&self, feat: Feat) -> bool {
+        match self {
+            Self::Driven(_) | Self::TooFastToRide | Self::TooFastOnFoot | Self::Course => true,
+            Self::AbsurdClimb => feat == Feat::Climb,
+            // The figures count the track once, and a wait is not in any of them.
+            Self::RepeatedTrack | Self::LongWait => false,
+        }
+    }
+}
+
+impl Record<'_> {
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let figures = self.figures();
+        if self.entry.is_some_and(|entry| entry.course) && !self.is_edited() {
+            return vec![Doubt::Course];
+        }
+        let mut doubts = Vec::from_iter(self.doubt_of_speed());
+        if self.has_absurd_climb() {
+            doubts.push(Doubt::AbsurdClimb);
+        }
+        if figures.repeats {
+            doubts.push(Doubt::RepeatedTrack);
+        }
+        let wait_s = figures.wait_at_start_s.max(figures.wait_at_end_s);
+        if wait_s > LONG_WAIT_S && (self.is_outdoor_cycling() || self.is_on_foot()) {
+            doubts.push(Doubt::LongWait);
+        }
+        doubts
+    }
+
+    /// False for a manual entry, and for a figure that a doubt spoils.
+    pub fn may_set_record(&self, feat: Feat) -> bool {
+        if self.is_manual() {
+            return false;
+        }
+        let is_rough = matches!(self.known_climb(), Some((_, Origin::Track)));
+        if feat == Feat::Climb && is_rough && self.figures().noisy_heights {
+            return false;
+        }
+        !self.doubts().iter().any(|doubt| doubt.spoils(feat))
+    }
+
+    fn doubt_of_speed(&self) -> Option<Doubt> {
+        let is_ridden = self.is_outdoor_cycling();
+        if !is_ridden && !self.is_on_foot() {
+            return None;
+        }
+        let (metres, speed) = (self.distance_m()?, self.speed_m_per_s().unwrap_or(0.0));
+        let driven = &self.figures().driven;
+        // A rider who has set the distance has had their say on what was ridden.
+        let is_vouched_for = matches!(self.known_distance(), Some((_, Origin::Edit)));
+        if !driven.is_empty() && !is_vouched_for {
+            return Some(Doubt::Driven(driven.clone()));
+        }
+        if is_ridden {
+            return (metres >= CAR_LEAST_M && speed > CAR_M_PER_S).then_some(Doubt::TooFastToRide);
+        }
+        let is_run = self.sport().is_some_and(|sport| sport.as_str().ends_with("run"));
+        let fastest = if is_run { fastest_run_m_per_s(metres) } else { WALKING_M_PER_S };
+        (metres >= ON_FOOT_LEAST_M && speed > fastest).then_some(Doubt::TooFastOnFoot)
+    }
+
+    fn has_absurd_climb(&self) -> bool {
+        let steepest = match (self.is_outdoor_cycling(), self.is_on_foot()) {
+            (true, _) => STEEPEST_RIDE,
+            (_, true) => STEEPEST_ON_FOOT,
+            // A lift or an aeroplane is part of some sports.
+            _ => return false,
+        };
+        let Some((climb, origin)) = self.known_climb() else { return false };
+        if origin == Origin::Edit || climb < LEAST_DOUBTFUL_CLIMB_M {
+            return false;
+        }
+        let exceeds = |figure: Option<f64>, rate: f64| {
+            figure.is_some_and(|figure| figure > 0.0 && climb > figure * rate)
+        };
+        exceeds(self.distance_m(), steepest) || exceeds(self.moving_s(), MOST_CLIMB_M_PER_S)
+    }
+
+    fn is_on_foot(&self) -> bool {
+        let name = self.sport().map(Sport::as_str);
+        matches!(name, Some("run" | "trail-run" | "walk" | "hike")) && !self.is_indoor()
+    }
+}
+
+/// The world records, by Riegel's rule from 1,500 m in 3:26. From 10 km on it is a tenth slower,
+/// where a few hundred people can run and most cyclists ride.
+fn fastest_run_m_per_s(metres: f64) -> f64 {
+    let record_s = 206.0 * (metres / 1500.0).powf(1.07);
+    metres / if metres >= 10_000.0 { record_s * 1.1 } else { record_s }
+}

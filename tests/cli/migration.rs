@@ -1,0 +1,84 @@
+//! A library of format 1, as the first release left it.
+
+use crate::support::{Home, fixture};
+use std::fs;
+
+/// Format 1 kept no more of a device's figures than this, and made a ride of a course.
+fn as_format_1(catalog: &str) -> String {
+    let line = |line: &str| {
+        let mut entry: serde_json::Value = serde_json::from_str(line).unwrap();
+        let kept = ["id", "path", "hash", "start", "sources", "original", "device"];
+        entry.as_object_mut().unwrap().retain(|field, _| kept.contains(&field.as_str()));
+        let device = entry["device"].as_object_mut().unwrap();
+        device.retain(|field, _| ["distance_m", "elapsed_s", "indoor"].contains(&field.as_str()));
+        entry["format"] = 1.into();
+        format!("{entry}\n")
+    };
+    catalog.lines().map(line).collect()
+}
+
+/// A TCX whose lap was timed at 100 s, though its points span 165 s.
+fn timed_tcx() -> String {
+    let tcx = fs::read_to_string(fixture("tcx/clean.tcx")).unwrap();
+    let (before, rest) = tcx.split_once("<TotalTimeSeconds>").unwrap();
+    format!("{before}<TotalTimeSeconds>100<{}", rest.split_once('<').unwrap().1)
+}
+
+fn library_of_format_1() -> Home {
+    let home = Home::new();
+    home.write("ride.tcx", timed_tcx());
+    home.rides("import ride.tcx").expect(0);
+    home.write("rides/catalog.jsonl", as_format_1(&home.read("rides/catalog.jsonl")));
+    let settings = home.read("rides/rides.toml").replace("format = 2", "format = 1 # mine");
+    home.write("rides/rides.toml", settings);
+    home
+}
+
+#[test]
+fn reading_never_migrates() {
+    let home = library_of_format_1();
+    let truth = || (home.read("rides/rides.toml"), home.read("rides/catalog.jsonl"));
+    let before = truth();
+    for line in [
+        "list",
+        "stats",
+        "show",
+        "doctor",
+        "dupes",
+        "edit last --add-tag x --dry-run",
+        "edit nosuch --add-tag x",
+    ] {
+        home.rides(line);
+        assert_eq!(truth(), before, "{line}");
+    }
+    assert_eq!(home.list("")[0]["moving_s"], 165);
+}
+
+#[test]
+fn the_first_change_takes_the_devices_figures_from_the_originals() {
+    let home = library_of_format_1();
+    let id = home.list("")[0]["id"].clone();
+    home.rides("edit last --add-tag x").expect(0);
+    let ride = &home.list("")[0];
+    assert_eq!(
+        (&ride["id"], &ride["moving_s"], &ride["track_moving_s"]),
+        (&id, &100.into(), &165.into())
+    );
+    assert!(home.read("rides/rides.toml").contains("format = 2 # mine"));
+    assert!(home.read("rides/catalog.jsonl").starts_with("{\"format\":2,"));
+}
+
+#[test]
+fn a_course_among_the_rides_stays_as_a_doubt() {
+    let home = library_of_format_1();
+    let course = fs::read(fixture("fit/course.fit")).unwrap();
+    let hash = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&course));
+    home.write("rides/originals/course.fit", course);
+    let mut entry: serde_json::Value =
+        serde_json::from_str(&home.read("rides/catalog.jsonl")).unwrap();
+    (entry["original"], entry["sources"]) = ("originals/course.fit".into(), [hash].into());
+    home.write("rides/catalog.jsonl", format!("{entry}\n"));
+    home.rides("scan").expect(0);
+    assert_eq!(home.list("").len(), 1);
+    assert_eq!(home.rides("doctor --json").expect(0).json()["doubts"][0]["kind"], "course");
+}
