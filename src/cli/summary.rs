@@ -16,16 +16,13 @@ pub fn print_faults(report: &Report, root: Option<&Path>, console: &Console) {
         ));
     }
     for failure in &report.failed {
-        let kept = failure
-            .kept
-            .as_ref()
-            .zip(root)
-            .map(|(kept, root)| root.join(kept))
-            .filter(|kept| *kept != Path::new(&failure.file));
-        let kept = kept
-            .map(|kept| format!(" (kept as {})", shown_path(&kept).display()))
-            .unwrap_or_default();
-        let message = format!("{}: {}{kept}", failure.file, failure.cause);
+        let mut message = format!("{}: {}", failure.file, failure.cause);
+        if let (Some(root), Some(kept)) = (root, &failure.kept) {
+            let kept = root.join(kept);
+            if kept != Path::new(&failure.file) {
+                message += &format!(" (kept as {})", shown_path(&kept).display());
+            }
+        }
         if failure.failed_before {
             console.warn(&format!("as before, {message}"))
         } else {
@@ -38,40 +35,27 @@ pub fn print_faults(report: &Report, root: Option<&Path>, console: &Console) {
 pub fn lines(report: &Report, added: &str) -> Vec<String> {
     let converted: Vec<String> =
         report.converted.iter().map(|(format, count)| format!("{count} from {format}")).collect();
-    let unless_none = |count: usize, text: String| (count > 0).then_some(text);
-    let mut lines = vec![
-        (added, Some(counted(report.added, "ride"))),
-        ("  converted", unless_none(converted.len(), converted.join(", "))),
-        (
-            "  without positions",
-            unless_none(report.without_positions, report.without_positions.to_string()),
-        ),
-        (
-            "  damaged",
-            unless_none(
-                report.damaged.len(),
-                format!("{}, read as far as possible", counted(report.damaged.len(), "file")),
-            ),
-        ),
-        ("already there", Some(report.already_there.to_string())),
-        ("  updated", unless_none(report.updated, report.updated.to_string())),
-        (
-            "removed earlier",
-            unless_none(report.removed_earlier, format!("{}, left out", report.removed_earlier)),
-        ),
-        ("routes", unless_none(report.routes, report.routes.to_string())),
-        (
-            "skipped",
-            unless_none(
-                report.skipped,
-                format!("{} with no activity", counted(report.skipped, "file")),
-            ),
-        ),
-        ("failed", Some(report.failed.len().to_string())),
-    ];
-    lines.retain(|(_, text)| text.is_some());
+    let (damaged, skipped) = (report.damaged.len(), report.skipped);
+    let mut lines = Vec::new();
+    let mut add = |is_shown: bool, label: &str, text: String| {
+        if is_shown {
+            lines.push(line(label, &text));
+        }
+    };
+    add(true, added, counted(report.added, "ride"));
+    add(!converted.is_empty(), "  converted", converted.join(", "));
+    add(report.without_positions > 0, "  without positions", report.without_positions.to_string());
+    add(damaged > 0, "  damaged", counted(damaged, "file") + ", read as far as possible");
+    add(true, "already there", report.already_there.to_string());
+    add(report.updated > 0, "  updated", report.updated.to_string());
+    let removed = report.removed_earlier;
+    add(removed > 0, "removed earlier", format!("{removed}, left out"));
+    add(report.routes > 0, "routes", report.routes.to_string());
+    add(skipped > 0, "skipped", counted(skipped, "file") + " with no activity");
+    add(true, "failed", report.failed.len().to_string());
     lines
-        .into_iter()
-        .map(|(label, text)| format!("{label:<21}{}", text.unwrap_or_default()))
-        .collect()
+}
+
+pub fn line(label: &str, text: &str) -> String {
+    format!("{label:<21}{text}")
 }

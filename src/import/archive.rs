@@ -1,9 +1,7 @@
 //! Zip archives, read in place by many threads at once.
 
-use super::member::{Member, Storage};
 use crate::format::{ReadError, Source};
 use crate::model::time::Timestamp;
-use crate::sys::decode::decode;
 use crate::sys::hash::Hash;
 use crate::sys::{limits, platform};
 use anyhow::{Context, Result, ensure};
@@ -14,6 +12,16 @@ use zip::ZipArchive;
 
 #[derive(Clone)]
 pub struct Archive(ZipArchive<SharedFile>);
+
+/// A file in an archive.
+pub struct ZipEntry {
+    pub index: usize,
+    /// With `/` between folders.
+    pub name: String,
+    /// Changes whenever the bytes do.
+    pub fingerprint: Hash,
+    pub is_bomb: bool,
+}
 
 /// What an archive, with all those inside it, may still unpack to.
 pub struct Allowance {
@@ -48,27 +56,21 @@ impl Archive {
     }
 
     /// Opens an archive that is itself zipped, by way of a file with no name.
-    pub fn open_inner(stored: &Storage, allowance: &mut Allowance) -> Result<Self> {
+    pub fn open_inner(stored: &dyn Source, allowance: &mut Allowance) -> Result<Self> {
         let mut file = tempfile::tempfile()?;
         stored.read_with(&mut |bytes| io::copy(bytes, &mut file).map(drop))?;
         Self::open(file, allowance)
     }
 
-    pub fn members(&self, label: &str) -> Vec<Member> {
-        let member = |index| {
+    pub fn entries(&self) -> impl Iterator<Item = ZipEntry> {
+        (0..self.0.len()).filter_map(|index| {
             let entry = self.0.by_index_data(index).ok().filter(|entry| entry.is_file())?;
-            let name = decode(entry.name_raw()).replace('\\', "/");
+            let name = entry.name().ok()?.replace('\\', "/");
             let name = name.trim_start_matches("./").trim_start_matches('/').to_owned();
             let fingerprint =
                 Hash::of(format!("zipped {} {} {name}", entry.crc32(), entry.size()).as_bytes());
-            let stored = match self.is_bomb(index) {
-                true => Storage::Broken(ReadError::bomb().to_string()),
-                false => Storage::Zipped(self.clone(), index),
-            };
-            let member = Member::new(name.clone(), format!("{label}/{name}"), stored);
-            Some(Member { fingerprint: Some(fingerprint), ..member })
-        };
-        (0..self.0.len()).filter_map(member).collect()
+            Some(ZipEntry { index, name, fingerprint, is_bomb: self.is_bomb(index) })
+        })
     }
 
     /// Such an entry is refused by itself, so that the rest of the archive is read.

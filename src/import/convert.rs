@@ -1,9 +1,10 @@
 //! The import's conversion, with no library.
 
 use super::decode;
-use super::member::{Member, Role, Storage};
+use super::member::Member;
 use super::report::{Failure, Fault, Report};
 use super::staging::{Staged, Staging};
+use super::storage::Storage;
 use crate::format::{Content, Format, ReadError, Reader};
 use crate::library::naming;
 use crate::model::ride::Ride;
@@ -27,14 +28,13 @@ pub enum Destination<'a> {
 }
 
 pub fn from_bytes(label: &str, bytes: Vec<u8>) -> Member {
-    Member {
-        role: Role::Ride,
-        ..Member::new("ride".to_owned(), label.to_owned(), Storage::Bytes(bytes))
-    }
+    Member::ride("ride".to_owned(), label.to_owned(), Storage::Bytes(bytes))
 }
 
-struct Output {
+/// The GPX files made from one member.
+struct Conversion {
     files: Vec<Staged>,
+    /// `None` if the member was a sound GPX already.
     format: Option<Format>,
     damage: Option<String>,
     without_positions: usize,
@@ -45,12 +45,11 @@ struct Output {
 pub fn convert(
     members: &[Member],
     reader: &Reader,
-    mut destination: Destination,
+    destination: Destination,
     monitor: &dyn Monitor,
     mut written: impl FnMut(&Path),
 ) -> Result<Report> {
-    let members: Vec<&Member> =
-        members.iter().filter(|member| !matches!(member.stored, Storage::Nowhere(_))).collect();
+    let members: Vec<&Member> = members.iter().filter(|member| member.has_file()).collect();
     let as_one = matches!(destination, Destination::File(_) | Destination::Stream(_));
     if as_one && members.len() != 1 {
         bail!(
@@ -65,7 +64,7 @@ pub fn convert(
         bail!("{} is the input, and is never overwritten: choose another -o", output.display());
     }
     let staging = Staging::temporary()?;
-    let (mut report, mut chosen) = (Report::default(), HashSet::new());
+    let mut delivery = Delivery { destination, chosen: HashSet::new(), report: Report::default() };
     in_batches(
         "converting",
         monitor,
@@ -73,57 +72,80 @@ pub fn convert(
         |member| (*member, read(member, reader, &staging, as_one)),
         |batch| {
             for (member, outcome) in batch {
-                let output = match outcome? {
-                    Ok(Some(output)) => output,
-                    Ok(None) => {
-                        report.skipped += 1;
-                        continue;
-                    }
-                    Err(error) => {
-                        report.failed.push(Failure {
-                            file: member.label.clone(),
-                            cause: error.to_string(),
-                            kept: None,
-                            failed_before: false,
-                        });
-                        continue;
-                    }
-                };
-                report
-                    .damaged
-                    .extend(output.damage.map(|cause| Fault { file: member.label.clone(), cause }));
-                report.without_positions += output.without_positions;
-                for Staged(gpx) in &output.files {
-                    let (path, is_new) = match &mut destination {
-                        Destination::Stream(out) => {
-                            (io::copy(&mut File::open(gpx)?, out).map(|_| None)?, true)
-                        }
-                        Destination::File(path) => (Some(path.to_owned()), true),
-                        Destination::Folder(folder) => {
-                            choose_path(folder, member, gpx, &mut chosen)?
-                        }
-                        Destination::Beside => {
-                            choose_path(folder_beside(member), member, gpx, &mut chosen)?
-                        }
-                    };
-                    if let Some(path) = path.as_ref().filter(|_| is_new) {
-                        disk::create_folder(disk::folder_of(path))?;
-                        disk::replace(path, |out| {
-                            Ok(io::copy(&mut File::open(gpx)?, out).map(drop)?)
-                        })?;
-                    }
-                    path.inspect(|path| written(path));
-                    *if is_new { &mut report.added } else { &mut report.already_there } += 1;
-                    output
-                        .format
-                        .filter(|_| is_new)
-                        .inspect(|format| *report.converted.entry(*format).or_default() += 1);
+                match outcome? {
+                    Ok(Some(conversion)) => delivery.deliver(member, conversion, &mut written)?,
+                    Ok(None) => delivery.report.skipped += 1,
+                    Err(error) => delivery.report.failed.push(Failure {
+                        file: member.label.clone(),
+                        cause: error.to_string(),
+                        kept: None,
+                        failed_before: false,
+                    }),
                 }
             }
             Ok(())
         },
     )?;
-    Ok(report)
+    Ok(delivery.report)
+}
+
+struct Delivery<'a> {
+    destination: Destination<'a>,
+    /// The paths given out so far, in lower case, as some disks ignore case.
+    chosen: HashSet<String>,
+    report: Report,
+}
+
+impl Delivery<'_> {
+    fn deliver(
+        &mut self,
+        member: &Member,
+        conversion: Conversion,
+        written: &mut impl FnMut(&Path),
+    ) -> Result<()> {
+        if let Some(cause) = conversion.damage {
+            self.report.damaged.push(Fault { file: member.label.clone(), cause });
+        }
+        self.report.without_positions += conversion.without_positions;
+        for Staged(gpx) in &conversion.files {
+            if !self.put(member, gpx, written)? {
+                self.report.already_there += 1;
+                continue;
+            }
+            self.report.added += 1;
+            if let Some(format) = conversion.format {
+                *self.report.converted.entry(format).or_default() += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies one GPX to the destination. Returns false if it was there already.
+    fn put(
+        &mut self,
+        member: &Member,
+        gpx: &Path,
+        written: &mut impl FnMut(&Path),
+    ) -> Result<bool> {
+        let path = match &mut self.destination {
+            Destination::Stream(out) => {
+                io::copy(&mut File::open(gpx)?, out)?;
+                return Ok(true);
+            }
+            Destination::File(path) => path.to_owned(),
+            Destination::Folder(folder) => choose_path(folder, member, gpx, &mut self.chosen)?,
+            Destination::Beside => {
+                choose_path(folder_beside(member), member, gpx, &mut self.chosen)?
+            }
+        };
+        let is_new = matches!(self.destination, Destination::File(_)) || !disk::is_taken(&path);
+        if is_new {
+            disk::create_folder(disk::folder_of(&path))?;
+            disk::replace(&path, |out| Ok(io::copy(&mut File::open(gpx)?, out).map(drop)?))?;
+        }
+        written(&path);
+        Ok(is_new)
+    }
 }
 
 /// The outer error is ours and ends the batch. The inner is the file's.
@@ -132,8 +154,8 @@ fn read(
     reader: &Reader,
     staging: &Staging,
     as_one: bool,
-) -> Result<Result<Option<Output>, ReadError>> {
-    if !decode::is_worth_reading(member) {
+) -> Result<Result<Option<Conversion>, ReadError>> {
+    if !member.is_worth_reading() {
         return Ok(Ok(None));
     }
     let loaded = Content::load(&member.stored)
@@ -148,7 +170,7 @@ fn read(
     }
     let anew = !decode::keeps_its_bytes(&parsed);
     let stage = |ride| staging.write(|out| decode::write(&content, anew.then_some(ride), out));
-    Ok(Ok(Some(Output {
+    Ok(Ok(Some(Conversion {
         files: parsed.rides.iter().map(stage).collect::<Result<_>>()?,
         format: anew.then_some(parsed.format),
         without_positions: parsed.rides.iter().filter(|ride| !ride.has_positions()).count(),
@@ -163,13 +185,13 @@ fn folder_beside(member: &Member) -> &Path {
     }
 }
 
-/// The input's name with `.gpx`, numbered if another file has it, and whether it is yet to be written.
+/// The input's name with `.gpx`, numbered if a different file has that name.
 fn choose_path(
     folder: &Path,
     member: &Member,
     gpx: &Path,
     chosen: &mut HashSet<String>,
-) -> Result<(Option<PathBuf>, bool)> {
+) -> Result<PathBuf> {
     let hash = Hash::of_file(gpx)?;
     let name =
         naming::safe_file_name(&format!("{}.gpx", naming::split_extension(member.file_name()).0));
@@ -177,9 +199,7 @@ fn choose_path(
         |path: &Path| path.is_file() && Hash::of_file(path).is_ok_and(|held| held == hash);
     let mut is_free =
         |path: &Path| !disk::is_taken(path) && chosen.insert(path.to_string_lossy().to_lowercase());
-    let path = folder.join(naming::first_free(&name, |name| {
+    Ok(folder.join(naming::first_free(&name, |name| {
         !holds_it(&folder.join(name)) && !is_free(&folder.join(name))
-    }));
-    let is_new = !disk::is_taken(&path);
-    Ok((Some(path), is_new))
+    })))
 }

@@ -1,26 +1,22 @@
 //! From a member to its rides, and from a ride to GPX bytes. `import` and `convert` share this.
 
 use super::member::{Member, Role};
-use crate::format::{self, Content, Format, Parsed, ReadError, Reader, write_gpx};
-use crate::library::catalog::{Strava, strava_url};
+use crate::format::{Content, Format, Parsed, ReadError, Reader, write_gpx};
+use crate::library::PendingRow;
+use crate::library::catalog::{ExportRow, Provider, strava_url};
 use crate::model::ride::Ride;
-use crate::model::sport::Sport;
 use anyhow::Result;
-use std::io::{self, Write};
-
-/// Whether there is any reason to read the member.
-pub fn is_worth_reading(member: &Member) -> bool {
-    member.role != Role::Unknown || member.looks_like_a_ride()
-}
+use std::io::Write;
 
 /// Whether the error only shows that the member never was a ride.
 pub fn is_no_loss(member: &Member, error: &ReadError) -> bool {
-    matches!(error, ReadError::NotAnActivity(_))
-        || (member.role == Role::MaybeDump
-            && matches!(
-                error,
-                ReadError::UnknownLogger(_) | ReadError::Foreign(_) | ReadError::Empty
-            ))
+    match error {
+        ReadError::NotAnActivity(_) => true,
+        ReadError::UnknownLogger(_) | ReadError::Foreign(_) | ReadError::Empty => {
+            member.role == Role::MaybeDump
+        }
+        _ => false,
+    }
 }
 
 /// Reads a member. A ride that will be written anew takes the name and sport of its row.
@@ -29,18 +25,23 @@ pub fn decode(member: &Member, content: &Content, reader: &Reader) -> Result<Par
     if !keeps_its_bytes(&parsed)
         && let ([ride], [row, ..]) = (&mut parsed.rides[..], &member.rows[..])
     {
-        ride.name = row.fields.name.clone().or(ride.name.take());
-        let file_knows_better = ride
-            .sport
-            .as_ref()
-            .is_some_and(|own| Sport::is_virtual(own) || !row.sport_is_understood);
-        if !file_knows_better {
-            ride.sport = row.fields.sport.clone().or(ride.sport.take());
-        }
+        describe(ride, row);
     }
     Ok(parsed)
 }
 
+fn describe(ride: &mut Ride, row: &PendingRow) {
+    if row.fields.name.is_some() {
+        ride.name.clone_from(&row.fields.name);
+    }
+    let file_knows_better =
+        ride.sport.as_ref().is_some_and(|own| own.is_virtual() || !row.sport_is_understood);
+    if row.fields.sport.is_some() && !file_knows_better {
+        ride.sport.clone_from(&row.fields.sport);
+    }
+}
+
+/// True for a sound GPX, which is kept as it is.
 pub fn keeps_its_bytes(parsed: &Parsed) -> bool {
     parsed.format == Format::Gpx && parsed.damage.is_none()
 }
@@ -54,29 +55,15 @@ pub fn write(content: &Content, ride: Option<&Ride>, out: &mut dyn Write) -> Res
 }
 
 /// A ride with no positions, for a row that has no file.
-pub fn placeholder(row: &Strava) -> Ride {
+pub fn placeholder(row: &ExportRow) -> Ride {
     Ride {
         name: row.name.clone(),
         sport: row.sport.clone(),
         time: row.start,
-        link: row.id.as_deref().map(strava_url),
+        link: match row.activity() {
+            Some((Provider::Strava, id)) => Some(strava_url(id)),
+            _ => None,
+        },
         ..Ride::default()
     }
-}
-
-/// Copies a member as it is stored, as far as it can be read.
-pub fn copy_stored(member: &Member, out: &mut dyn Write) -> io::Result<()> {
-    let mut written = Ok(());
-    // Whatever stops the reading has already been reported as the file's fault.
-    let _ = format::Source::read_with(&member.stored, &mut |bytes| {
-        let mut buffer = vec![0; 64 << 10];
-        while written.is_ok() {
-            match bytes.read(&mut buffer)? {
-                0 => break,
-                read => written = out.write_all(&buffer[..read]),
-            }
-        }
-        Ok(())
-    });
-    written
 }

@@ -1,9 +1,10 @@
 //! Listing what the sources hold: files, folders, zips and the zips inside them.
 
-use super::archive::{Allowance, Archive};
-use super::member::{Member, Role, Storage, extension};
-use super::strava;
-use crate::format;
+use super::archive::{Allowance, Archive, ZipEntry};
+use super::member::{Member, Role, extension};
+use super::providers;
+use super::storage::Storage;
+use crate::format::{self, ReadError, Source};
 use crate::library::{Stamp, catalog_path, layout};
 use crate::sys::hash::Hash;
 use crate::sys::monitor::Monitor;
@@ -28,7 +29,7 @@ fn open(source: &Path, monitor: &dyn Monitor) -> Result<Vec<Member>> {
         fs::read_dir(source)?;
         return Ok(sort_out(list_folder(source), None, 0, monitor));
     }
-    if name.eq_ignore_ascii_case(strava::CSV) {
+    if providers::is_summary(&name) {
         return open(disk::folder_of(source), monitor);
     }
     ensure!(metadata.is_file(), "it is neither a file nor a folder");
@@ -36,7 +37,7 @@ fn open(source: &Path, monitor: &dyn Monitor) -> Result<Vec<Member>> {
     (&file).take(4).read_to_end(&mut magic)?;
     if format::is_zip(&magic) {
         let mut allowance = Allowance::for_archive_of(metadata.len());
-        let members = Archive::open(file, &mut allowance)?.members(&label);
+        let members = list_archive(&Archive::open(file, &mut allowance)?, &label);
         return Ok(sort_out(members, Some(&mut allowance), 1, monitor));
     }
     let member = Member { role: Role::Ride, ..file_member(name.into_owned(), source, &metadata) };
@@ -71,7 +72,7 @@ fn list_folder(folder: &Path) -> Vec<Member> {
         }
         Err(error) => {
             let label = error.path().unwrap_or(folder).to_string_lossy().into_owned();
-            Some(broken(
+            Some(Member::broken(
                 label,
                 error.io_error().map_or_else(|| error.to_string(), ToString::to_string),
             ))
@@ -80,11 +81,20 @@ fn list_folder(folder: &Path) -> Vec<Member> {
     entries.filter_map(member).collect()
 }
 
-fn broken(label: String, cause: String) -> Member {
-    Member { role: Role::Ride, ..Member::new(label.clone(), label, Storage::Broken(cause)) }
+fn list_archive(archive: &Archive, label: &str) -> Vec<Member> {
+    let member = |entry: ZipEntry| {
+        let stored = if entry.is_bomb {
+            Storage::Broken(ReadError::bomb().to_string())
+        } else {
+            Storage::Zipped(archive.clone(), entry.index)
+        };
+        let label = format!("{label}/{}", entry.name);
+        Member { fingerprint: Some(entry.fingerprint), ..Member::new(entry.name, label, stored) }
+    };
+    archive.entries().map(member).collect()
 }
 
-/// Drops litter, joins any Strava export's rows to its files, and opens inner archives.
+/// Drops litter, joins any export's rows to its files, and opens inner archives.
 fn sort_out(
     mut members: Vec<Member>,
     mut allowance: Option<&mut Allowance>,
@@ -93,27 +103,26 @@ fn sort_out(
 ) -> Vec<Member> {
     let is_litter =
         |part: &str| part == "__MACOSX" || (part.starts_with('.') && part != "." && part != "..");
-    members.retain(|member| {
-        matches!(member.stored, Storage::Broken(_)) || !member.name.split('/').any(is_litter)
-    });
+    members.retain(|member| member.is_broken() || !member.name.split('/').any(is_litter));
     members.sort_by(|a, b| a.name.cmp(&b.name));
     mark_by_folder(&mut members);
+    providers::join(&mut members, monitor);
     let mut sorted = Vec::new();
-    for member in strava::join(members, monitor) {
+    for member in members {
         if extension(&member.name) != "zip" || !member.rows.is_empty() {
             sorted.push(member);
             continue;
         }
-        let mut own = Allowance::for_archive_of(format::Source::size_hint(&member.stored));
+        let mut own = Allowance::for_archive_of(member.stored.size_hint());
         let allowance = allowance.as_deref_mut().unwrap_or(&mut own);
         match open_inner(&member.stored, allowance, depth) {
             Ok(archive) => sorted.extend(sort_out(
-                archive.members(&member.label),
+                list_archive(&archive, &member.label),
                 Some(allowance),
                 depth + 1,
                 monitor,
             )),
-            Err(error) => sorted.push(broken(member.label, format!("{error:#}"))),
+            Err(error) => sorted.push(Member::broken(member.label, format!("{error:#}"))),
         }
     }
     sorted
@@ -130,21 +139,24 @@ fn open_inner(stored: &Storage, allowance: &mut Allowance, depth: usize) -> Resu
 /// Strava, Garmin and Wahoo keep planned routes in a folder beside that of the activities, and
 /// a device's other folders hold `.bin` files of maps and firmware.
 fn mark_by_folder(members: &mut [Member]) {
-    let beside = |member: &Member, folders: &[&str]| {
-        let name = format!("/{}", member.name.to_lowercase());
-        folders.iter().find_map(|folder| Some(name[..name.rfind(folder)?].to_owned()))
-    };
     let activities = ["/activities/", "/activities.csv", "/routes.csv", "/activity/", "/exports/"];
     let homes: HashSet<String> =
-        members.iter().filter_map(|member| beside(member, &activities)).collect();
+        members.iter().filter_map(|member| path_before(member, &activities)).collect();
+    if homes.is_empty() {
+        return;
+    }
     for member in members.iter_mut().filter(|member| member.role == Role::Ride) {
-        if beside(member, &["/routes/", "/courses/"]).is_some_and(|home| homes.contains(&home)) {
-            member.role = Role::Route;
-        } else if extension(&member.name) == "bin"
-            && beside(member, &activities).is_none()
-            && !homes.is_empty()
+        if path_before(member, &["/routes/", "/courses/"]).is_some_and(|home| homes.contains(&home))
         {
+            member.role = Role::Route;
+        } else if extension(&member.name) == "bin" && path_before(member, &activities).is_none() {
             member.role = Role::MaybeDump;
         }
     }
+}
+
+/// If a member's path holds one of `parts`, all that comes before it, in lower case.
+fn path_before(member: &Member, parts: &[&str]) -> Option<String> {
+    let name = format!("/{}", member.name.to_lowercase());
+    parts.iter().find_map(|part| Some(name[..name.rfind(part)?].to_owned()))
 }

@@ -1,11 +1,9 @@
 //! One file among the sources of an import, wherever it is stored.
 
-use super::archive::Archive;
-use crate::format::{self, Source};
-use crate::library::{Unconverted, WaitingRow as Row};
+use super::storage::Storage;
+use crate::format;
+use crate::library::PendingRow;
 use crate::sys::hash::Hash;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 
 pub struct Member {
     /// Its path within its source, with `/` between folders. It is never opened by this name.
@@ -16,18 +14,8 @@ pub struct Member {
     pub role: Role,
     /// Changes whenever the bytes do, and is known without reading them.
     pub fingerprint: Option<Hash>,
-    /// The rows of `activities.csv` that name it.
-    pub rows: Vec<Row>,
-}
-
-pub enum Storage {
-    File(PathBuf),
-    Zipped(Archive, usize),
-    Bytes(Vec<u8>),
-    /// A row of `activities.csv` with no file, and the hash that stands for one.
-    Nowhere(Hash),
-    /// An archive within a source that could not be opened, and why.
-    Broken(String),
+    /// The export's rows that name it.
+    pub rows: Vec<PendingRow>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +31,7 @@ pub enum Role {
 }
 
 impl Member {
+    /// Its role is guessed from its name.
     pub fn new(name: String, label: String, stored: Storage) -> Self {
         let role = match extension(&name).as_str() {
             "gpx" | "fit" | "tcx" | "bin" => Role::Ride,
@@ -52,17 +41,36 @@ impl Member {
         Self { name, label, stored, role, fingerprint: None, rows: Vec::new() }
     }
 
-    /// A file that an earlier import kept because it could not be converted.
-    pub fn waiting(file: &Unconverted, root: &Path) -> Self {
-        let path = root.join(&file.path);
-        let label = path.to_string_lossy().into_owned();
-        let member = Self::new(file.path.clone(), label, Storage::File(path));
-        Self { role: Role::Ride, rows: file.rows.clone(), ..member }
+    /// One that must be a ride, whatever it is called.
+    pub fn ride(name: String, label: String, stored: Storage) -> Self {
+        Self { role: Role::Ride, ..Self::new(name, label, stored) }
+    }
+
+    /// One that fails with this cause.
+    pub fn broken(label: String, cause: String) -> Self {
+        Self::ride(label.clone(), label, Storage::Broken(cause))
+    }
+
+    pub fn is_broken(&self) -> bool {
+        matches!(self.stored, Storage::Broken(_))
+    }
+
+    /// False if it stands for a row that has no file.
+    pub fn has_file(&self) -> bool {
+        !matches!(self.stored, Storage::Nowhere(_))
     }
 
     /// By its first bytes, whatever it is called.
     pub fn looks_like_a_ride(&self) -> bool {
         format::head_of(&self.stored).is_ok_and(|head| format::looks_like_a_ride(&head))
+    }
+
+    pub fn is_worth_reading(&self) -> bool {
+        self.role != Role::Unknown || self.looks_like_a_ride()
+    }
+
+    pub fn may_be_a_ride(&self) -> bool {
+        !self.is_broken() && self.is_worth_reading()
     }
 
     pub fn file_name(&self) -> &str {
@@ -79,28 +87,4 @@ pub fn extension(name: &str) -> String {
 pub fn without_gz(name: &str) -> String {
     let name = name.to_lowercase();
     name.strip_suffix(".gz").map(str::to_owned).unwrap_or(name)
-}
-
-impl Source for Storage {
-    fn read_with(
-        &self,
-        reading: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
-        match self {
-            Self::File(path) => path.read_with(reading),
-            Self::Zipped(archive, index) => archive.read_entry(*index, reading),
-            Self::Bytes(bytes) => bytes.read_with(reading),
-            Self::Nowhere(_) => reading(&mut io::empty()),
-            Self::Broken(cause) => Err(io::Error::other(cause.clone())),
-        }
-    }
-
-    fn size_hint(&self) -> u64 {
-        match self {
-            Self::File(path) => path.size_hint(),
-            Self::Zipped(archive, index) => archive.entry_size(*index),
-            Self::Bytes(bytes) => bytes.size_hint(),
-            Self::Nowhere(_) | Self::Broken(_) => 0,
-        }
-    }
 }

@@ -11,11 +11,18 @@ use std::path::{Path, PathBuf};
 
 pub struct Placement {
     root: PathBuf,
-    /// By folder, the names in use in lower case, since some disks ignore case, with their spelling.
+    /// The names in use in each folder. They are looked up in lower case, as some disks ignore case.
     names: HashMap<&'static str, HashMap<String, String>>,
     arrivals: Vec<(Staged, String)>,
     /// Placeholders that real files take the place of.
     pub superseded: Vec<PathBuf>,
+}
+
+/// Where in the library a file is kept.
+pub struct Kept {
+    pub path: String,
+    /// False if the same bytes were there already.
+    pub is_new: bool,
 }
 
 impl Placement {
@@ -36,20 +43,15 @@ impl Placement {
         self.add(layout::GPX, staged, name)
     }
 
-    /// Puts a GPX where the placeholder for it is.
-    pub fn supersede(&mut self, staged: Staged, path: &str) {
+    /// Puts a GPX where the placeholder for it is, and returns that path.
+    pub fn supersede(&mut self, staged: Staged, path: &str) -> String {
         self.superseded.push(path.into());
         self.arrivals.push((staged, path.to_owned()));
+        path.to_owned()
     }
 
-    /// Keeps a file under its own name, unless the folder has it already. Returns its path, and
-    /// whether it is new.
-    pub fn keep(
-        &mut self,
-        folder: &'static str,
-        staged: Staged,
-        name: &str,
-    ) -> Result<(String, bool)> {
+    /// Keeps a file under its own name, unless the folder has it already.
+    pub fn keep(&mut self, folder: &'static str, staged: Staged, name: &str) -> Result<Kept> {
         let hash = Hash::of_file(&staged.0)?;
         let name = naming::safe_file_name(name);
         let (stem, extension) = naming::split_extension(&name);
@@ -58,7 +60,7 @@ impl Placement {
         for name in [name.clone()].into_iter().chain(naming::variants(&distinct)) {
             let Some(spelling) = self.names.entry(folder).or_default().get(&name.to_lowercase())
             else {
-                return Ok((self.add(folder, staged, name), true));
+                return Ok(Kept { path: self.add(folder, staged, name), is_new: true });
             };
             let path = format!("{folder}/{spelling}");
             let arriving = self
@@ -68,7 +70,7 @@ impl Placement {
                 .map(|(staged, _)| staged.0.clone());
             let holder = arriving.unwrap_or_else(|| self.root.join(&path));
             if holder.is_file() && Hash::of_file(&holder).is_ok_and(|held| held == hash) {
-                return Ok((path, false));
+                return Ok(Kept { path, is_new: false });
             }
         }
         anyhow::bail!("no name is free for {name}")

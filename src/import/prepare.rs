@@ -1,9 +1,12 @@
 //! The parallel stage of an import: each member read, converted, measured and staged.
 
 use super::decode;
-use super::member::{Member, Role, Storage};
+use super::member::{Member, Role};
 use super::staging::{Staged, Staging};
-use crate::format::{Content, Format, ReadError, Reader, Source, round_as_written, write_gpx};
+use super::storage::Storage;
+use crate::format::{
+    Content, Format, Parsed, ReadError, Reader, Source, round_as_written, write_gpx,
+};
 use crate::library::RideFile;
 use crate::model::ride::{DeviceFigures, Ride};
 use crate::sys::hash::{Hash, Hasher};
@@ -28,13 +31,32 @@ pub struct Converted {
     /// What it was converted from, and a copy of that. `None` if the GPX is the source itself.
     pub original: Option<(Format, Staged)>,
     pub damage: Option<String>,
-    pub parts: Vec<Part>,
+    pub rides: Vec<StagedRide>,
 }
 
-pub struct Part {
+/// One ride of a source, with its GPX written and measured.
+pub struct StagedRide {
     pub gpx: Staged,
     pub file: RideFile,
     pub device: DeviceFigures,
+    pub is_course: bool,
+}
+
+impl Prepared {
+    /// The hash of the member's content, if it gave rides now or earlier.
+    pub fn source(&self) -> Option<Hash> {
+        match self {
+            Self::Known(source) | Self::Read(Converted { source, .. }) => Some(*source),
+            Self::Skipped | Self::Failed { .. } => None,
+        }
+    }
+
+    pub fn rides(&self) -> &[StagedRide] {
+        match self {
+            Self::Read(converted) => &converted.rides,
+            _ => &[],
+        }
+    }
 }
 
 pub struct Preparer<'a> {
@@ -48,85 +70,91 @@ pub struct Preparer<'a> {
 impl Preparer<'_> {
     /// An error is ours, such as a full disk, and ends the import. A file's fault is `Failed`.
     pub fn prepare(&self, member: &Member) -> Result<Prepared> {
-        let remembered =
-            member.fingerprint.and_then(|fingerprint| self.fingerprints.get(&fingerprint));
-        if let Some(source) = remembered.filter(|source| self.is_known(member, source)) {
-            return Ok(Prepared::Known(*source));
+        if let Some(source) = self.source_without_reading(member)
+            && self.is_known(member, &source)
+        {
+            return Ok(Prepared::Known(source));
         }
         if let (Storage::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) {
-            if self.is_known(member, source) {
-                return Ok(Prepared::Known(*source));
-            }
-            let parts = vec![self.write_anew(decode::placeholder(&row.fields))?];
-            return Ok(Prepared::Read(Converted {
-                source: *source,
-                original: None,
-                damage: None,
-                parts,
-            }));
+            let rides = vec![self.write_anew(decode::placeholder(&row.fields))?];
+            let converted = Converted { source: *source, original: None, damage: None, rides };
+            return Ok(Prepared::Read(converted));
         }
-        if !decode::is_worth_reading(member) {
+        if !member.is_worth_reading() {
             return Ok(Prepared::Skipped);
         }
         let content = match Content::load(&member.stored) {
-            Ok(content) if self.is_known(member, &content.hash) => {
-                return Ok(Prepared::Known(content.hash));
-            }
             Ok(content) => content,
             Err(error) => return self.fail(member, None, &error),
         };
-        let parsed = match decode::decode(member, &content, self.reader) {
-            Ok(parsed) => parsed,
-            Err(error) if decode::is_no_loss(member, &error) => return Ok(Prepared::Skipped),
-            Err(error) => return self.fail(member, Some(content.hash), &error),
-        };
-        let (original, parts) = if decode::keeps_its_bytes(&parsed) {
-            let as_it_is = |ride| {
-                let gpx = self.staging.write(|out| decode::write(&content, None, out))?;
-                Ok(Part {
-                    gpx,
-                    file: RideFile::of(ride, content.hash).with_zone(),
-                    device: DeviceFigures::default(),
-                })
-            };
-            (None, parsed.rides.into_iter().map(as_it_is).collect::<Result<_>>()?)
-        } else {
-            let parts = parsed
-                .rides
-                .into_iter()
-                .map(|ride| self.write_anew(ride))
-                .collect::<Result<_>>()?;
-            (Some((parsed.format, self.copy(member)?)), parts)
-        };
-        Ok(Prepared::Read(Converted {
-            source: content.hash,
-            original,
-            damage: parsed.damage,
-            parts,
-        }))
+        if self.is_known(member, &content.hash) {
+            return Ok(Prepared::Known(content.hash));
+        }
+        match decode::decode(member, &content, self.reader) {
+            Ok(parsed) => self.stage(member, &content, parsed).map(Prepared::Read),
+            Err(error) if decode::is_no_loss(member, &error) => Ok(Prepared::Skipped),
+            Err(error) => self.fail(member, Some(content.hash), &error),
+        }
+    }
+
+    fn source_without_reading(&self, member: &Member) -> Option<Hash> {
+        match member.stored {
+            Storage::Nowhere(source) => Some(source),
+            _ => self.fingerprints.get(&member.fingerprint?).copied(),
+        }
     }
 
     fn is_known(&self, member: &Member, source: &Hash) -> bool {
         member.role != Role::Route && self.known.contains(source)
     }
 
-    fn write_anew(&self, mut ride: Ride) -> Result<Part> {
+    fn stage(&self, member: &Member, content: &Content, parsed: Parsed) -> Result<Converted> {
+        let keeps_its_bytes = decode::keeps_its_bytes(&parsed);
+        let mut rides = Vec::new();
+        for ride in parsed.rides {
+            let staged = if keeps_its_bytes {
+                self.write_as_it_is(ride, content)
+            } else {
+                self.write_anew(ride)
+            };
+            rides.push(staged?);
+        }
+        let original =
+            if keeps_its_bytes { None } else { Some((parsed.format, self.copy(member)?)) };
+        Ok(Converted { source: content.hash, original, damage: parsed.damage, rides })
+    }
+
+    fn write_as_it_is(&self, ride: Ride, content: &Content) -> Result<StagedRide> {
+        let gpx = self.staging.write(|out| Ok(content.copy_to(out)?))?;
+        let file = RideFile::of(ride, content.hash).with_zone();
+        Ok(StagedRide { gpx, file, device: DeviceFigures::default(), is_course: false })
+    }
+
+    fn write_anew(&self, mut ride: Ride) -> Result<StagedRide> {
         round_as_written(&mut ride);
         let mut hasher = Hasher::default();
         let gpx = self.staging.write(|out| Ok(write_gpx(&ride, &mut hasher.watching(out))?))?;
-        Ok(Part { gpx, device: ride.device, file: RideFile::of(ride, hasher.finish()).with_zone() })
+        let (device, is_course) = (ride.device, ride.is_course);
+        let file = RideFile::of(ride, hasher.finish()).with_zone();
+        Ok(StagedRide { gpx, file, device, is_course })
     }
 
     fn copy(&self, member: &Member) -> Result<Staged> {
-        self.staging.write(|out| Ok(decode::copy_stored(member, out)?))
+        self.staging.write(|out| Ok(member.stored.copy_to(out)?))
     }
 
+    /// `source` is `None` if the member's bytes could not be loaded.
     fn fail(&self, member: &Member, source: Option<Hash>, error: &ReadError) -> Result<Prepared> {
-        let can_be_kept = (source.is_some() || !matches!(error, ReadError::Io(_)))
-            && member.stored.size_hint() <= limits::FILE_BYTES;
-        let copy = can_be_kept.then(|| self.copy(member)).transpose()?;
-        let of_copy = || Hash::of_file(&copy.as_ref()?.0).ok();
-        let source = source.or_else(of_copy).unwrap_or_default();
-        Ok(Prepared::Failed { source, cause: error.to_string(), copy })
+        let cause = error.to_string();
+        let cannot_be_opened = source.is_none() && matches!(error, ReadError::Io(_));
+        if cannot_be_opened || member.stored.size_hint() > limits::FILE_BYTES {
+            return Ok(Prepared::Failed { source: source.unwrap_or_default(), cause, copy: None });
+        }
+        let copy = self.copy(member)?;
+        let source = match source {
+            Some(source) => source,
+            None => Hash::of_file(&copy.0)?,
+        };
+        Ok(Prepared::Failed { source, cause, copy: Some(copy) })
     }
 }

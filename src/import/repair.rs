@@ -1,6 +1,7 @@
 //! What `doctor --fix` mends.
 
-use super::{bring_in, gather};
+use super::gather::gather;
+use super::pipeline::bring_in;
 use crate::format::Reader;
 use crate::library::{Library, layout};
 use crate::model::wording::counted;

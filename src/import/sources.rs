@@ -1,6 +1,6 @@
 //! The sources of an import or a conversion. One that cannot be opened does not stop the others.
 
-use super::Member;
+use super::member::Member;
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
 use std::path::{Path, PathBuf};

@@ -46,7 +46,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 pub use store::Store;
 pub use stored_track::StoredTrack;
-pub use unconverted::{Unconverted, WaitingRow};
+pub use unconverted::{PendingRow, Unconverted};
 pub use walk::{Stamp, Unreadable};
 pub use writer::{Writer, save_setting};
 

@@ -1,6 +1,6 @@
 //! The files in `originals/` that gave no ride. Every import tries them again.
 
-use super::catalog::Strava;
+use super::catalog::ExportRow;
 use crate::library::jsonl::{self, Version};
 use crate::library::layout;
 use crate::sys::disk;
@@ -16,14 +16,14 @@ pub struct Unconverted {
     /// Within the library.
     pub path: String,
     pub cause: String,
-    /// Strava's fields, waiting for the ride.
-    pub rows: Vec<WaitingRow>,
+    /// The export's rows, which wait for the ride.
+    pub rows: Vec<PendingRow>,
 }
 
-/// One activity as an export describes it.
+/// An export's row that has not yet been given to a ride.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct WaitingRow {
-    pub fields: Strava,
+pub struct PendingRow {
+    pub fields: ExportRow,
     /// False for a word in a language that we do not know, which the file's sport then beats.
     pub sport_is_understood: bool,
 }

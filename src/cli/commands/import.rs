@@ -41,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         output::print_json(&report)?;
     } else {
         let mut lines = summary::lines(&report, if args.dry_run { "would add" } else { "added" });
-        lines.push(format!("{:<21}{}", "library", shown_path(&root).display()));
+        lines.push(summary::line("library", &shown_path(&root).to_string_lossy()));
         output::print_lines(lines)?;
     }
     refreshed.and(outcome).map(|()| (!report.has_new_failures()).into())

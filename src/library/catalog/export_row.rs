@@ -20,6 +20,19 @@ pub enum Provider {
     GoogleFit,
 }
 
+impl Provider {
+    /// As the catalog spells it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Strava => "strava",
+            Self::Garmin => "garmin",
+            Self::Runkeeper => "runkeeper",
+            Self::AppleHealth => "apple-health",
+            Self::GoogleFit => "google-fit",
+        }
+    }
+}
+
 /// One activity as one provider's export describes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

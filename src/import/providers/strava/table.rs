@@ -4,9 +4,9 @@
 //! move, and the rest keep their distance from the one that holds the file names.
 
 use super::dates::{self, DayOrder};
-use crate::format::table::{sniff_delimiter, table_rows};
-use crate::library::WaitingRow as Row;
-use crate::library::catalog::Strava;
+use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
+use crate::library::PendingRow;
+use crate::library::catalog::{ExportRow, Provider};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
 use crate::model::units;
@@ -24,13 +24,15 @@ const NAUTICAL_MILE: f64 = 1852.0;
 const YES: [&str; 10] =
     ["true", "1", "1.0", "wahr", "vrai", "waar", "verdadero", "vero", "verdadeiro", "истина"];
 
-pub struct Line {
+pub struct ListedActivity {
+    /// Its row's number, as a spreadsheet shows it.
     pub number: u64,
     pub file: Option<String>,
-    pub row: Row,
+    pub row: PendingRow,
 }
 
-struct Layout {
+/// What differs from one export's columns to another's.
+struct Columns {
     file: usize,
     in_english: bool,
     /// Only the oldest exports show their distance in metres.
@@ -39,7 +41,7 @@ struct Layout {
 }
 
 /// The activities, and the numbers of the rows after the header that are not activities.
-pub fn parse(table: &str) -> Result<(Vec<Line>, Vec<u64>), &'static str> {
+pub fn parse(table: &str) -> Result<(Vec<ListedActivity>, Vec<u64>), &'static str> {
     let mut records: Vec<StringRecord> =
         table_rows(table, sniff_delimiter(table)).flatten().collect();
     let first_filled =
@@ -68,11 +70,11 @@ pub fn parse(table: &str) -> Result<(Vec<Line>, Vec<u64>), &'static str> {
     if others.iter().chain(&rows).any(|(_, cells)| has_moved_columns(cells)) {
         return Err("its columns have been moved or deleted, so use the one from Strava's zip");
     }
-    let layout = Layout::of(header.map_or(&[], |(_, cells)| cells), &rows);
-    let lines = rows.iter().map(|(number, cells)| layout.line(*number, cells)).collect();
+    let columns = Columns::of(header.map_or(&[], |(_, cells)| cells), &rows);
+    let activities = rows.iter().map(|(number, cells)| columns.read(*number, cells)).collect();
     let after_header = header.map_or(0, |(number, _)| *number);
     let unread = others.iter().map(|(number, _)| *number).filter(|number| *number > after_header);
-    Ok((lines, unread.collect()))
+    Ok((activities, unread.collect()))
 }
 
 /// Whether a heading or a file name lies where no export puts it.
@@ -97,7 +99,7 @@ fn is_activity(cells: &[&str]) -> bool {
         && cells[ID].chars().all(is_figure)
 }
 
-impl Layout {
+impl Columns {
     fn of(header: &[&str], rows: &[(u64, Vec<&str>)]) -> Self {
         let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
         let names_a_file = |cell: &&str| {
@@ -131,14 +133,15 @@ impl Layout {
         }
     }
 
-    fn line(&self, number: u64, cells: &[&str]) -> Line {
+    fn read(&self, number: u64, cells: &[&str]) -> ListedActivity {
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
         let words = |column| non_blank(&cell(column).replace("\r\n", "\n"));
-        let figure = |column| self::number(cell(column), true);
+        let figure = |column| amount(cell(column), LoneMark::CommaGroups);
         let sport = Sport::parse(cell(SPORT));
         let elapsed_s = figure(ELAPSED);
         let commute = cell((self.file - 2).min(9)).to_lowercase();
-        let fields = Strava {
+        let fields = ExportRow {
+            provider: Provider::Strava,
             id: activity_id(cell(ID)),
             start: dates::parse(cell(DATE), self.day_order),
             name: words(NAME),
@@ -156,13 +159,13 @@ impl Layout {
             moving_s: figure(self.file + 4),
             climb_m: figure(self.file + 8),
             sport,
-            ..Strava::default()
+            ..ExportRow::default()
         };
         let file = words(self.file)
             .filter(|file| !file.starts_with('#'))
             .map(|file| file.replace('\\', "/"));
         let sport_is_understood = self.in_english || Sport::recognise(cell(SPORT)).is_some();
-        Line { number, file, row: Row { fields, sport_is_understood } }
+        ListedActivity { number, file, row: PendingRow { fields, sport_is_understood } }
     }
 
     /// The distance meant for display, whose unit depends on the sport.
@@ -174,11 +177,12 @@ impl Layout {
             Some("sail" | "sailing") => NAUTICAL_MILE,
             _ => units::KILOMETRE,
         };
-        let metres = units::to_places(number(cell, false)? * unit, 3);
+        let metres = units::to_places(amount(cell, LoneMark::Decimal)? * unit, 3);
         let too_fast = elapsed_s.is_some_and(|seconds| {
             seconds > 0.0 && metres / seconds > IMPOSSIBLE_M_PER_S && metres > 300_000.0
         });
-        if unit == units::METRE || too_fast { whole_metres(cell) } else { Some(metres) }
+        // A swim shows as `1,250` or `1.500`, also under a name for swimming that we do not know.
+        if unit == units::METRE || too_fast { amount(cell, LoneMark::Groups) } else { Some(metres) }
     }
 }
 
@@ -188,40 +192,15 @@ fn activity_id(cell: &str) -> Option<String> {
     (!cell.contains('E')).then(|| cell.chars().filter(char::is_ascii_digit).collect())
 }
 
-/// A swim's `1,250` or `1.500`.
-fn whole_metres(cell: &str) -> Option<f64> {
-    let grouped = cell.split(['.', ',']).skip(1).all(|group| group.len() == 3);
-    number(&if grouped { cell.replace(['.', ','], "") } else { cell.to_owned() }, false)
-}
-
-/// A figure with either decimal mark and any grouping. With `comma_may_group`, `1,250` is 1250.
-fn number(cell: &str, comma_may_group: bool) -> Option<f64> {
-    let cell = cell.replace(|c: char| c.is_whitespace() || c == '\'', "");
-    let plain = match cell.rfind(['.', ',']).map(|mark| cell.split_at(mark)) {
-        Some((whole, rest)) => {
-            let only_groups = whole.contains(&rest[..1])
-                || (comma_may_group
-                    && rest.starts_with(',')
-                    && rest.len() == 4
-                    && whole.len() <= 3
-                    && whole != "0");
-            format!(
-                "{}{}{}",
-                whole.replace(['.', ','], ""),
-                if only_groups { "" } else { "." },
-                &rest[1..]
-            )
-        }
-        None => cell,
-    };
-    plain.parse().ok().filter(|figure: &f64| (0.0..1e9).contains(figure))
+fn amount(cell: &str, lone_mark: LoneMark) -> Option<f64> {
+    local_number(cell, lone_mark).filter(|amount| (0.0..1e9).contains(amount))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn only_row(table: &str) -> Strava {
+    fn only_row(table: &str) -> ExportRow {
         let (mut lines, unread) = parse(table).unwrap();
         assert_eq!((lines.len(), unread), (1, vec![]));
         lines.remove(0).row.fields

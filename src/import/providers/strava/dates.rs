@@ -19,6 +19,11 @@ const MONTHS: [&[&str]; 12] = [
     &["dec", "dez", "dic", "déc", "des", "дек"],
 ];
 
+const BEFORE_NOON: &[&str] = &[" am ", " a m ", "午前", "上午", "凌晨", "清晨", "早上", "오전"];
+const AFTER_NOON: &[&str] = &[" pm ", " p m ", "午後", "下午", "中午", "傍晚", "오후"];
+/// From dusk to midnight, in Chinese.
+const NIGHT: &[&str] = &["晚上"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DayOrder {
     DayFirst,
@@ -61,10 +66,10 @@ pub fn parse(text: &str, order: Option<DayOrder>) -> Option<Timestamp> {
     };
     let part = |index: usize| clock.get(index).copied().unwrap_or(0);
     let spaced = format!(" {} ", words.join(" "));
-    let says = |marks: [&str; 4]| marks.iter().any(|mark| spaced.contains(mark));
+    let says = |marks: &[&str]| marks.iter().any(|mark| spaced.contains(mark));
     let hour = match part(0) {
-        hour @ ..12 if says([" pm ", " p m ", "午後", "下午"]) => hour + 12,
-        12 if says([" am ", " a m ", "午前", "上午"]) => 0,
+        hour @ ..12 if says(AFTER_NOON) || says(NIGHT) => hour + 12,
+        12 if says(BEFORE_NOON) || says(NIGHT) => 0,
         hour => hour,
     };
     let year = if year < 100 { year + 2000 } else { year };
@@ -100,6 +105,10 @@ mod tests {
             ("26 мая 2026\u{202F}г., 12:12:51", "2026-05-26T12:12:51Z"),
             ("2026/06/29 20:14:15", "2026-06-29T20:14:15Z"),
             ("2026年8月16日 下午9:01:41", "2026-08-16T21:01:41Z"),
+            ("2026年8月16日 晚上9:01:41", "2026-08-16T21:01:41Z"),
+            ("2026年8月16日 中午12:01:41", "2026-08-16T12:01:41Z"),
+            ("2026年8月16日 凌晨12:01:41", "2026-08-16T00:01:41Z"),
+            ("2026. 8. 16. 오후 9:01:41", "2026-08-16T21:01:41Z"),
         ] {
             assert_eq!(
                 parse(text, None).map(|time| time.to_string()).as_deref(),

@@ -1,0 +1,70 @@
+//! Where a member's bytes are.
+
+use super::archive::Archive;
+use crate::format::Source;
+use crate::model::time::Timestamp;
+use crate::sys::hash::Hash;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+pub enum Storage {
+    File(PathBuf),
+    /// The entry with this number.
+    Zipped(Archive, usize),
+    Bytes(Vec<u8>),
+    /// An export's row that has no file, and the hash that stands for one.
+    Nowhere(Hash),
+    /// A folder or archive within a source that could not be opened, and why.
+    Broken(String),
+}
+
+impl Storage {
+    /// When it was put in its zip.
+    pub fn zipped_at(&self) -> Option<Timestamp> {
+        match self {
+            Self::Zipped(archive, index) => archive.entry_date(*index),
+            _ => None,
+        }
+    }
+
+    /// Copies the bytes as they are stored, as far as they can be read.
+    pub fn copy_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut written = Ok(());
+        // Whatever stops the reading has already been reported as the file's fault.
+        let _ = self.read_with(&mut |bytes| {
+            let mut buffer = vec![0; 64 << 10];
+            while written.is_ok() {
+                match bytes.read(&mut buffer)? {
+                    0 => break,
+                    read => written = out.write_all(&buffer[..read]),
+                }
+            }
+            Ok(())
+        });
+        written
+    }
+}
+
+impl Source for Storage {
+    fn read_with(
+        &self,
+        reading: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match self {
+            Self::File(path) => path.read_with(reading),
+            Self::Zipped(archive, index) => archive.read_entry(*index, reading),
+            Self::Bytes(bytes) => bytes.read_with(reading),
+            Self::Nowhere(_) => reading(&mut io::empty()),
+            Self::Broken(cause) => Err(io::Error::other(cause.clone())),
+        }
+    }
+
+    fn size_hint(&self) -> u64 {
+        match self {
+            Self::File(path) => path.size_hint(),
+            Self::Zipped(archive, index) => archive.entry_size(*index),
+            Self::Bytes(bytes) => bytes.size_hint(),
+            Self::Nowhere(_) | Self::Broken(_) => 0,
+        }
+    }
+}
