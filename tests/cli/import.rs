@@ -239,7 +239,6 @@ fn the_csv_may_be_translated_saved_again_or_missing() {
     let named = "Été\tdeux\\nlignes\tride\t2100.0\n";
     for (csv, expected) in [
         (Some(format!("\u{FEFF}{french}").into_bytes()), named),
-        (Some(encoding_rs::WINDOWS_1252.encode(french).0.into_owned()), named),
         (Some(utf_16), named),
         (None, "TODO\t\tride\t2000.0\n"),
     ] {
@@ -250,4 +249,48 @@ fn the_csv_may_be_translated_saved_again_or_missing() {
         home.rides("import export").expect(0);
         assert_eq!(home.rides("list --fields name,description,sport,distance_m").stdout, expected);
     }
+}
+
+#[test]
+fn a_csv_that_is_not_utf_8_is_named_and_all_its_rows_are_read() {
+    let home = Home::new();
+    let csv = activities(&[&LANES.replace("Lanes", "Été")]);
+    home.write("export/activities.csv", encoding_rs::WINDOWS_1252.encode(&csv).0);
+    home.write("export/activities/900.gpx.gz", lanes());
+    home.rides("import export").expect(0).says("activities.csv: ").says("save it as UTF-8");
+    assert_eq!(home.rides("list --fields name,distance_m").stdout, "\u{FFFD}t\u{FFFD}\t2100.0\n");
+}
+
+#[test]
+fn names_in_an_old_windows_zip_are_code_page_437() {
+    let mut archive = zip(&[("cafX.fit", &fs::read(fixture("fit/clean.fit")).unwrap())]);
+    while let Some(at) = archive.windows(8).position(|bytes| bytes == b"cafX.fit") {
+        archive[at + 3] = 0x82;
+    }
+    let home = Home::new();
+    home.write("old.zip", archive);
+    home.rides("import old.zip").expect(0);
+    assert_eq!(home.files("rides/originals"), ["café.fit"]);
+}
+
+#[test]
+fn a_course_is_a_route_and_its_original_is_kept() {
+    for course in ["fit/course.fit", "tcx/course.tcx"] {
+        let home = Home::new();
+        for new_routes in [1, 0] {
+            let summary = home.run(["import", "--json", &fixture(course)]).expect(0).json();
+            assert_eq!((&summary["added"], &summary["routes"]), (&0.into(), &new_routes.into()));
+        }
+        assert_eq!(home.files("rides/routes"), ["bosworth-lanes.gpx"]);
+        let originals: Vec<_> = home.tree("rides/originals").into_values().collect();
+        assert_eq!(originals, [fs::read(fixture(course)).unwrap()]);
+    }
+}
+
+#[test]
+fn a_folder_with_no_rides_makes_no_library() {
+    let home = Home::new();
+    home.write("photos/summit.jpg", b"\xFF\xD8\xFF");
+    home.rides("import photos").expect(0).prints("1 file with no activity");
+    assert!(!home.path("rides").exists());
 }
