@@ -15,6 +15,9 @@ pub fn print_faults(report: &Report, root: Option<&Path>, console: &Console) {
             fault.file, fault.cause
         ));
     }
+    for fault in &report.garbled {
+        console.warn(&format!("{}: {}", fault.file, fault.cause));
+    }
     for failure in &report.failed {
         let mut message = format!("{}: {}", failure.file, failure.cause);
         if let (Some(root), Some(kept)) = (root, &failure.kept) {

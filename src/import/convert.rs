@@ -2,12 +2,13 @@
 
 use super::decode;
 use super::member::Member;
-use super::report::{Failure, Fault, Report};
+use super::report::{Failure, Report};
 use super::staging::{Staged, Staging};
 use super::storage::Storage;
 use crate::format::{Content, Format, ReadError, Reader};
 use crate::library::naming;
 use crate::model::ride::Ride;
+use crate::sys::decode::Undecodable;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use crate::sys::jobs::in_batches;
@@ -37,6 +38,7 @@ struct Conversion {
     /// `None` if the member was a sound GPX already.
     format: Option<Format>,
     damage: Option<String>,
+    undecodable: Option<Undecodable>,
     without_positions: usize,
 }
 
@@ -103,9 +105,7 @@ impl Delivery<'_> {
         conversion: Conversion,
         written: &mut impl FnMut(&Path),
     ) -> Result<()> {
-        if let Some(cause) = conversion.damage {
-            self.report.damaged.push(Fault { file: member.label.clone(), cause });
-        }
+        self.report.note_faults(&member.label, conversion.damage, conversion.undecodable);
         self.report.without_positions += conversion.without_positions;
         for Staged(gpx) in &conversion.files {
             if !self.put(member, gpx, written)? {
@@ -175,6 +175,7 @@ fn read(
         format: anew.then_some(parsed.format),
         without_positions: parsed.rides.iter().filter(|ride| !ride.has_positions()).count(),
         damage: parsed.damage,
+        undecodable: parsed.undecodable,
     })))
 }
 

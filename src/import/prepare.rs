@@ -9,6 +9,7 @@ use crate::format::{
 };
 use crate::library::RideFile;
 use crate::model::ride::{DeviceFigures, Ride};
+use crate::sys::decode::Undecodable;
 use crate::sys::hash::{Hash, Hasher};
 use crate::sys::limits;
 use anyhow::Result;
@@ -31,6 +32,7 @@ pub struct Converted {
     /// What it was converted from, and a copy of that. `None` if the GPX is the source itself.
     pub original: Option<(Format, Staged)>,
     pub damage: Option<String>,
+    pub undecodable: Option<Undecodable>,
     pub rides: Vec<StagedRide>,
 }
 
@@ -77,7 +79,13 @@ impl Preparer<'_> {
         }
         if let (Storage::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) {
             let rides = vec![self.write_anew(decode::placeholder(&row.fields))?];
-            let converted = Converted { source: *source, original: None, damage: None, rides };
+            let converted = Converted {
+                source: *source,
+                original: None,
+                damage: None,
+                undecodable: None,
+                rides,
+            };
             return Ok(Prepared::Read(converted));
         }
         if !member.is_worth_reading() {
@@ -121,7 +129,13 @@ impl Preparer<'_> {
         }
         let original =
             if keeps_its_bytes { None } else { Some((parsed.format, self.copy(member)?)) };
-        Ok(Converted { source: content.hash, original, damage: parsed.damage, rides })
+        Ok(Converted {
+            source: content.hash,
+            original,
+            damage: parsed.damage,
+            undecodable: parsed.undecodable,
+            rides,
+        })
     }
 
     fn write_as_it_is(&self, ride: Ride, content: &Content) -> Result<StagedRide> {

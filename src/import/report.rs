@@ -1,6 +1,7 @@
 //! What an import or a conversion did. The field names are those of `import --json`.
 
 use crate::format::Format;
+use crate::sys::decode::Undecodable;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 pub struct Report {
     pub added: usize,
     pub already_there: usize,
-    /// Rides already there whose fields from Strava changed.
+    /// Rides already there whose fields from an export changed.
     pub updated: usize,
     /// Rides left out because the rider had removed them.
     pub removed_earlier: usize,
@@ -20,6 +21,9 @@ pub struct Report {
     pub skipped: usize,
     pub damaged: Vec<Fault>,
     pub failed: Vec<Failure>,
+    /// Files that gave every point, but some of whose text did not decode.
+    #[serde(skip)]
+    pub garbled: Vec<Fault>,
 }
 
 #[derive(Debug, Serialize)]
@@ -38,6 +42,18 @@ pub struct Failure {
 }
 
 impl Report {
+    /// Notes what was wrong with a file that gave rides.
+    pub(super) fn note_faults(
+        &mut self,
+        file: &str,
+        damage: Option<String>,
+        undecodable: Option<Undecodable>,
+    ) {
+        let fault = |cause| Fault { file: file.to_owned(), cause };
+        self.damaged.extend(damage.map(fault));
+        self.garbled.extend(undecodable.map(|cause| fault(cause.to_string())));
+    }
+
     pub fn has_new_failures(&self) -> bool {
         self.failed.iter().any(|failure| !failure.failed_before)
     }

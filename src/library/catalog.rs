@@ -27,6 +27,9 @@ pub struct Entry {
     /// The GPX's own start, by which it is known after both a rename and an edit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Timestamp>,
+    /// When the GPX ends, by which a cropped copy is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end: Option<Timestamp>,
     /// The files that gave this ride, by their gunzipped bytes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<Hash>,

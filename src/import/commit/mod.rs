@@ -9,7 +9,7 @@ use super::ledger::{Incoming, Ledger};
 use super::member::{Member, Role};
 use super::placement::Placement;
 use super::prepare::{Converted, Prepared, StagedRide};
-use super::report::{Failure, Fault, Report};
+use super::report::{Failure, Report};
 use super::staging::Staged;
 use crate::library::catalog::Entry;
 use crate::library::{Record, RideFile, Writer, layout, naming};
@@ -125,7 +125,7 @@ impl<'a, 'w> Committer<'a, 'w> {
     }
 
     fn take(&mut self, member: &Member, converted: Converted) -> Result<()> {
-        let Converted { source, original, damage, rides } = converted;
+        let Converted { source, original, damage, undecodable, rides } = converted;
         let ride_count = rides.len();
         let (mut entries, mut installed, mut has_routes) = (Vec::new(), Vec::new(), false);
         for (part, ride) in rides.into_iter().enumerate() {
@@ -154,10 +154,8 @@ impl<'a, 'w> Committer<'a, 'w> {
             self.ledger.note_source(entry, source);
             entries.push(entry);
         }
-        if let Some(cause) = damage
-            && !installed.is_empty()
-        {
-            self.report.damaged.push(Fault { file: member.label.clone(), cause });
+        if !installed.is_empty() {
+            self.report.note_faults(&member.label, damage, undecodable);
         }
         if let Some((format, copy)) = original
             && (has_routes || !installed.is_empty())
