@@ -2,6 +2,7 @@
 
 use super::member::Member;
 use super::storage::Storage;
+use crate::library::jsonl::Version;
 use crate::library::{PendingRow, Unconverted};
 use crate::sys::hash::Hash;
 use anyhow::Result;
@@ -50,7 +51,7 @@ impl WaitingList {
     /// Adds a file whose copy is at `path` within the library.
     pub fn add(&mut self, source: Hash, path: String) {
         let (cause, rows) = (String::new(), Vec::new());
-        self.files.push(Unconverted { format: Default::default(), source, path, cause, rows });
+        self.files.push(Unconverted { format: Version::CURRENT, source, path, cause, rows });
     }
 
     /// Notes why a source failed, and holds its rows for it. Returns its copy's path, if it has one.

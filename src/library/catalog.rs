@@ -8,7 +8,7 @@ use crate::model::ride::DeviceFigures;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
-pub use export_row::{ExportRow, Provider};
+pub use export_row::{ExportRow, ExportRows, Provider};
 use serde::{Deserialize, Serialize};
 pub use states::{GearEdit, Removed};
 
@@ -49,15 +49,14 @@ pub struct Entry {
     /// True if its original is a course, from before those were imported as routes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub course: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub strava: Option<Strava>,
+    /// Format 1 had one row, under the key `strava`.
+    #[serde(default, alias = "strava", skip_serializing_if = "is_default")]
+    pub rows: ExportRows,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edits: Option<Box<Edits>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub removed: Option<Removed>,
 }
-
-pub type Strava = ExportRow;
 
 /// What the rider has set. It wins over everything else.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -104,7 +103,7 @@ impl Entry {
 
     /// A row for each provider that knows the ride, the most trusted first.
     pub fn rows(&self) -> &[ExportRow] {
-        self.strava.as_slice()
+        self.rows.as_slice()
     }
 
     pub fn row(&self, provider: Provider) -> Option<&ExportRow> {
@@ -113,7 +112,7 @@ impl Entry {
 
     /// Adds a row, in place of any from the same provider.
     pub fn set_row(&mut self, row: ExportRow) {
-        self.strava = Some(row);
+        self.rows.set(row);
     }
 
     pub fn strava_id(&self) -> Option<&str> {
