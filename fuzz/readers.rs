@@ -1,59 +1,30 @@
 //! Feeds the readers arbitrary bytes. `fuzz/run` builds it and seeds it with one format.
 
 #![no_main]
-#![allow(dead_code, unused_imports, reason = "only part of the program is built")]
 
-#[path = "../src/format/mod.rs"]
-mod format;
-#[path = "../src/geo/mod.rs"]
-mod geo;
-#[path = "../src/hash.rs"]
-mod hash;
-#[path = "../src/limits.rs"]
-mod limits;
-#[path = "../src/measure/mod.rs"]
-mod measure;
-#[path = "../src/platform.rs"]
-mod platform;
-#[path = "../src/ride.rs"]
-mod ride;
-#[path = "../src/sport.rs"]
-mod sport;
-#[path = "../src/text.rs"]
-mod text;
-#[path = "../src/time.rs"]
-mod time;
-#[path = "../src/units.rs"]
-mod units;
-
-// The table reader, with the two types that it fills.
-#[path = "../src/library"]
-mod library {
-    pub mod catalog;
-    mod jsonl;
-    mod layout;
-}
-#[path = "../src/disk.rs"]
-mod disk;
-#[path = "../src/import/strava"]
-mod strava {
-    mod dates;
-    mod row;
-    pub mod table;
-    pub use row::Row;
-}
+use rides::RideFile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let bytes = bytes.to_vec();
-    let parsed =
-        format::Content::load(&bytes).and_then(|content| format::read_without_gpsbabel(&content));
-    if matches!(parsed, Err(format::ReadError::Foreign(_))) {
-        let _ = strava::table::parse(&text::decode(&bytes));
-    }
-    for ride in parsed.into_iter().flat_map(|parsed| parsed.rides) {
-        let mut written = Vec::new();
-        format::write_gpx(&ride, &mut written).unwrap();
-        gpx::read(&written[..]).unwrap();
-        assert!(measure::measure(ride).1.track_distance_m.is_none_or(f64::is_finite));
+    if std::env::var_os("FUZZ_FORMAT").is_some_and(|format| format == "csv") {
+        read_as_an_export(bytes);
+    } else if let Ok(file) = RideFile::from_bytes(bytes) {
+        check(&file);
     }
 });
+
+/// Whatever is read can be measured, and written as a GPX that a strict reader accepts.
+fn check(file: &RideFile) {
+    for ride in file.rides() {
+        assert!(ride.track_distance_m.is_none_or(f64::is_finite));
+    }
+    let mut written = Vec::new();
+    file.write_gpx(&mut written).unwrap();
+    gpx::read(&written[..]).unwrap();
+}
+
+/// A bad table is a warning, never an error.
+fn read_as_an_export(table: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("activities.csv"), table).unwrap();
+    rides::convert([folder.path()], folder.path().join("out")).unwrap();
+}

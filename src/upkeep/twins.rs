@@ -48,7 +48,9 @@ pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result
     let (first, second) = (first.id.to_string(), second.id.to_string());
     for entry in writer.entries() {
         if entry.id == first || entry.id == second {
-            entry.edit(|edits| drop(edits.recording.take_if(|way| *way == TwinChoice::Separate)));
+            entry.edit(|edits| {
+                edits.recording.take_if(|way| *way == TwinChoice::Separate);
+            });
         }
         if entry.id == holder && !group.contains(&first) {
             entry.edit(|edits| edits.same_as = Some(first.clone()));

@@ -12,6 +12,7 @@ mod gpsbabel;
 mod histories;
 mod hostile;
 mod import;
+mod layers;
 mod like;
 mod map;
 mod migration;

@@ -14,8 +14,9 @@ const GREATEST_SHIFT_MS: i64 = 14 * 2 * HALF_HOUR_MS;
 const SLACK_MS: i64 = 120_000;
 /// Nobody rides a road twice and is within this of their earlier self all the way.
 const SAME_RECORDING: Agreement = Agreement { within_m: 25.0, most_misses: 2 };
-/// Over a shorter way, somebody might.
+/// Over a shorter way somebody might, and fewer points show no pace.
 const LEAST_DISTANCE_M: f64 = 1000.0;
+const LEAST_POINTS: usize = 25;
 const LEAST_LIKENESS: f64 = 0.95;
 /// Bounds the work where thousands of rides share a few hours.
 const MOST_COMPARED: usize = 32;
@@ -73,6 +74,7 @@ fn look_alike(a: &Record, b: &Record) -> bool {
     };
     let (own, other) = (a.figures(), b.figures());
     own.track_distance_m >= Some(LEAST_DISTANCE_M)
+        && own.points.min(other.points) >= LEAST_POINTS
         && are_alike(own.track_distance_m, other.track_distance_m)
         && are_alike(own.elapsed_s, other.elapsed_s)
         && own.bounds.zip(other.bounds).is_some_and(|(own, other)| own.intersects(&other))

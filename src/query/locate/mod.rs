@@ -59,6 +59,11 @@ impl<'a> Locator<'a> {
         Self { root, library: None, lone_ride: None, monitor }
     }
 
+    /// For a caller that has no library at all, and so no saved places.
+    pub fn without_library(monitor: &'a dyn Monitor) -> Self {
+        Self::at(PathBuf::new(), monitor)
+    }
+
     /// With no library, a name that several places share means the one nearest to this ride.
     pub fn with_lone_ride(self, bounds: Option<Bounds>) -> Self {
         Self { lone_ride: bounds, ..self }
@@ -173,6 +178,7 @@ impl Locator<'_> {
     pub fn config(&self) -> Result<Cow<'_, Config>> {
         match self.library {
             Some(library) => Ok(Cow::Borrowed(library.config())),
+            None if !self.root.is_dir() => Ok(Cow::Owned(Config::default())),
             None => Config::load(&self.root).map(Cow::Owned),
         }
     }
