@@ -1,10 +1,37 @@
 //! Height gained, without the noise of an altimeter.
 
+use super::heights::is_cliff;
+use crate::model::ride::Point;
+
 /// A rise counts, whole, once it reaches this, and ends when the road has fallen this far.
 const HYSTERESIS_M: f64 = 3.0;
 
+/// The climb of points, each with the metres ridden to it. `None` if none has a height.
+pub fn total<'a>(steps: impl Iterator<Item = (&'a Point, Option<f64>)>) -> Option<f64> {
+    let (mut climb, mut previous) = (Climb::default(), None);
+    for (point, ridden_m) in steps {
+        if ridden_m.is_none() {
+            climb.interrupt();
+        }
+        if point.elevation_m.is_some() {
+            if previous.replace(point).is_some_and(|previous| is_cliff(previous, point)) {
+                climb.interrupt();
+            }
+            climb.add(point.elevation_m);
+        }
+    }
+    climb.total
+}
+
+/// The climb over unbroken heights.
+pub fn over(heights: &[f64]) -> f64 {
+    let mut climb = Climb::default();
+    heights.iter().for_each(|height| climb.add(Some(*height as f32)));
+    climb.total.unwrap_or(0.0)
+}
+
 #[derive(Default)]
-pub struct Climb {
+struct Climb {
     total: Option<f64>,
     last_elevation: Option<f32>,
     rising: bool,
@@ -13,7 +40,7 @@ pub struct Climb {
 }
 
 impl Climb {
-    pub fn add(&mut self, elevation_m: Option<f32>) {
+    fn add(&mut self, elevation_m: Option<f32>) {
         let Some(elevation) = elevation_m else { return };
         let total = self.total.get_or_insert(0.0);
         let Some(last) = self.last_elevation.replace(elevation) else { return };
@@ -29,13 +56,8 @@ impl Climb {
     }
 
     /// Height gained before the next point was not ridden.
-    pub fn interrupt(&mut self) {
+    fn interrupt(&mut self) {
         self.last_elevation = None;
-    }
-
-    /// `None` if no point had an elevation.
-    pub fn total(&self) -> Option<f64> {
-        self.total
     }
 }
 
@@ -43,21 +65,15 @@ impl Climb {
 mod tests {
     use super::*;
 
-    fn climb(elevations: &[f32]) -> f64 {
-        let mut climb = Climb::default();
-        elevations.iter().for_each(|elevation| climb.add(Some(*elevation)));
-        climb.total().unwrap()
-    }
-
     #[test]
     fn noise_is_not_climb_and_a_rise_counts_from_dip_to_summit() {
-        assert_eq!(climb(&[10.0, 12.0, 10.0, 12.0, 10.0]), 0.0);
-        assert_eq!(climb(&[10.0, 9.0, 11.0, 13.0, 11.0, 14.0]), 5.0);
-        assert_eq!(climb(&[10.0, 20.0, 15.0, 17.0, 14.0, 18.0, 0.0]), 14.0);
+        assert_eq!(over(&[10.0, 12.0, 10.0, 12.0, 10.0]), 0.0);
+        assert_eq!(over(&[10.0, 9.0, 11.0, 13.0, 11.0, 14.0]), 5.0);
+        assert_eq!(over(&[10.0, 20.0, 15.0, 17.0, 14.0, 18.0, 0.0]), 14.0);
     }
 
     #[test]
     fn a_level_step_does_not_hide_a_descent() {
-        assert_eq!(climb(&[0.0, 10.0, 10.0, 8.0, 8.0, 6.0, 10.0]), 14.0);
+        assert_eq!(over(&[0.0, 10.0, 10.0, 8.0, 8.0, 6.0, 10.0]), 14.0);
     }
 }

@@ -1,12 +1,11 @@
 //! Points that jump out and back faster than anyone rides.
 
-use super::GAP_M;
+use super::{GAP_M, LONGEST_BURST};
 use crate::geo::Ruler;
 use crate::model::ride::Point;
 use std::ops::Range;
 
-const SPIKE_M_PER_S: f64 = 40.0;
-const LONGEST_BURST: usize = 10;
+pub const SPIKE_M_PER_S: f64 = 40.0;
 
 pub fn remove(segments: &mut [Vec<Point>]) {
     let find_all = |least_jump_m| -> Vec<_> {

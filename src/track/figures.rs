@@ -1,0 +1,119 @@
+//! What a cleaned track measures.
+
+use super::moving::MovingClock;
+use super::{Track, clock, driven};
+use crate::geo::{Bounds, LatLon, Ruler};
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Raise this with any change to how a track is cleaned or measured, so that indexes are rebuilt.
+pub const FIGURES_VERSION: i32 = 1;
+
+/// A rider within this of the start has not yet left it.
+const WAITING_M: f64 = 100.0;
+
+/// What a ride's points alone give.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    pub start: Option<Timestamp>,
+    pub elapsed_s: Option<f64>,
+    pub moving_s: Option<f64>,
+    pub track_distance_m: Option<f64>,
+    pub climb_m: Option<f64>,
+    pub points: usize,
+    /// Of track points, route points and waypoints.
+    pub bounds: Option<Bounds>,
+    /// The first and last positions.
+    pub ends: Option<(LatLon, LatLon)>,
+    /// The bits of [`crate::model::ride::Sensors::present`], over all points.
+    pub sensors: u8,
+    /// The average over time, as are `power_w` and `cadence_rpm`.
+    pub heart_rate_bpm: Option<f64>,
+    pub power_w: Option<f64>,
+    pub cadence_rpm: Option<f64>,
+    /// The position that lies farthest from the first.
+    pub farthest: Option<LatLon>,
+    pub lowest_m: Option<f64>,
+    pub highest_m: Option<f64>,
+    /// True if the file held its track more than once. The figures count it once.
+    pub repeats: bool,
+    /// True if the altimeter was too noisy to trust, so that the climb is a rough estimate.
+    pub noisy_heights: bool,
+    /// The stretches, in metres along the track, kept up at a car's speed with no descent to
+    /// explain it.
+    pub driven: Vec<Range<f64>>,
+    /// The time before the rider left the start, and after they reached the end.
+    pub wait_at_start_s: f64,
+    pub wait_at_end_s: f64,
+}
+
+impl Figures {
+    /// All but the figures that cleaning finds. `legs` has the metres ridden to each point.
+    pub(super) fn of(track: &Track, legs: &[Option<f64>]) -> Self {
+        let counted = if track.segments.is_empty() {
+            std::slice::from_ref(&track.waypoints)
+        } else {
+            &track.segments[..]
+        };
+        let mut positions = counted.iter().flatten().map(|point| point.position);
+        let ends = positions.next().map(|first| (first, positions.next_back().unwrap_or(first)));
+        let steps = || track.points().zip(legs.iter().copied());
+        let mut moving = MovingClock::default();
+        steps().for_each(|(point, ridden_m)| moving.advance(point, ridden_m));
+        let elapsed_s = clock::elapsed_seconds(track.points());
+        let heights = || track.points().filter_map(|point| point.elevation_m);
+        let readings = track.readings();
+        Self {
+            start: counted.iter().flatten().find_map(|point| point.time),
+            elapsed_s,
+            moving_s: elapsed_s.map(|elapsed_s| moving.seconds.min(elapsed_s)),
+            track_distance_m: ends.map(|_| legs.iter().flatten().fold(0.0, |sum, leg| sum + leg)),
+            points: counted.iter().map(Vec::len).sum(),
+            bounds: Bounds::around(track.points().chain(&track.waypoints).map(|at| at.position)),
+            ends,
+            sensors: (track.points().chain(&track.samples))
+                .fold(0, |bits, point| bits | point.sensors.present()),
+            heart_rate_bpm: readings.heart_rate_bpm.map(|spread| spread.average),
+            power_w: readings.power_w.map(|spread| spread.average),
+            cadence_rpm: readings.cadence_rpm.map(|spread| spread.average),
+            farthest: farthest(track),
+            lowest_m: heights().reduce(f32::min).map(f64::from),
+            highest_m: heights().reduce(f32::max).map(f64::from),
+            driven: driven::find(steps()),
+            wait_at_start_s: wait_s(track.points()).unwrap_or(0.0),
+            wait_at_end_s: wait_s(track.points().rev()).unwrap_or(0.0),
+            ..Self::default()
+        }
+    }
+}
+
+/// Compared on a plane at the first position, which keeps the order at a ride's distances.
+fn farthest(track: &Track) -> Option<LatLon> {
+    let first = track.points().next()?.position;
+    let ruler = Ruler::at(first.lat);
+    let mut farthest = (first, 0.0);
+    for point in track.points() {
+        let (east, north) = ruler.offset(first, point.position);
+        let squared = east * east + north * north;
+        if squared > farthest.1 {
+            farthest = (point.position, squared);
+        }
+    }
+    Some(farthest.0)
+}
+
+/// How long the points stay near the first of them. `None` if they never leave it.
+fn wait_s<'a>(points: impl Iterator<Item = &'a Point>) -> Option<f64> {
+    let mut timed = points.filter_map(|point| Some((point.position, point.time?)));
+    let (end, since) = timed.next()?;
+    let (mut ruler, mut until) = (Ruler::at(end.lat), since);
+    for (position, time) in timed {
+        if ruler.distance(end, position) > WAITING_M {
+            return Some(until.seconds_since(since).abs());
+        }
+        until = time;
+    }
+    None
+}

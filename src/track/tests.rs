@@ -1,0 +1,210 @@
+//! Each kind of dirty recording, made from one clean ride whose figures are known.
+
+use super::*;
+use crate::geo::LatLon;
+use crate::model::time::{DAY_S, Timestamp};
+
+const START: i64 = 1_686_385_800;
+/// A degree of longitude at the equator.
+const DEGREE_M: f64 = 111_319.490_793;
+
+/// So many metres east along the equator, at a second of the ride.
+pub(crate) fn at(metres: f64, second: i64, height: f64) -> Point {
+    Point {
+        time: Some(Timestamp::from_seconds(START + second)),
+        elevation_m: Some(height as f32),
+        ..Point::at(LatLon::new(0.0, 10.0 + metres / DEGREE_M))
+    }
+}
+
+/// 2,000 m in 400 s, rising by 40 m.
+fn clean() -> Vec<Point> {
+    (0..=80).map(|step| at(step as f64 * 25.0, step * 5, 200.0 + step as f64 / 2.0)).collect()
+}
+
+fn figures(segments: Vec<Vec<Point>>) -> Figures {
+    measure(Ride { segments, ..Ride::default() }).1
+}
+
+#[track_caller]
+fn assert_as_clean(segments: Vec<Vec<Point>>) -> Figures {
+    let found = figures(segments);
+    assert_eq!(found.start, Some(Timestamp::from_seconds(START)));
+    assert_eq!((found.elapsed_s, found.moving_s), (Some(400.0), Some(400.0)));
+    assert_eq!(found.track_distance_m.map(f64::round), Some(2000.0));
+    assert!((39.0..=40.0).contains(&found.climb_m.unwrap()), "{:?}", found.climb_m);
+    assert_eq!(found.ends, Some((clean()[0].position, clean()[80].position)));
+    assert_eq!(found.farthest, Some(clean()[80].position));
+    found
+}
+
+fn changed(change: impl FnOnce(&mut Vec<Point>)) -> Vec<Vec<Point>> {
+    let mut points = clean();
+    change(&mut points);
+    vec![points]
+}
+
+#[test]
+fn a_clean_ride_is_left_alone() {
+    let found = assert_as_clean(vec![clean()]);
+    assert!(!found.repeats && !found.noisy_heights && found.driven.is_empty());
+    let (track, _) = measure(Ride { segments: vec![clean()], ..Ride::default() });
+    assert_eq!(track.segments, [clean()]);
+}
+
+#[test]
+fn a_held_position_is_not_a_stop_but_a_long_one_is() {
+    let held = |second: i64| Point { time: at(0.0, second, 0.0).time, ..clean()[second as usize / 5] };
+    assert_as_clean(vec![(0..=400).map(held).collect()]);
+
+    let with_stop = |second: i64| at((second.min(100) + (second - 130).max(0)) as f64 * 5.0, second, 0.0);
+    assert_eq!(figures(vec![(0..=200).step_by(5).map(with_stop).collect()]).moving_s, Some(170.0));
+}
+
+#[test]
+fn a_first_or_last_fix_from_elsewhere_was_not_ridden() {
+    assert_as_clean(changed(|points| points.insert(0, at(-600.0, 0, 200.0))));
+    assert_as_clean(changed(|points| points.insert(0, at(30_000.0, -900, 200.0))));
+    assert_as_clean(changed(|points| points.push(at(9000.0, 401, 240.0))));
+    assert_as_clean(vec![vec![at(30_000.0, -5, 200.0)], clean()]);
+    let remembered = (-90..0).map(|second| at(-5000.0, second, 90.0));
+    assert_as_clean(vec![remembered.chain(clean()).collect()]);
+}
+
+#[test]
+fn a_gap_that_could_be_ridden_is_kept_even_at_the_start() {
+    let found = figures(changed(|points| points.insert(0, at(-3000.0, -600, 200.0))));
+    assert_eq!(found.track_distance_m.map(f64::round), Some(5000.0));
+}
+
+#[test]
+fn wild_times_are_forgotten() {
+    for leap in [7168 * DAY_S, DAY_S, 600, -600, -DAY_S] {
+        assert_as_clean(changed(|points| points[4].time = at(0.0, leap, 0.0).time));
+        assert_as_clean(changed(|points| {
+            (40..43).for_each(|index| points[index].time = at(0.0, 200 + leap, 0.0).time);
+        }));
+    }
+    let last = figures(changed(|points| points[80].time = at(0.0, 30 * DAY_S, 0.0).time));
+    assert_eq!((last.elapsed_s, last.points), (Some(395.0), 81));
+    let first = figures(changed(|points| points[0].time = at(0.0, 30 * DAY_S, 0.0).time));
+    assert_eq!((first.elapsed_s, first.points), (Some(395.0), 81));
+}
+
+#[test]
+fn records_left_from_another_day_do_not_count() {
+    for metres in [0.0, -4000.0] {
+        let stale = (0..3).map(|second| at(metres, second - 6 * DAY_S, 200.0));
+        assert_as_clean(vec![stale.chain(clean()).collect()]);
+    }
+}
+
+#[test]
+fn a_tour_keeps_its_nights_and_a_slow_tracker_its_ends() {
+    let next_day = (0..=80).map(|step| at(2000.0 + step as f64 * 25.0, DAY_S + step * 5, 240.0));
+    let tour = figures(vec![clean().into_iter().chain(next_day).collect()]);
+    assert_eq!((tour.elapsed_s, tour.moving_s), (Some(86_800.0), Some(800.0)));
+    let daily = (0..20).map(|day| at(day as f64 * 90_000.0, day * DAY_S, 0.0));
+    assert_eq!(figures(vec![daily.collect()]).elapsed_s, Some(19.0 * 86_400.0));
+}
+
+#[test]
+fn points_and_segments_are_put_in_order() {
+    assert_as_clean(changed(|points| points.reverse()));
+    assert_as_clean(clean().into_iter().map(|point| vec![point]).collect());
+    assert_as_clean(clean().into_iter().rev().map(|point| vec![point]).collect());
+    assert_as_clean(vec![clean()[40..].to_vec(), clean()[..=40].to_vec()]);
+}
+
+#[test]
+fn a_repeated_track_counts_once() {
+    assert!(assert_as_clean(vec![clean(), clean(), clean()]).repeats);
+    assert!(assert_as_clean(vec![[clean(), clean()].concat()]).repeats);
+    assert!(assert_as_clean(vec![[&clean()[..50], &clean()[20..]].concat()]).repeats);
+}
+
+#[test]
+fn a_clock_put_back_is_not_a_repeat() {
+    let onwards = (1..=80).map(|step| at(2000.0 + step as f64 * 25.0, step * 5 - 3200, 240.0));
+    let found = figures(vec![clean().into_iter().chain(onwards).collect()]);
+    assert_eq!((found.repeats, found.track_distance_m.map(f64::round)), (false, Some(4000.0)));
+}
+
+#[test]
+fn heights_from_before_calibration_and_glitches_are_dropped() {
+    for (index, height) in [(0, -500.0), (0, 0.0), (30, 900.0), (80, 0.0)] {
+        let found = assert_as_clean(changed(|points| points[index].elevation_m = Some(height)));
+        assert!(found.lowest_m >= Some(200.0) && found.highest_m <= Some(240.0));
+    }
+    let recalibrated = changed(|points| {
+        points[40..].iter_mut().for_each(|at| at.elevation_m = at.elevation_m.map(|m| m + 150.0));
+    });
+    assert_as_clean(recalibrated);
+}
+
+#[test]
+fn only_a_noisy_altimeter_is_smoothed() {
+    // Two hills of 150 m in 20 km.
+    let hills = |noise_m: f64| {
+        let mut random = fastrand::Rng::with_seed(1);
+        let point = |second: i64| {
+            let hill = 75.0 - 75.0 * (second as f64 / 2000.0 * std::f64::consts::TAU).cos();
+            at(second as f64 * 5.0, second, hill + (random.f64() - 0.5) * noise_m)
+        };
+        figures(vec![(0..=4000).map(point).collect()])
+    };
+    for (noise_m, is_noisy) in [(0.0, false), (1.0, false), (6.0, true), (20.0, true)] {
+        let found = hills(noise_m);
+        assert_eq!(found.noisy_heights, is_noisy, "{noise_m}");
+        assert!((found.climb_m.unwrap() - 300.0).abs() < 15.0, "{noise_m}: {:?}", found.climb_m);
+    }
+}
+
+#[test]
+fn a_cars_speed_is_noticed_unless_a_descent_explains_it() {
+    // 3 km at 18 km/h, then 6 km at 72 km/h.
+    let ride = |slope: f64| {
+        let point = |second: i64| {
+            let fast_m = (second - 600).max(0) as f64 * 20.0;
+            at(second.min(600) as f64 * 5.0 + fast_m, second, 900.0 + fast_m * slope)
+        };
+        figures(vec![(0..=900).map(point).collect()]).driven
+    };
+    let found: Vec<_> = ride(0.0).iter().map(|at| (at.start.round(), at.end.round())).collect();
+    assert_eq!(found, [(3000.0, 9000.0)]);
+    assert!(ride(-0.07).is_empty());
+}
+
+#[test]
+fn waits_at_the_ends_are_timed() {
+    let found = figures(changed(|points| {
+        points.insert(0, at(0.0, -600, 200.0));
+        points.push(at(2000.0, 4000, 240.0));
+    }));
+    // The first and last 100 m take 15 or 20 s more.
+    assert!((615.0..=620.0).contains(&found.wait_at_start_s));
+    assert!((3615.0..=3620.0).contains(&found.wait_at_end_s));
+}
+
+#[test]
+fn any_points_at_all_give_sound_figures() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..500 {
+        let mut points = clean();
+        for _ in 0..random.usize(..30) {
+            let (index, scale) = (random.usize(..points.len()), 10_f64.powf(random.f64() * 6.0));
+            let wild = at(scale * (random.f64() - 0.5), (scale * (random.f64() - 0.5)) as i64, scale);
+            match random.u8(..6) {
+                0 => points[index].time = wild.time.filter(|_| random.bool()),
+                1 => points[index].position = wild.position,
+                2 => points[index].elevation_m = wild.elevation_m.filter(|_| random.bool()),
+                3 => points[index..].reverse(),
+                4 => points.truncate(index + 1),
+                _ => points.extend_from_within(index..points.len().min(index + 40)),
+            }
+        }
+        let found = figures(points.chunks(random.usize(1..200)).map(<[_]>::to_vec).collect());
+        assert!(found.points > 0 && found.moving_s <= found.elapsed_s);
+        assert!(found.climb_m.is_none_or(|metres| metres >= 0.0));
+    }
+}
