@@ -104,3 +104,41 @@ pub fn join(outline: &Outline, packed: &[Vec<u8>]) -> Track {
     }
     geometry
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::track::{FIGURES_VERSION, measure, tests::dirty_rides};
+    use std::path::Path;
+    use xxhash_rust::xxh3::Xxh3;
+
+    const FIXTURES: [&str; 8] = [
+        "fit/sensors.fit",
+        "fit/timer-stop-is-a-break.fit",
+        "gpx/few-times.gpx",
+        "gpx/route-only.gpx",
+        "gpx/spike-burst.gpx",
+        "gpx/times-start-in-1970.gpx",
+        "gpx/train-in-the-middle.gpx",
+        "gpx/waypoints-only.gpx",
+    ];
+
+    /// An index that outlived a change of rule would go on giving the old figures.
+    #[test]
+    fn what_the_index_keeps_changes_only_with_its_version() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+        let fixtures = FIXTURES.map(|name| crate::format::read_as_one(&folder.join(name)).unwrap());
+        let mut digest = Xxh3::new();
+        for ride in fixtures.into_iter().chain(dirty_rides()) {
+            let (track, figures) = measure(ride);
+            // Rounded, because the last digits of a sine differ between platforms.
+            digest.update(format!("{figures:.2?}").as_bytes());
+            digest.update(&cut(&track).1.concat());
+        }
+        assert_eq!(
+            (FIGURES_VERSION, digest.digest()),
+            (1, 17_871_063_663_013_701_364),
+            "the figures have changed: raise FIGURES_VERSION, then record both numbers here"
+        );
+    }
+}

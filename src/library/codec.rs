@@ -1,18 +1,23 @@
 //! Points packed into about five bytes each: positions to a centimetre, heights to a decimetre.
+//! A heart rate takes one byte more, and the other sensors are left out.
 //!
 //! A rider's speed barely changes from one point to the next, so each value is stored as a
 //! variable-length difference from where the last two predict it.
 
 use crate::geo::{LatLon, from_e7, to_e7};
-use crate::model::ride::Point;
+use crate::model::ride::{Point, Sensors};
 use crate::model::time::Timestamp;
 use crate::sys::varint::{put, take, unzigzag, zigzag};
+
+const WHOLE_SECONDS: u8 = 1;
+const HAS_PULSE: u8 = 2;
 
 pub fn encode(points: &[Point]) -> Vec<u8> {
     let whole_seconds =
         points.iter().filter_map(|point| point.time).all(|time| time.millis() % 1000 == 0);
     let mut bytes = Vec::with_capacity(points.len() * 6 + 24);
-    bytes.push(u8::from(whole_seconds));
+    let has_pulse = points.iter().any(|point| point.sensors.heart_rate_bpm.is_some());
+    bytes.push(u8::from(whole_seconds) * WHOLE_SECONDS + u8::from(has_pulse) * HAS_PULSE);
     let [mut lat, mut lon, mut clock, mut height] = [Predictor::default(); 4];
     for point in points {
         put(&mut bytes, lat.residual(to_e7(point.position.lat).into()));
@@ -24,6 +29,9 @@ pub fn encode(points: &[Point]) -> Vec<u8> {
         let decimetres =
             point.elevation_m.map(|metres| (metres * 10.0 + 0.5_f32.copysign(metres)) as i64);
         put(&mut bytes, decimetres.map_or(0, |decimetres| height.residual(decimetres) + 1));
+        if has_pulse {
+            bytes.push(point.sensors.heart_rate_bpm.unwrap_or(0));
+        }
     }
     bytes.shrink_to_fit();
     bytes
@@ -37,8 +45,8 @@ pub fn decode(bytes: &[u8], points: &mut Vec<Point>) {
 
 /// One at a time, for a search that may end early.
 pub fn decoded(bytes: &[u8]) -> impl Iterator<Item = Point> {
-    let (&whole_seconds, mut rest) = bytes.split_first().unwrap_or((&0, &[]));
-    let tick_ms = if whole_seconds == 1 { 1000 } else { 1 };
+    let (&flags, mut rest) = bytes.split_first().unwrap_or((&0, &[]));
+    let tick_ms = if flags & WHOLE_SECONDS != 0 { 1000 } else { 1 };
     let [mut lat, mut lon, mut clock, mut height] = [Predictor::default(); 4];
     std::iter::from_fn(move || {
         rest.first()?;
@@ -46,10 +54,12 @@ pub fn decoded(bytes: &[u8]) -> impl Iterator<Item = Point> {
         let lon = from_e7(lon.value(take(&mut rest)) as i32);
         let ticks = take(&mut rest).checked_sub(1).map(|residual| clock.value(residual));
         let decimetres = take(&mut rest).checked_sub(1).map(|residual| height.value(residual));
+        let bpm = if flags & HAS_PULSE != 0 { *rest.split_off_first()? } else { 0 };
         Some(Point {
+            position: LatLon { lat, lon },
             time: ticks.map(|ticks| Timestamp::from_millis(ticks.wrapping_mul(tick_ms))),
             elevation_m: decimetres.map(|decimetres| decimetres as f32 / 10.0),
-            ..Point::at(LatLon { lat, lon })
+            sensors: Sensors { heart_rate_bpm: (bpm > 0).then_some(bpm), ..Sensors::default() },
         })
     })
 }
@@ -97,6 +107,10 @@ mod tests {
                     Timestamp::from_millis(random.i64(-4_000_000_000..4_000_000_000) * tick)
                 }),
                 elevation_m: random.bool().then(|| f32::from(random.i16(..)) / 10.0),
+                sensors: Sensors {
+                    heart_rate_bpm: (round % 3 == 0 && random.bool()).then(|| random.u8(1..)),
+                    ..Sensors::default()
+                },
                 ..Point::at(LatLon::new(
                     from_e7(random.i32(-900_000_000..=900_000_000)),
                     from_e7(random.i32(-1_800_000_000..=1_800_000_000)),

@@ -29,7 +29,7 @@ impl<'a> StoredTrack<'a> {
         Ok(points)
     }
 
-    /// All the points that count, without their sensors.
+    /// All the points that count, with no sensor but the heart rate.
     pub fn geometry(self) -> Result<Track> {
         Ok(chunk::join(&self.file.outline, &self.packed(0..self.chunks().len())?))
     }

@@ -31,14 +31,14 @@ pub struct Town {
 
 impl Details {
     pub fn of(ride: &Record) -> Result<Self> {
-        let geometry = geometry_with_sensors(ride)?;
+        let (geometry, sensors) = track_and_readings(ride)?;
         let profile = Profile::of(&geometry.segments);
         let strava_id = ride.strava_id().filter(|id| id.parse::<u64>().is_ok());
         Ok(Self {
             speed_m_per_s: ride.speed_m_per_s().map(super::thousandths),
             lowest_m: profile.as_ref().map(|profile| hundredths(profile.lowest_m)),
             highest_m: profile.as_ref().map(|profile| hundredths(profile.highest_m)),
-            sensors: geometry.readings(),
+            sensors,
             towns: if ride.is_virtual() { Vec::new() } else { towns(&geometry) },
             strava_url: strava_id.map(strava_url),
             profile,
@@ -46,12 +46,16 @@ impl Details {
     }
 }
 
-/// The index holds no sensor readings, so a ride that has some is read from its file.
-fn geometry_with_sensors(ride: &Record) -> Result<Track> {
+/// The index lacks most sensor readings, so a ride that has some is read from its file.
+fn track_and_readings(ride: &Record) -> Result<(Track, Readings)> {
     if ride.figures().sensors == 0 {
-        return ride.track().geometry();
+        return Ok((ride.track().geometry()?, Readings::default()));
     }
-    Ok(measure(ride.whole_ride()?).0)
+    let mut whole = ride.whole_ride()?;
+    let samples = std::mem::take(&mut whole.samples);
+    let (track, _) = measure(whole);
+    let readings = track.readings(&samples);
+    Ok((track, readings))
 }
 
 fn towns(track: &Track) -> Vec<Town> {

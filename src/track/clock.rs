@@ -85,7 +85,7 @@ fn count_stale(times: &[Timestamp], direction: f64) -> usize {
         let next_step_s = rest[1].seconds_since(rest[0]).abs();
         step_s < -WILD_S || step_s > STALE_S.max(next_step_s * 100.0)
     };
-    (1..=LONGEST_BURST.min(times.len() / 4)).rev().find(is_stale).unwrap_or(0)
+    (1..=LONGEST_BURST.min(times.len().saturating_sub(4) / 4)).rev().find(is_stale).unwrap_or(0)
 }
 
 fn timed(segments: &mut [Vec<Point>]) -> (Vec<&mut Point>, Vec<Timestamp>) {

@@ -51,7 +51,7 @@ pub struct Figures {
 
 impl Figures {
     /// All but the figures that cleaning finds. `legs` has the metres ridden to each point.
-    pub(super) fn of(track: &Track, legs: &[Option<f64>]) -> Self {
+    pub(super) fn of(track: &Track, legs: &[Option<f64>], samples: &[Point]) -> Self {
         let counted = if track.segments.is_empty() {
             std::slice::from_ref(&track.waypoints)
         } else {
@@ -64,7 +64,7 @@ impl Figures {
         steps().for_each(|(point, ridden_m)| moving.advance(point, ridden_m));
         let elapsed_s = clock::elapsed_seconds(track.points());
         let heights = || track.points().filter_map(|point| point.elevation_m);
-        let readings = track.readings();
+        let readings = track.readings(samples);
         Self {
             start: counted.iter().flatten().find_map(|point| point.time),
             elapsed_s,
@@ -73,7 +73,7 @@ impl Figures {
             points: counted.iter().map(Vec::len).sum(),
             bounds: Bounds::around(track.points().chain(&track.waypoints).map(|at| at.position)),
             ends,
-            sensors: (track.points().chain(&track.samples))
+            sensors: (track.points().chain(samples))
                 .fold(0, |bits, point| bits | point.sensors.present()),
             heart_rate_bpm: readings.heart_rate_bpm.map(|spread| spread.average),
             power_w: readings.power_w.map(|spread| spread.average),

@@ -16,10 +16,11 @@ mod sensors;
 mod spikes;
 mod strays;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use figures::{FIGURES_VERSION, Figures};
 pub use leg::{GAP_M, Leg, by_distance, stretches};
+pub use moving::MovingClock;
 pub use passes::{PassFinder, Visit, comes_within};
 pub use profile::Profile;
 pub use runs::{Runs, in_runs};
@@ -37,8 +38,6 @@ pub struct Track {
     /// The track's segments or, with no track, the routes. None is empty.
     pub segments: Vec<Vec<Point>>,
     pub waypoints: Vec<Point>,
-    /// Sensor readings taken with no position.
-    pub samples: Vec<Point>,
 }
 
 /// Cleans a ride's points, and measures those that count.
@@ -50,6 +49,7 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
     if segments.is_empty() {
         segments = std::mem::take(&mut routes);
         clock::forget_unset_times(&mut segments);
+        spikes::remove(&mut segments);
     } else {
         order::join_lone_points(&mut segments);
         repeats = mend_times(&mut segments);
@@ -58,7 +58,8 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
     }
     heights::forget_outliers(&mut segments);
     let legs = ridden_legs(&segments);
-    let climb_of = |lines: &[Vec<Point>]| climb::total(lines.iter().flatten().zip(legs.iter().copied()));
+    let climb_of =
+        |lines: &[Vec<Point>]| climb::total(lines.iter().flatten().zip(legs.iter().copied()));
     let mut climb_m = climb_of(&segments);
     let noisy_heights = noise::smooth_if_noisy(&mut segments, &legs, climb_m.unwrap_or(0.0));
     if noisy_heights {
@@ -67,8 +68,9 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
 
     let waypoints = ride.waypoints.into_iter().map(|waypoint| waypoint.point);
     let waypoints = waypoints.filter(|point| point.position.is_fix()).collect();
-    let track = Track { segments, waypoints, samples };
-    let mut figures = Figures { climb_m, repeats, noisy_heights, ..Figures::of(&track, &legs) };
+    let track = Track { segments, waypoints };
+    let mut figures =
+        Figures { climb_m, repeats, noisy_heights, ..Figures::of(&track, &legs, &samples) };
     let route_bounds = Bounds::around(routes.iter().flatten().map(|point| point.position));
     figures.bounds = figures.bounds.into_iter().chain(route_bounds).reduce(Bounds::union);
     if figures.points == 0 {
@@ -100,7 +102,7 @@ fn mend_times(segments: &mut Vec<Vec<Point>>) -> bool {
 }
 
 /// The metres ridden to each point from the one before. `None` after a break or a lift.
-fn ridden_legs(segments: &[Vec<Point>]) -> Vec<Option<f64>> {
+pub fn ridden_legs(segments: &[Vec<Point>]) -> Vec<Option<f64>> {
     let mut ruler = Ruler::default();
     let mut legs = Vec::with_capacity(segments.iter().map(Vec::len).sum());
     for segment in segments {
@@ -116,13 +118,14 @@ impl Track {
         self.segments.iter().flatten()
     }
 
-    pub fn readings(&self) -> Readings {
+    /// What the sensors read along the track and in `samples`, which have no position.
+    pub fn readings(&self, samples: &[Point]) -> Readings {
         let has_reading = |point: &&Point| point.sensors.present() != 0;
         let moment = |point: &Point| (point.time, point.sensors);
-        if self.samples.is_empty() {
+        if samples.is_empty() {
             return Readings::of(self.points().filter(has_reading).map(moment));
         }
-        let all = self.points().chain(&self.samples);
+        let all = self.points().chain(samples);
         let mut moments: Vec<_> = all.filter(has_reading).map(moment).collect();
         moments.sort_by_key(|(time, _)| *time);
         Readings::of(moments.into_iter())

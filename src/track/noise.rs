@@ -4,7 +4,9 @@
 //! its height in them. So the noise is the climb that light smoothing takes away, per kilometre.
 
 use super::climb;
+use super::heights::is_cliff;
 use crate::model::ride::Point;
+use crate::model::units::to_places;
 use std::ops::Range;
 
 /// Heights are compared and smoothed at even steps of this length.
@@ -19,10 +21,8 @@ const LEAST_NOISE_M: f64 = 30.0;
 const FEWEST_HEIGHTS: usize = 100;
 const SPARSEST_M: f64 = 100.0;
 /// The window grows with the noise: this many metres for each metre of noise in a kilometre.
-const WINDOW_PER_NOISE: f64 = 25.0;
-const WINDOW_M: Range<f64> = 300.0..700.0;
-/// Heights are smoothed across a break, unless the track resumes farther away than this.
-const RESUMES_NEARBY_M: f64 = 200.0;
+const WINDOW_PER_NOISE: f64 = 20.0;
+const WINDOW_M: Range<f64> = 200.0..600.0;
 
 /// Smooths the heights if they are noisy, and returns whether they were. `legs` has the metres
 /// ridden to each point, and `climb_m` is the climb as recorded.
@@ -32,62 +32,59 @@ pub fn smooth_if_noisy(segments: &mut [Vec<Point>], legs: &[Option<f64>], climb_
     if climb_m < least_noise_m {
         return false;
     }
-    let mut pieces = pieces(segments, legs);
-    let heights: usize = pieces.iter().map(Vec::len).sum();
-    if heights < FEWEST_HEIGHTS || length_m > heights as f64 * SPARSEST_M {
+    let heights = joined_up(segments.iter().flatten().zip(legs));
+    if heights.len() < FEWEST_HEIGHTS || length_m > heights.len() as f64 * SPARSEST_M {
         return false;
     }
-    let grids: Vec<_> = pieces.iter().map(|piece| at_even_steps(piece)).collect();
-    let kept_m: f64 = grids.iter().map(|grid| climb::over(&smoothed(grid, LIGHT_WINDOW_M))).sum();
-    let noise_m = climb_m - kept_m;
+    let grid = at_even_steps(&heights);
+    let noise_m = climb_m - climb::over(&smoothed(&grid, LIGHT_WINDOW_M));
     if noise_m < least_noise_m.max(climb_m * NOISY_SHARE) {
         return false;
     }
     let noise_m_per_km = noise_m * 1000.0 / length_m;
     let window_m = (noise_m_per_km * WINDOW_PER_NOISE).clamp(WINDOW_M.start, WINDOW_M.end);
-    for (piece, grid) in pieces.iter_mut().zip(grids) {
-        let (grid, start_m) = (smoothed(&grid, window_m), piece[0].along_m);
-        for height in piece {
-            let steps = (height.along_m - start_m) / STEP_M;
-            let at = |index: usize| grid[index.min(grid.len() - 1)];
-            let (from, to) = (at(steps as usize), at(steps as usize + 1));
-            *height.metres = ((from + (to - from) * steps.fract()) * 100.0).round() as f32 / 100.0;
-        }
+    let grid = smoothed(&grid, window_m);
+    let recorded = segments.iter_mut().flatten().filter_map(|point| point.elevation_m.as_mut());
+    for (metres, height) in recorded.zip(&heights) {
+        let steps = (height.along_m - heights[0].along_m) / STEP_M;
+        let at = |index: usize| grid[index.min(grid.len() - 1)];
+        let (from, to) = (at(steps as usize), at(steps as usize + 1));
+        let correction = from + (to - from) * steps.fract() - height.metres;
+        *metres = to_places(f64::from(*metres) + correction, 2) as f32;
     }
     true
 }
 
-struct Height<'a> {
+struct Height {
     along_m: f64,
-    metres: &'a mut f32,
+    metres: f64,
 }
 
-/// The heights, cut wherever the rider got somewhere else without riding. No piece is empty.
-fn pieces<'a>(segments: &'a mut [Vec<Point>], legs: &[Option<f64>]) -> Vec<Vec<Height<'a>>> {
-    let (mut pieces, mut piece) = (Vec::new(), Vec::with_capacity(legs.len()));
-    let (mut along_m, mut previous) = (0.0, None);
-    for (point, leg) in segments.iter_mut().flatten().zip(legs) {
-        let from = previous.replace(point.position);
-        along_m += leg.unwrap_or(0.0);
-        if leg.is_none()
-            && from.is_some_and(|from| crate::geo::distance(from, point.position) > RESUMES_NEARBY_M)
-        {
-            pieces.push(std::mem::take(&mut piece));
+/// Each height, less the steps that are not climb: those at breaks, lifts and cliffs.
+fn joined_up<'a>(steps: impl Iterator<Item = (&'a Point, &'a Option<f64>)>) -> Vec<Height> {
+    let mut heights: Vec<Height> = Vec::new();
+    let (mut along_m, mut shift_m, mut previous) = (0.0, 0.0, None);
+    for (point, leg) in steps {
+        match leg {
+            Some(metres) => along_m += metres,
+            None => previous = None,
         }
-        piece.extend(point.elevation_m.as_mut().map(|metres| Height { along_m, metres }));
+        let Some(metres) = point.elevation_m.map(f64::from) else { continue };
+        if previous.replace(point).is_none_or(|previous| is_cliff(previous, point)) {
+            shift_m = heights.last().map_or(0.0, |last| last.metres - metres);
+        }
+        heights.push(Height { along_m, metres: metres + shift_m });
     }
-    pieces.push(piece);
-    pieces.retain(|piece| !piece.is_empty());
-    pieces
+    heights
 }
 
 fn at_even_steps(heights: &[Height]) -> Vec<f64> {
-    let mut grid = vec![f64::from(*heights[0].metres)];
+    let mut grid = vec![heights[0].metres];
     let mut next_m = heights[0].along_m + STEP_M;
     for (a, b) in heights.iter().zip(&heights[1..]) {
         while next_m <= b.along_m {
             let fraction = (next_m - a.along_m) / (b.along_m - a.along_m);
-            grid.push(f64::from(*a.metres) + f64::from(*b.metres - *a.metres) * fraction);
+            grid.push(a.metres + (b.metres - a.metres) * fraction);
             next_m += STEP_M;
         }
     }

@@ -7,15 +7,32 @@ use crate::model::ride::Point;
 const LEAST_JUMP_M: f64 = 100.0;
 /// Nobody sets off, or comes to a stop, at 90 km/h.
 const JUMP_M_PER_S: f64 = 25.0;
+/// A stray this close in time to the ride was part of the recording, with only its position wrong.
+const SAME_RECORDING_S: f64 = 10.0;
 
 pub fn remove(segments: &mut Vec<Vec<Point>>) {
     let leading = count(segments.iter().flatten());
-    segments.iter_mut().flatten().take(leading).for_each(|point| *point = Point::default());
+    set_aside(segments.iter_mut().flatten(), leading);
     let total: usize = segments.iter().map(Vec::len).sum();
     let trailing = count(segments.iter().flatten().rev().take(total - leading));
-    segments.iter_mut().flatten().rev().take(trailing).for_each(|point| *point = Point::default());
+    set_aside(segments.iter_mut().flatten().rev(), trailing);
     if leading + trailing > 0 {
         super::keep_fixes(segments);
+    }
+}
+
+/// Takes the position from the first `count` points. Those from the same recording move to the
+/// true end of the ride, which so keeps the start that its device gave it.
+fn set_aside<'a>(mut points: impl Iterator<Item = &'a mut Point>, count: usize) {
+    let strays: Vec<_> = points.by_ref().take(count).collect();
+    let Some(end) = points.next() else { return };
+    for stray in strays {
+        let apart_s = stray.time.zip(end.time).map(|(a, b)| a.seconds_since(b).abs());
+        if apart_s.is_some_and(|seconds| seconds <= SAME_RECORDING_S) {
+            (stray.position, stray.elevation_m) = (end.position, None);
+        } else {
+            *stray = Point::default();
+        }
     }
 }
 
@@ -30,7 +47,7 @@ fn count<'a>(points: impl Iterator<Item = &'a Point> + Clone) -> usize {
     let Some(last) = candidates.iter().rposition(|(_, jumps)| *jumps) else { return 0 };
     // Where the jumping goes on, it is how the track was made.
     let after = &legs[last + 1..];
-    if after.len() < 2 || after.iter().filter(|(_, jumps)| *jumps).count() * 4 > after.len() {
+    if after.len() < 4 || after.iter().filter(|(_, jumps)| *jumps).count() * 4 > after.len() {
         return 0;
     }
     legs[last].0 + 1

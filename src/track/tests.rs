@@ -54,10 +54,12 @@ fn a_clean_ride_is_left_alone() {
 
 #[test]
 fn a_held_position_is_not_a_stop_but_a_long_one_is() {
-    let held = |second: i64| Point { time: at(0.0, second, 0.0).time, ..clean()[second as usize / 5] };
+    let held =
+        |second: i64| Point { time: at(0.0, second, 0.0).time, ..clean()[second as usize / 5] };
     assert_as_clean(vec![(0..=400).map(held).collect()]);
 
-    let with_stop = |second: i64| at((second.min(100) + (second - 130).max(0)) as f64 * 5.0, second, 0.0);
+    let with_stop =
+        |second: i64| at((second.min(100) + (second - 130).max(0)) as f64 * 5.0, second, 0.0);
     assert_eq!(figures(vec![(0..=200).step_by(5).map(with_stop).collect()]).moving_s, Some(170.0));
 }
 
@@ -65,10 +67,12 @@ fn a_held_position_is_not_a_stop_but_a_long_one_is() {
 fn a_first_or_last_fix_from_elsewhere_was_not_ridden() {
     assert_as_clean(changed(|points| points.insert(0, at(-600.0, 0, 200.0))));
     assert_as_clean(changed(|points| points.insert(0, at(30_000.0, -900, 200.0))));
-    assert_as_clean(changed(|points| points.push(at(9000.0, 401, 240.0))));
-    assert_as_clean(vec![vec![at(30_000.0, -5, 200.0)], clean()]);
+    assert_as_clean(changed(|points| points.push(at(9000.0, 420, 240.0))));
+    assert_as_clean(vec![vec![at(30_000.0, -20, 200.0)], clean()]);
     let remembered = (-90..0).map(|second| at(-5000.0, second, 90.0));
-    assert_as_clean(vec![remembered.chain(clean()).collect()]);
+    let found = figures(vec![remembered.chain(clean()).collect()]);
+    assert_eq!((found.elapsed_s, found.lowest_m), (Some(410.0), Some(200.0)));
+    assert_eq!(found.bounds, figures(vec![clean()]).bounds);
 }
 
 #[test]
@@ -186,25 +190,41 @@ fn waits_at_the_ends_are_timed() {
     assert!((3615.0..=3620.0).contains(&found.wait_at_end_s));
 }
 
-#[test]
-fn any_points_at_all_give_sound_figures() {
+/// Rides with every fault at random, the same on each call.
+pub(crate) fn dirty_rides() -> impl Iterator<Item = Ride> {
     let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..500 {
-        let mut points = clean();
-        for _ in 0..random.usize(..30) {
-            let (index, scale) = (random.usize(..points.len()), 10_f64.powf(random.f64() * 6.0));
-            let wild = at(scale * (random.f64() - 0.5), (scale * (random.f64() - 0.5)) as i64, scale);
-            match random.u8(..6) {
+    (0..300).map(move |_| {
+        let (noise_m, leg_m) = (random.f64().powi(3) * 30.0, random.f64() * 120.0);
+        let point = |step: i64| {
+            at(step as f64 * leg_m, step * 5, 200.0 + step as f64 + random.f64() * noise_m)
+        };
+        let mut points: Vec<Point> = (0..150).map(point).collect();
+        for _ in 0..random.u8(..12) {
+            let index = random.u32(..points.len() as u32) as usize;
+            let scale = f64::from(10_u32.pow(random.u32(..7)));
+            let wild =
+                at(scale * (random.f64() - 0.5), (scale * (random.f64() - 0.5)) as i64, scale);
+            match random.u8(..7) {
                 0 => points[index].time = wild.time.filter(|_| random.bool()),
                 1 => points[index].position = wild.position,
                 2 => points[index].elevation_m = wild.elevation_m.filter(|_| random.bool()),
                 3 => points[index..].reverse(),
                 4 => points.truncate(index + 1),
+                5 => points[index].position = points[index.saturating_sub(1)].position,
                 _ => points.extend_from_within(index..points.len().min(index + 40)),
             }
         }
-        let found = figures(points.chunks(random.usize(1..200)).map(<[_]>::to_vec).collect());
+        let segments = points.chunks(random.u32(1..300) as usize).map(<[_]>::to_vec).collect();
+        Ride { segments, ..Ride::default() }
+    })
+}
+
+#[test]
+fn any_points_at_all_give_sound_figures() {
+    for ride in dirty_rides() {
+        let (track, found) = measure(ride);
         assert!(found.points > 0 && found.moving_s <= found.elapsed_s);
         assert!(found.climb_m.is_none_or(|metres| metres >= 0.0));
+        assert!(track.segments.iter().all(|segment| !segment.is_empty()));
     }
 }

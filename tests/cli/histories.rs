@@ -111,9 +111,8 @@ mod shared {
     #[test]
     #[ignore = "needs ../shared"]
     fn each_reported_fault_is_cleaned() {
-        let faults = [
-            "clean", "position-", "first-", "lone-", "same-", "segment-", "newest-", "stale-",
-        ];
+        let faults =
+            ["clean", "position-", "first-", "lone-", "same-", "segment-", "newest-", "stale-"];
         let mut rows = read_tsv(&format!("{SHARED}/reported/expected.tsv"));
         rows.retain(|row| faults.iter().any(|fault| row["file"].starts_with(fault)));
         assert_eq!(rows.len(), 10);
