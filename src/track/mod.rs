@@ -53,8 +53,10 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
     } else {
         order::join_lone_points(&mut segments);
         repeats = mend_times(&mut segments);
-        spikes::remove(&mut segments);
-        strays::remove(&mut segments);
+        let jitters = spikes::remove(&mut segments);
+        if !jitters {
+            strays::remove(&mut segments);
+        }
     }
     heights::forget_outliers(&mut segments);
     let legs = ridden_legs(&segments);

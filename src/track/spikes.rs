@@ -7,14 +7,17 @@ use std::ops::Range;
 
 pub const SPIKE_M_PER_S: f64 = 40.0;
 
-pub fn remove(segments: &mut [Vec<Point>]) {
+/// Returns true if the whole track jitters, so that a small jump means nothing.
+pub fn remove(segments: &mut [Vec<Point>]) -> bool {
     let find_all = |least_jump_m| -> Vec<_> {
         segments.iter().map(|segment| find(segment, least_jump_m)).collect()
     };
     let mut spikes = find_all(0.0);
     // When a tenth of a ride jumps, jitter is how it was recorded: only the wild points go.
     let points: usize = segments.iter().map(Vec::len).sum();
-    if spikes.iter().flatten().map(Range::len).sum::<usize>() > (points / 10).max(LONGEST_BURST) {
+    let jumping: usize = spikes.iter().flatten().map(Range::len).sum();
+    let jitters = jumping > (points / 10).max(LONGEST_BURST);
+    if jitters {
         spikes = find_all(GAP_M);
     }
     for (segment, bursts) in segments.iter_mut().zip(spikes) {
@@ -24,6 +27,7 @@ pub fn remove(segments: &mut [Vec<Point>]) {
             segment.retain(|_| doomed.next_if_eq(&indices.next().unwrap_or_default()).is_none());
         }
     }
+    jitters
 }
 
 fn find(points: &[Point], least_jump_m: f64) -> Vec<Range<usize>> {

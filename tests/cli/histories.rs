@@ -105,7 +105,10 @@ mod shared {
     #[ignore = "needs ../shared"]
     fn a_good_barometer() {
         let rides = against_the_device(&imported("garmin-hills"));
-        assert!(share(&rides, "track_climb_m", within(0.25)) >= 92.0);
+        // On 28 of the 325 rides, all one 9 km commute, the device's total is far above its own
+        // heights, and above its total for that road on other days. No measure of a track meets it.
+        assert!(share(&rides, "track_climb_m", within(0.25)) >= 91.0);
+        assert!(share(&rides, "track_climb_m", within(0.1)) >= 85.0);
     }
 
     #[test]
