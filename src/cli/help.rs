@@ -5,13 +5,15 @@ use anyhow::Result;
 use clap::CommandFactory;
 use std::fmt::Write;
 
-const GROUPS: [(&str, &[&str]); 6] = [
-    ("Bring rides in", &["import", "convert", "init", "scan"]),
-    ("Find rides", &["find", "list", "view", "places"]),
-    ("Ask about one file, by exit code", &["test", "east-of", "near"]),
-    ("Look back", &["show", "stats", "passes", "tiles", "map"]),
-    ("Plan and share", &["plan", "export"]),
-    ("Upkeep", &["edit", "remove", "dupes", "doctor", "completions"]),
+const GROUPS: [(&str, &[&str]); 8] = [
+    ("Bring rides in", &["import", "convert", "init"]),
+    ("Find and sort rides", &["find", "list", "view", "places"]),
+    ("Ask about files, by exit code", &["test", "east-of", "near"]),
+    ("Look back", &["show", "stats", "map", "passes", "climbs", "best", "tiles"]),
+    ("Plan and share", &["plan", "export", "points"]),
+    ("Mend rides", &["edit", "trim", "split", "join", "dupes", "remove"]),
+    ("Take changes back", &["undo", "log", "restore"]),
+    ("Upkeep", &["doctor", "scan", "completions"]),
 ];
 
 const HOW_TO_START: &str = "\

@@ -1,6 +1,9 @@
 //! The real binary, run as a rider would run it.
 
+mod accidents;
 mod areas;
+mod best;
+mod climbs;
 mod convert;
 mod corpus;
 mod crashes;
@@ -15,17 +18,23 @@ mod import;
 mod layers;
 mod like;
 mod map;
+mod mending;
 mod migration;
+mod model;
 mod near;
 mod passes;
 mod places;
 mod plan;
+mod providers;
 mod readings;
+mod roads;
+mod scripting;
 mod show;
 mod stats;
 mod storage;
 mod support;
 mod tiles;
 mod twins;
+mod undo;
 mod upkeep;
 mod views;

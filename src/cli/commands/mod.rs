@@ -21,6 +21,8 @@ macro_rules! commands {
     };
 }
 
+mod best;
+mod climbs;
 mod completions;
 mod convert;
 mod doctor;
@@ -31,18 +33,25 @@ mod export;
 mod find;
 mod import;
 mod init;
+mod join;
 mod list;
+mod log;
 mod map;
 mod near;
 mod passes;
 mod places;
 mod plan;
+mod points;
 mod remove;
+mod restore;
 mod scan;
 mod show;
+mod split;
 mod stats;
 mod test;
 mod tiles;
+mod trim;
+mod undo;
 mod view;
 
 commands! {
@@ -52,6 +61,7 @@ commands! {
     Scan => scan,
     Find => find,
     List => list,
+    Points => points,
     View => view,
     Places => places,
     Test => test,
@@ -60,12 +70,20 @@ commands! {
     Show => show,
     Stats => stats,
     Passes => passes,
+    Climbs => climbs,
+    Best => best,
     Tiles => tiles,
     Map => map,
     Plan => plan,
     Export => export,
     Edit => edit,
+    Trim => trim,
+    Split => split,
+    Join => join,
     Remove => remove,
+    Restore => restore,
+    Undo => undo,
+    Log => log,
     Dupes => dupes,
     Doctor => doctor,
     Completions => completions,
