@@ -55,17 +55,22 @@ pub fn forget_wild_times(segments: &mut [Vec<Point>]) {
 
 /// Deals with a few points at either end whose times belong to another outing. They lose their
 /// times, and if they lie elsewhere they are removed.
+///
+/// A segment of its own at the same place is left: the rider started the timer and paused it.
 pub fn remove_stale_ends(segments: &mut Vec<Vec<Point>>) {
+    let lengths = [segments.first(), segments.last()].map(|end| end.map_or(0, Vec::len));
     let (mut points, mut times) = timed(segments);
-    for direction in [1.0, -1.0] {
+    for (direction, end_segment_length) in [1.0, -1.0].into_iter().zip(lengths) {
         let count = count_stale(&times, direction);
         if count > 0 {
             let rest = points[count].position;
             let is_elsewhere = distance(points[count - 1].position, rest) > ADJOINING_M;
+            let was_paused = count > 1 && count == end_segment_length;
             for point in points.drain(..count) {
-                point.time = None;
                 if is_elsewhere {
                     *point = Point::default();
+                } else if !was_paused {
+                    point.time = None;
                 }
             }
             times.drain(..count);

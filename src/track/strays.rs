@@ -7,7 +7,8 @@ use crate::model::ride::Point;
 const LEAST_JUMP_M: f64 = 100.0;
 /// Nobody sets off, or comes to a stop, at 90 km/h.
 const JUMP_M_PER_S: f64 = 25.0;
-/// A stray this close in time to the ride was part of the recording, with only its position wrong.
+/// Strays are part of the recording, with only their positions wrong, if the last is this close in
+/// time to the ride.
 const SAME_RECORDING_S: f64 = 10.0;
 
 pub fn remove(segments: &mut Vec<Vec<Point>>) {
@@ -26,9 +27,10 @@ pub fn remove(segments: &mut Vec<Vec<Point>>) {
 fn set_aside<'a>(mut points: impl Iterator<Item = &'a mut Point>, count: usize) {
     let strays: Vec<_> = points.by_ref().take(count).collect();
     let Some(end) = points.next() else { return };
+    let times = strays.last().and_then(|last| last.time.zip(end.time));
+    let was_recording = times.is_some_and(|(a, b)| a.seconds_since(b).abs() <= SAME_RECORDING_S);
     for stray in strays {
-        let apart_s = stray.time.zip(end.time).map(|(a, b)| a.seconds_since(b).abs());
-        if apart_s.is_some_and(|seconds| seconds <= SAME_RECORDING_S) {
+        if was_recording {
             (stray.position, stray.elevation_m) = (end.position, None);
         } else {
             *stray = Point::default();
@@ -44,7 +46,8 @@ fn count<'a>(points: impl Iterator<Item = &'a Point> + Clone) -> usize {
     let legs = legs.filter(|(_, (a, b))| a.position != b.position).take(4 * LONGEST_BURST);
     let legs: Vec<_> = legs.map(|(index, (a, b))| (index, is_jump(&mut ruler, a, b))).collect();
     let candidates = &legs[..LONGEST_BURST.min(legs.len().div_ceil(4))];
-    let Some(last) = candidates.iter().rposition(|(_, jumps)| *jumps) else { return 0 };
+    let Some(first) = candidates.iter().position(|(_, jumps)| *jumps) else { return 0 };
+    let last = first + candidates[first + 1..].iter().take_while(|(_, jumps)| *jumps).count();
     // Where the jumping goes on, it is how the track was made.
     let after = &legs[last + 1..];
     if after.len() < 4 || after.iter().filter(|(_, jumps)| *jumps).count() * 4 > after.len() {

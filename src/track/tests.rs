@@ -71,7 +71,7 @@ fn a_first_or_last_fix_from_elsewhere_was_not_ridden() {
     assert_as_clean(vec![vec![at(30_000.0, -20, 200.0)], clean()]);
     let remembered = (-90..0).map(|second| at(-5000.0, second, 90.0));
     let found = figures(vec![remembered.chain(clean()).collect()]);
-    assert_eq!((found.elapsed_s, found.lowest_m), (Some(410.0), Some(200.0)));
+    assert_eq!((found.elapsed_s, found.lowest_m), (Some(490.0), Some(200.0)));
     assert_eq!(found.bounds, figures(vec![clean()]).bounds);
 }
 

@@ -44,7 +44,7 @@ mod shared {
 
     fn against_the_device(home: &Home) -> Vec<Compared> {
         let compare = |ours: Value| {
-            let original = home.path("rides").join(ours["original"].as_str().unwrap());
+            let original = home.path(ours["original"].as_str().unwrap());
             let mut bytes = Vec::new();
             let file = std::fs::File::open(original).unwrap();
             flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
