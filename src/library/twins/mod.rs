@@ -164,11 +164,16 @@ fn sort_richest_first(indices: &mut [usize], records: &[Record]) {
     });
 }
 
-/// The clocks may differ, so only the lengths of time are compared.
 fn cover_the_same_time(twin: &Record, counted: &Record) -> bool {
-    let Some((a, b)) = twin.figures().elapsed_s.zip(counted.figures().elapsed_s) else {
+    !twin.is_edited() && last_as_long(twin.figures().elapsed_s, counted.figures().elapsed_s)
+}
+
+/// The clocks may differ, so only the lengths of time are compared.
+pub(super) fn last_as_long(twin_s: Option<f64>, counted_s: Option<f64>) -> bool {
+    let Some((twin_s, counted_s)) = twin_s.zip(counted_s) else {
         // With no times in one of them, they were joined on the word of the rider or an export.
         return true;
     };
-    !twin.is_edited() && (a - b).abs() <= SAME_TIME_S.max(b * SAME_TIME_SHARE).min(b / 4.0)
+    let slack_s = SAME_TIME_S.max(counted_s * SAME_TIME_SHARE).min(counted_s / 4.0);
+    (twin_s - counted_s).abs() <= slack_s
 }
