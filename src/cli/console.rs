@@ -7,6 +7,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A shorter job is over before a bar could be read.
@@ -15,9 +16,15 @@ const LEAST_STEPS_FOR_A_BAR: usize = 8;
 #[derive(Default)]
 pub struct Console {
     bar: Mutex<Option<ProgressBar>>,
+    has_left_out: AtomicBool,
 }
 
 impl Console {
+    /// Whether the command's answer lacks a ride that could not be read.
+    pub fn has_left_out(&self) -> bool {
+        self.has_left_out.load(Ordering::Relaxed)
+    }
+
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -59,6 +66,10 @@ impl Monitor for Console {
 
     fn error(&self, message: &str) {
         self.say("error: ", AnsiColor::Red.on_default(), message);
+    }
+
+    fn left_out(&self) {
+        self.has_left_out.store(true, Ordering::Relaxed);
     }
 
     fn shown(&self, path: &Path) -> PathBuf {

@@ -1,12 +1,20 @@
 //! The filter flags that every selecting command shares.
 
-use crate::query::{DIRECTION, Direction, KINDS, Kind, Query, RADIUS};
+use crate::query::{DIRECTION, Direction, KINDS, Kind, NOT, OR, Query, RADIUS};
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
 
-/// Each flag's name and value as they were typed. Flatten it into a command's arguments.
+const HEADING: &str = "Filters (all must hold, unless --or parts them)";
+
+/// Each flag's name and value as they were typed. Flatten it into a command's arguments, last:
+/// a filter is left out if the command has a flag of its own by that name.
 #[derive(Clone, Default)]
 pub struct FilterFlags(Vec<(&'static str, String)>);
+
+/// A filter's value. Its type tells it from that of a command's own flag of the same name.
+#[derive(Clone)]
+struct FilterValue(String);
 
 impl FilterFlags {
     pub fn query(&self) -> Result<Query> {
@@ -14,6 +22,7 @@ impl FilterFlags {
         for (name, text) in &self.0 {
             query.add(name, text)?;
         }
+        query.require_complete()?;
         Ok(query)
     }
 }
@@ -21,18 +30,17 @@ impl FilterFlags {
 impl FromArgMatches for FilterFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given = Vec::new();
-        for kind in KINDS {
-            if kind.value.is_some() {
-                let texts = matches.get_many::<String>(kind.name).into_iter().flatten();
-                given.extend(texts.map(|text| (kind.name, text.clone())));
-            } else if matches.get_count(kind.name) > 0 {
-                given.push((kind.name, String::new()));
+        for name in KINDS.iter().map(|kind| kind.name).chain([RADIUS, DIRECTION, NOT, OR]) {
+            if let Ok(Some(values)) = matches.try_get_many::<FilterValue>(name) {
+                let places = matches.indices_of(name).into_iter().flatten();
+                given.extend(places.zip(values).map(|(at, value)| (at, name, value.0.clone())));
             }
         }
-        for name in [RADIUS, DIRECTION] {
-            given.extend(matches.get_one::<String>(name).map(|text| (name, text.clone())));
+        // Without these two the order means nothing, and a saved view lists its filters one way.
+        if given.iter().any(|(_, name, _)| [NOT, OR].contains(name)) {
+            given.sort_by_key(|(at, ..)| *at);
         }
-        Ok(Self(given))
+        Ok(Self(given.into_iter().map(|(_, name, text)| (name, text)).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -42,32 +50,44 @@ impl FromArgMatches for FilterFlags {
 
 impl clap::Args for FilterFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let arg = |kind: &Kind| {
-            let arg = Arg::new(kind.name).long(kind.name).help(kind.help);
-            match kind.value {
-                Some(value) => {
-                    arg.value_name(value).action(ArgAction::Append).allow_hyphen_values(true)
-                }
-                None => arg.action(ArgAction::Count),
-            }
+        let filter = |kind: &Kind| match kind.value {
+            Some(value) => with_value(kind.name, value, kind.help).action(ArgAction::Append),
+            None => switch(kind.name, kind.help),
         };
-        let radius = Arg::new(RADIUS).long(RADIUS).value_name("LENGTH").allow_hyphen_values(true);
-        let radius = radius
-            .help("The radius round a PLACE; a bare number is metres [default: its own, or 100m]");
-        let direction = Arg::new(DIRECTION).long(DIRECTION).value_name("WAY").requires("like");
-        let direction = direction
-            .value_parser(Direction::ALL.map(Direction::name))
-            .help("Which way round --like matches [default: same]");
-        command.args(
-            KINDS
-                .iter()
-                .map(arg)
-                .chain([radius, direction])
-                .map(|arg| arg.help_heading("Filters (all must hold)")),
-        )
+        let ways = PossibleValuesParser::new(Direction::ALL.map(Direction::name));
+        let others = [
+            switch(NOT, "The next filter does not hold"),
+            switch(OR, "Either the filters before this hold, or those after it"),
+            with_value(
+                RADIUS,
+                "LENGTH",
+                "The radius round a PLACE; a bare number is metres [default: its own, or 100m]",
+            ),
+            with_value(DIRECTION, "WAY", "Which way round --like matches [default: same]")
+                .value_parser(ways.map(FilterValue))
+                .requires("like"),
+        ];
+        let is_free =
+            |arg: &Arg| command.get_arguments().all(|own| own.get_long() != arg.get_long());
+        let args: Vec<Arg> = KINDS.iter().map(filter).chain(others).filter(is_free).collect();
+        command.args(args)
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
         Self::augment_args(command)
     }
+}
+
+fn flag(name: &'static str, help: &'static str) -> Arg {
+    let parser = StringValueParser::new().map(FilterValue);
+    Arg::new(name).long(name).help(help).help_heading(HEADING).value_parser(parser)
+}
+
+fn with_value(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    flag(name, help).value_name(value).allow_hyphen_values(true)
+}
+
+/// It is given an empty value, since clap keeps the place of every value but not of every flag.
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    flag(name, help).action(ArgAction::Append).num_args(0).default_missing_value("")
 }

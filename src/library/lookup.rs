@@ -1,76 +1,191 @@
 //! The ride that a `RIDE` argument names.
 
+mod routes;
+
 use super::{Library, Record};
 use crate::format::Content;
-use anyhow::{Context, Result, bail};
-use chrono::NaiveDate;
+use crate::sys::disk;
+use crate::sys::hash::Hash;
+use anyhow::{Context, Result, anyhow, bail};
+use chrono::{NaiveDate, Utc};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 impl Library {
     /// `wanted` is an id, a path (in a view too), a date that names one ride, or `last`.
     pub fn find_ride(&self, wanted: &Path) -> Result<Record<'_>> {
-        let mut records = self.recordings()?;
-        let index = position(&records, wanted)?;
-        Ok(records.swap_remove(index))
+        self.directory()?.find(wanted).cloned()
     }
 
-    /// [`Self::find_ride`] for each, listing the library only once.
+    /// [`Self::find_ride`] for each, in time that grows only with their number.
     pub fn find_rides(&self, wanted: &[PathBuf]) -> Result<Vec<Record<'_>>> {
-        let records = self.recordings()?;
-        wanted.iter().map(|wanted| Ok(records[position(&records, wanted)?].clone())).collect()
+        let directory = self.directory()?;
+        wanted.iter().map(|wanted| directory.find(wanted).cloned()).collect()
+    }
+
+    pub fn directory(&self) -> Result<Directory<'_>> {
+        Ok(Directory {
+            library: self,
+            records: self.recordings()?,
+            by_id: OnceLock::new(),
+            by_day: OnceLock::new(),
+            files: OnceLock::new(),
+        })
+    }
+
+    /// The date now, where the rider lives.
+    pub fn today(&self) -> NaiveDate {
+        Utc::now().with_timezone(&self.home_zone()).date_naive()
     }
 }
 
-fn position(records: &[Record], wanted: &Path) -> Result<usize> {
-    let text = wanted.to_string_lossy();
-    let counts = |record: &Record| record.counted_as.is_none();
-    if text == "last" {
-        let last = records.iter().rposition(|record| counts(record) && record.start().is_some());
-        return last
-            .or_else(|| records.iter().rposition(counts))
-            .context("the library has no rides yet");
+/// A library's recordings, with tables for looking them up. Each table is made when it is first
+/// needed, and holds indices into `records`.
+pub struct Directory<'a> {
+    library: &'a Library,
+    records: Vec<Record<'a>>,
+    by_id: OnceLock<HashMap<String, usize>>,
+    by_day: OnceLock<HashMap<NaiveDate, Vec<usize>>>,
+    files: OnceLock<FileTables<'a>>,
+}
+
+#[derive(Default)]
+struct FileTables<'a> {
+    hash_at: HashMap<&'a Path, Hash>,
+    by_content: HashMap<Hash, usize>,
+    /// One file can give several rides.
+    by_source: HashMap<Hash, Vec<usize>>,
+}
+
+impl<'a> Directory<'a> {
+    pub fn find(&self, wanted: &Path) -> Result<&Record<'a>> {
+        let text = wanted.to_string_lossy();
+        if text.trim() == "last" {
+            return self.last().context("the library has no rides yet");
+        }
+        if let Some(record) = self.with_id(text.trim()) {
+            return Ok(record);
+        }
+        if wanted.is_file() {
+            let hash = self.hash_of(wanted).with_context(|| format!("cannot read {text}"))?;
+            return (self.recordings_of(hash).first().copied()).with_context(|| {
+                format!("{text} is not in the library: add it with `rides import`")
+            });
+        }
+        let day = match text.trim() {
+            "today" => Some(self.library.today()),
+            "yesterday" => self.library.today().pred_opt(),
+            date => date.parse().ok(),
+        };
+        self.only_ride_on(day.ok_or_else(|| self.unknown(&text))?)
     }
-    let has_id = |record: &Record| {
-        record.id.eq_ignore_ascii_case(&text)
-            || (counts(record) && record.strava_id() == Some(&text))
-    };
-    if let Some(index) = records.iter().position(has_id) {
-        return Ok(index);
+
+    fn last(&self) -> Option<&Record<'a>> {
+        let mut rides = self.records.iter().filter(|record| record.counted_as.is_none());
+        rides.clone().rfind(|ride| ride.start().is_some()).or_else(|| rides.next_back())
     }
-    if wanted.is_file() {
-        let hash =
-            Content::load(&wanted.to_owned()).with_context(|| format!("cannot read {text}"))?.hash;
-        let came_from =
-            |record: &Record| record.entry.is_some_and(|entry| entry.sources.contains(&hash));
-        let found = records.iter().position(|record| record.file.summary.hash == hash);
-        return found
-            .or_else(|| records.iter().position(came_from))
-            .with_context(|| format!("{text} is not in the library: add it with `rides import`"));
+
+    /// By its own id in any case, or by Strava's.
+    fn with_id(&self, id: &str) -> Option<&Record<'a>> {
+        let by_id = self.by_id.get_or_init(|| {
+            let mut by_id = HashMap::with_capacity(2 * self.records.len());
+            for (index, record) in self.records.iter().enumerate() {
+                by_id.entry(record.id.to_ascii_lowercase()).or_insert(index);
+                if let (Some(id), None) = (record.strava_id(), &record.counted_as) {
+                    by_id.entry(id.to_ascii_lowercase()).or_insert(index);
+                }
+            }
+            by_id
+        });
+        by_id.get(&id.to_ascii_lowercase()).map(|index| &self.records[*index])
     }
-    let Ok(day) = text.parse::<NaiveDate>() else {
-        bail!(
-            "no ride is called '{text}': give an id from `rides list`, a path, a date like 2019-06-15, or last"
-        );
-    };
-    let is_that_day = |record: &Record| counts(record) && record.local_day() == Some(day);
-    let that_day: Vec<usize> =
-        (0..records.len()).filter(|index| is_that_day(&records[*index])).collect();
-    match that_day[..] {
-        [only] => Ok(only),
-        [] => bail!(
-            "no ride starts on {day}: `rides list --date {}` shows that month",
-            day.format("%Y-%m")
-        ),
-        _ => {
-            let describe = |index: &usize| {
-                format!("{} ({})", records[*index].id, records[*index].name().unwrap_or("unnamed"))
-            };
-            let choices: Vec<String> = that_day.iter().map(describe).collect();
-            bail!(
-                "{} rides start on {day}: choose by id from {}",
-                choices.len(),
-                choices.join(", ")
-            )
+
+    /// The recording that stands for this one's ride, which is usually itself.
+    pub fn counted<'r>(&'r self, record: &'r Record<'a>) -> &'r Record<'a> {
+        record.counted_as.as_ref().and_then(|id| self.with_id(id)).unwrap_or(record)
+    }
+
+    fn file_tables(&self) -> &FileTables<'a> {
+        self.files.get_or_init(|| {
+            let mut tables = FileTables::default();
+            for file in self.library.files() {
+                tables.hash_at.insert(&file.found.path, file.summary.hash);
+            }
+            for (index, record) in self.records.iter().enumerate() {
+                tables.by_content.insert(record.file.summary.hash, index);
+                let Some(entry) = record.entry else { continue };
+                for source in entry.sources.iter().chain([&entry.hash]) {
+                    tables.by_source.entry(*source).or_default().push(index);
+                }
+            }
+            tables
+        })
+    }
+
+    /// The path within the library and the hash of a GPX that the library has read.
+    pub fn own_file(&self, path: &Path) -> Option<(&'a Path, Hash)> {
+        let look_up = |absolute: PathBuf| {
+            let within = absolute.strip_prefix(self.library.root()).ok()?;
+            let (path, hash) = self.file_tables().hash_at.get_key_value(within)?;
+            Some((*path, *hash))
+        };
+        look_up(std::path::absolute(path).ok()?).or_else(|| look_up(disk::resolve(path).ok()?))
+    }
+
+    /// This reads the file only if the library has not.
+    pub fn hash_of(&self, path: &Path) -> Result<Hash> {
+        match self.own_file(path) {
+            Some((_, hash)) => Ok(hash),
+            None => Ok(Content::load(&path.to_owned())?.hash),
         }
     }
+
+    /// The recording that has these bytes, or else those that were made from them.
+    pub fn recordings_of(&self, hash: Hash) -> Vec<&Record<'a>> {
+        let tables = self.file_tables();
+        let own = tables.by_content.get(&hash).map(std::slice::from_ref);
+        let indices = own.or_else(|| tables.by_source.get(&hash).map(Vec::as_slice));
+        indices.into_iter().flatten().map(|index| &self.records[*index]).collect()
+    }
+
+    fn only_ride_on(&self, day: NaiveDate) -> Result<&Record<'a>> {
+        let by_day = self.by_day.get_or_init(|| {
+            let mut by_day: HashMap<_, Vec<_>> = HashMap::new();
+            for (index, record) in self.records.iter().enumerate() {
+                if let (Some(day), None) = (record.local_day(), &record.counted_as) {
+                    by_day.entry(day).or_default().push(index);
+                }
+            }
+            by_day
+        });
+        let indices = by_day.get(&day).into_iter().flatten();
+        let rides: Vec<&Record> = indices.map(|index| &self.records[*index]).collect();
+        match rides[..] {
+            [only] => Ok(only),
+            [] => bail!(
+                "no ride starts on {day}: `rides list --date {}` shows that month",
+                day.format("%Y-%m")
+            ),
+            _ => bail!("{} rides start on {day}: choose by id from {}", rides.len(), listed(rides)),
+        }
+    }
+
+    fn unknown(&self, text: &str) -> anyhow::Error {
+        let entry = self.library.catalog().iter().find(|entry| entry.id.eq_ignore_ascii_case(text));
+        let advice = match entry {
+            Some(entry) if entry.removed.is_some() => {
+                format!("it was removed, and `rides restore {text}` brings it back")
+            }
+            Some(entry) => format!("its file {} is missing or cannot be read", entry.path),
+            None => "give an id from `rides list`, a path, a date like 2019-06-15, or last".into(),
+        };
+        anyhow!("no ride is called '{text}': {advice}")
+    }
+}
+
+/// Each by its id and name, for a message that asks which was meant.
+fn listed<'r>(rides: impl IntoIterator<Item = &'r Record<'r>>) -> String {
+    let describe = |ride: &Record| format!("{} ({})", ride.id, ride.name().unwrap_or("unnamed"));
+    rides.into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }

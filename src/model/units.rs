@@ -7,6 +7,8 @@ pub const METRE: f64 = 1.0;
 pub const KILOMETRE: f64 = 1000.0;
 pub const MILE: f64 = 1609.344;
 pub const FOOT: f64 = 0.3048;
+/// How many km/h make one metre a second.
+pub const KM_PER_H_IN_M_PER_S: f64 = 3.6;
 
 /// Reads `12`, `12km`, `7.5mi`, `300m` or `900ft` as metres. A bare number is in `bare_unit`.
 pub fn parse_length(text: &str, bare_unit: f64) -> Result<f64> {
@@ -24,6 +26,31 @@ pub fn parse_length(text: &str, bare_unit: f64) -> Result<f64> {
     metres
         .filter(|metres| metres.is_finite())
         .ok_or_else(|| anyhow!("'{text}' is not a length: try 80km, 50mi, 300m or 900ft"))
+}
+
+/// Reads `25`, `25km/h`, `15mph` or `7m/s` as km/h.
+pub fn parse_speed(text: &str) -> Result<f64> {
+    let (number, unit) = split_number(text.trim());
+    let km_per_h = match unit.trim().to_ascii_lowercase().as_str() {
+        "" | "km/h" | "kmh" | "kph" => Some(1.0),
+        "mph" => Some(MILE / KILOMETRE),
+        "m/s" => Some(KM_PER_H_IN_M_PER_S),
+        _ => None,
+    };
+    let speed = number.zip(km_per_h).map(|(number, km_per_h)| number * km_per_h);
+    speed
+        .filter(|speed| speed.is_finite())
+        .ok_or_else(|| anyhow!("'{text}' is not a speed: try 16 (km/h) or 10mph"))
+}
+
+/// Reads a number that has only one unit, which may be written after it: `140` or `140bpm`.
+pub fn parse_number_of(unit: &str, text: &str) -> Result<f64> {
+    match split_number(text.trim()) {
+        (Some(number), rest) if rest.is_empty() || rest.trim().eq_ignore_ascii_case(unit) => {
+            Ok(number)
+        }
+        _ => Err(anyhow!("'{text}' is not a number of {unit}: try 150")),
+    }
 }
 
 /// Reads `2h30m`, `90m`, `1.5h`, `45s`, `2d` or `2:30` as seconds.
@@ -153,6 +180,16 @@ mod tests {
         for text in ["", "km", "-5", "5 furlongs", "nan", "1,5"] {
             assert!(parse_length(text, KILOMETRE).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn speeds() {
+        for (text, km_per_h) in
+            [("25", 25.0), ("25 km/h", 25.0), ("10MPH", 16.09344), ("5m/s", 18.0)]
+        {
+            assert_eq!(parse_speed(text).unwrap(), km_per_h, "{text}");
+        }
+        assert!(parse_speed("fast").is_err() && parse_speed("10mi").is_err());
     }
 
     #[test]

@@ -31,6 +31,11 @@ impl Band {
         Ok(band)
     }
 
+    /// Whether it holds every figure, since none is below zero.
+    pub fn is_unbounded(self) -> bool {
+        self.low <= 0.0 && self.high == f64::INFINITY
+    }
+
     pub fn contains(self, value: f64) -> bool {
         (self.low..self.high).contains(&value)
     }

@@ -1,12 +1,16 @@
 //! What one filter asks of a ride. A condition is given positions, never names.
 
 use super::route::RouteMatcher;
-use super::{Band, Period, area};
+use super::sports::SportChoice;
+use super::{Band, area};
 use crate::geo::Circle;
 use crate::library::Record;
-use crate::model::sport::Sport;
-use crate::places::Shape;
+use crate::model::units::{KM_PER_H_IN_M_PER_S, to_places};
+use crate::places::{Shape, fold_text};
 use anyhow::Result;
+use chrono::{Datelike, NaiveDate, WeekdaySet};
+use std::collections::HashSet;
+use std::ops::Range;
 
 /// A figure that a band can hold.
 #[derive(Clone, Copy, Debug)]
@@ -15,39 +19,40 @@ pub enum Figure {
     Climb,
     Elapsed,
     Moving,
+    Speed,
+    HeartRate,
+    Power,
 }
 
 impl Figure {
-    /// In metres or seconds.
-    pub fn of(self, ride: &Record) -> Option<f64> {
+    /// In metres, seconds, km/h, beats a minute or watts.
+    fn of(self, ride: &Record) -> Option<f64> {
         match self {
             Self::Distance => ride.distance_m(),
             Self::Climb => ride.climb_m(),
             Self::Elapsed => ride.elapsed_s(),
             Self::Moving => ride.moving_s(),
+            // Rounded, so that 20 km in an hour is not a hair under 20 km/h.
+            Self::Speed => Some(to_places(ride.speed_m_per_s()? * KM_PER_H_IN_M_PER_S, 6)),
+            Self::HeartRate => ride.heart_rate_bpm(),
+            Self::Power => ride.power_w(),
         }
     }
 }
 
-/// One of the names in a list of sports.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SportChoice {
-    /// Every kind of outdoor riding.
-    Cycling,
-    Named(Sport),
-}
-
 #[derive(Clone, Debug)]
 pub enum Condition {
-    /// In metres or seconds.
     Within(Figure, Band),
-    Date(Period),
+    Date(Range<NaiveDate>),
+    Weekday(WeekdaySet),
     Sport(Vec<SportChoice>),
-    /// These three hold lower-case text.
+    /// These three hold text from [`fold_text`].
     Tag(Vec<String>),
     Name(String),
     Gear(String),
     Commute(bool),
+    /// In lower case.
+    Id(HashSet<String>),
     Place(PlaceCondition),
 }
 
@@ -84,19 +89,20 @@ impl Condition {
     /// This takes the ride's positions as real, even if it is virtual.
     pub fn holds(&self, ride: &Record) -> Result<bool> {
         let has = |field: Option<&str>, text: &str| {
-            field.is_some_and(|field| field.to_lowercase().contains(text))
+            field.is_some_and(|field| fold_text(field).contains(text))
         };
         Ok(match self {
             Self::Within(figure, band) => figure.of(ride).is_some_and(|value| band.contains(value)),
-            Self::Date(period) => ride.local_day().is_some_and(|day| period.contains(day)),
-            Self::Sport(choices) => choices.iter().any(|choice| match choice {
-                SportChoice::Cycling => ride.is_outdoor_cycling(),
-                SportChoice::Named(sport) => ride.sports().contains(sport),
-            }),
-            Self::Tag(tags) => ride.tags().iter().any(|tag| tags.contains(&tag.to_lowercase())),
+            Self::Date(days) => ride.local_day().is_some_and(|day| days.contains(&day)),
+            Self::Weekday(days) => ride.local_day().is_some_and(|day| days.contains(day.weekday())),
+            Self::Sport(choices) => choices.iter().any(|choice| choice.takes_in(ride)),
+            Self::Tag(tags) => ride.tags().iter().any(|tag| tags.contains(&fold_text(tag))),
             Self::Name(text) => has(ride.name(), text),
             Self::Gear(text) => has(ride.gear(), text),
             Self::Commute(wanted) => ride.commute().unwrap_or(false) == *wanted,
+            Self::Id(ids) => {
+                ids.contains(&*ride.id) || ride.entries().any(|entry| ids.contains(&entry.id))
+            }
             Self::Place(condition) => condition.holds(ride)?,
         })
     }

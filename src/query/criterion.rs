@@ -1,14 +1,17 @@
 //! What one filter asks, before any name in it is looked up.
 
 use super::condition::{Condition, PlaceCondition};
-use super::{Direction, Locator};
+use super::{Direction, Locator, Period};
 use anyhow::Result;
+use std::collections::HashSet;
 use std::path::Path;
 
 #[derive(Clone, Debug)]
 pub enum Criterion {
     /// It names nothing, so it can be tested as it is.
     Plain(Condition),
+    /// Its days may depend on today's date.
+    Date(Period),
     /// Degrees, or a place.
     Beyond(Side, String),
     /// A place, with any radius after it.
@@ -44,10 +47,28 @@ impl Criterion {
         }
     }
 
+    pub fn is_about_place(&self) -> bool {
+        matches!(self, Self::Beyond(..) | Self::At(..) | Self::Enters(_) | Self::Like(_))
+    }
+
+    /// Whether it asks for nothing in particular, as when a script's variable is empty.
+    pub fn restricts_nothing(&self, negated: bool) -> bool {
+        let is_blank = |text: &String| text.trim().is_empty();
+        match (self, negated) {
+            (Self::Plain(Condition::Name(text) | Condition::Gear(text)), false) => is_blank(text),
+            (Self::Plain(Condition::Within(_, band)), false) => band.is_unbounded(),
+            (Self::Plain(Condition::Weekday(days)), false) => days.len() == 7,
+            (Self::Date(period), false) => period.is_unbounded(),
+            (Self::Plain(Condition::Tag(tags)), true) => tags.iter().all(is_blank),
+            (Self::Plain(Condition::Id(ids)), true) => ids.iter().all(is_blank),
+            _ => false,
+        }
+    }
+
     /// Its value as a saved view must keep it, or `None` if it names nothing.
     pub fn pinned(&self, locator: &Locator) -> Result<Option<String>> {
         Ok(Some(match self {
-            Self::Plain(_) => return Ok(None),
+            Self::Plain(_) | Self::Date(_) => return Ok(None),
             Self::Beyond(_, place) | Self::At(_, place) => locator.pinned_place(place)?,
             Self::Enters(area) => locator.pinned_area(area)?,
             Self::Like(ride) => locator.pinned_route(ride)?,
@@ -64,6 +85,10 @@ impl Criterion {
     ) -> Result<Condition> {
         Ok(Condition::Place(match self {
             Self::Plain(condition) => return Ok(condition.clone()),
+            Self::Date(period) => {
+                let days = period.fixed_days().unwrap_or_else(|| period.days(at.today()));
+                return Ok(Condition::Date(days));
+            }
             Self::Beyond(Side::East, text) => PlaceCondition::EastOf(at.longitude(text)?),
             Self::Beyond(Side::West, text) => PlaceCondition::WestOf(at.longitude(text)?),
             Self::Beyond(Side::North, text) => PlaceCondition::NorthOf(at.latitude(text)?),
@@ -78,7 +103,10 @@ impl Criterion {
                 }
             }
             Self::Enters(text) => PlaceCondition::Enters(at.area(text, folder)?),
-            Self::Like(text) => PlaceCondition::Like(at.route(text, folder, direction)?),
+            Self::Like(text) => match at.route(text, folder, direction)? {
+                Some(route) => PlaceCondition::Like(route),
+                None => return Ok(Condition::Id(HashSet::new())),
+            },
         }))
     }
 }

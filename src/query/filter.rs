@@ -1,8 +1,10 @@
 //! Conditions joined by "and", "or" and "not", ready to be asked of rides.
 
 use super::condition::Condition;
+use super::sports::{SportChoice, unused_sport_warning};
 use crate::geo::{Bounds, Circle, LatLon};
 use crate::library::{Library, Record};
+use crate::sys::monitor::Monitor;
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -74,6 +76,20 @@ impl Filter {
 
     pub fn asks_about_sport(&self) -> bool {
         self.conditions().any(|condition| matches!(condition, Condition::Sport(_)))
+    }
+
+    /// Warns of each sport that it names and none of these rides has.
+    pub fn warn_of_unused_sports(&self, rides: &[Record], monitor: &dyn Monitor) {
+        for condition in self.conditions() {
+            let Condition::Sport(choices) = condition else { continue };
+            for choice in choices {
+                if let SportChoice::Named(sport) = choice
+                    && let Some(warning) = unused_sport_warning(sport, rides)
+                {
+                    monitor.warn(&warning);
+                }
+            }
+        }
     }
 
     /// Whether no ride that lies within `extent` can match, whatever else is true of it.

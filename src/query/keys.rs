@@ -2,9 +2,10 @@
 
 use super::Bands;
 use super::area::areas_entered;
+use super::period::CalendarUnit;
 use crate::library::Record;
 use anyhow::{Context, Result};
-use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
+use chrono::{Datelike, NaiveDate};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -54,20 +55,21 @@ impl Key {
     /// The first day of the period that holds `day`. Weekdays are all put in one week.
     pub fn period_start(self, day: NaiveDate) -> Option<NaiveDate> {
         match self {
-            Self::Year => day.with_ordinal(1),
-            Self::Month => day.with_day(1),
-            Self::Week => day.week(Weekday::Mon).checked_first_day(),
             Self::Weekday => NaiveDate::from_isoywd_opt(2001, 1, day.weekday()),
-            _ => None,
+            _ => Some(self.unit()?.holding(day)?.start),
         }
     }
 
     pub fn next_period(self, start: NaiveDate) -> Option<NaiveDate> {
+        Some(self.unit().unwrap_or(CalendarUnit::Day).holding(start)?.end)
+    }
+
+    fn unit(self) -> Option<CalendarUnit> {
         match self {
-            Self::Year => start.checked_add_months(Months::new(12)),
-            Self::Month => start.checked_add_months(Months::new(1)),
-            Self::Week => start.checked_add_days(Days::new(7)),
-            _ => start.succ_opt(),
+            Self::Year => Some(CalendarUnit::Year),
+            Self::Month => Some(CalendarUnit::Month),
+            Self::Week => Some(CalendarUnit::Week),
+            _ => None,
         }
     }
 

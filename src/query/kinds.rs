@@ -1,11 +1,15 @@
 //! The kinds of filter: the name of each, and how its value is read.
 
-use super::condition::{Condition, Figure, SportChoice};
+use super::condition::{Condition, Figure};
 use super::criterion::{Criterion, Relation, Side};
+use super::period::parse_weekdays;
+use super::sports::SportChoice;
 use super::{Band, Period};
-use crate::model::sport::Sport;
-use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
-use anyhow::{Context, Result};
+use crate::model::units::{
+    KILOMETRE, METRE, parse_duration, parse_length, parse_number_of, parse_speed,
+};
+use crate::places::fold_text;
+use anyhow::Result;
 
 /// A kind of filter, under the name that the command line and `rides.toml` give it.
 #[derive(Debug)]
@@ -50,16 +54,26 @@ pub const KINDS: &[Kind] = &[
         |text| within(Figure::Elapsed, text, parse_duration)),
     kind("moving", "BAND", "Moving time: 2h30m.. or ..90m",
         |text| within(Figure::Moving, text, parse_duration)),
-    kind("date", "PERIOD", "Its local start day: 2019, 2019-06, 2019-06-15 or 2018..2019-06",
-        |text| plain(Condition::Date(Period::parse(text)?))),
+    kind("speed", "BAND", "Average moving speed: 25.. or ..12mph; a bare number is km/h",
+        |text| within(Figure::Speed, text, parse_speed)),
+    kind("heart-rate", "BAND", "Average heart rate: 140..160",
+        |text| within(Figure::HeartRate, text, |end| parse_number_of("bpm", end))),
+    kind("power", "BAND", "Average power in watts: 200..",
+        |text| within(Figure::Power, text, |end| parse_number_of("W", end))),
+    kind("date", "PERIOD", "Its local start day: 2019, 2019-06-15, 2018..2019-06, today, last-month or 30d",
+        |text| Ok(Criterion::Date(Period::parse(text)?))),
+    kind("weekday", "DAYS", "It starts on one of these days: sat,sun or mon..fri",
+        |text| plain(Condition::Weekday(parse_weekdays(text)?))),
     kind("sport", "LIST", "One of these sports; 'cycling' is all outdoor riding",
-        |text| plain(Condition::Sport(text.split(',').map(sport_choice).collect::<Result<_>>()?))),
+        |text| plain(Condition::Sport(items(text).map(SportChoice::parse).collect::<Result<_>>()?))),
     kind("tag", "LIST", "It has one of these tags",
-        |text| plain(Condition::Tag(text.split(',').map(|tag| tag.trim().to_lowercase()).collect()))),
-    kind("name", "TEXT", "Its name holds this text, in any case",
-        |text| plain(Condition::Name(text.to_lowercase()))),
-    kind("gear", "TEXT", "Its gear holds this text, in any case",
-        |text| plain(Condition::Gear(text.to_lowercase()))),
+        |text| plain(Condition::Tag(items(text).map(fold_text).collect()))),
+    kind("name", "TEXT", "Its name holds this text, whatever the case and accents",
+        |text| plain(Condition::Name(fold_text(text)))),
+    kind("gear", "TEXT", "Its gear holds this text, whatever the case and accents",
+        |text| plain(Condition::Gear(fold_text(text)))),
+    kind("id", "LIST", "It has one of these ids",
+        |text| plain(Condition::Id(items(text).map(str::to_ascii_lowercase).collect()))),
     switch("commute", "It is marked as a commute", |_| plain(Condition::Commute(true))),
     switch("no-commute", "It is not marked as a commute", |_| plain(Condition::Commute(false))),
 ];
@@ -72,21 +86,14 @@ const fn switch(name: &'static str, help: &'static str, parse: Parser) -> Kind {
     Kind { name, value: None, help, parse }
 }
 
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim)
+}
+
 fn plain(condition: Condition) -> Result<Criterion> {
     Ok(Criterion::Plain(condition))
 }
 
 fn within(figure: Figure, text: &str, parse_end: fn(&str) -> Result<f64>) -> Result<Criterion> {
     plain(Condition::Within(figure, Band::parse(text, parse_end)?))
-}
-
-fn sport_choice(text: &str) -> Result<SportChoice> {
-    match text.trim().to_lowercase().as_str() {
-        "cycling" => return Ok(SportChoice::Cycling),
-        "unknown" => return Ok(SportChoice::Named(Sport::UNKNOWN)),
-        _ => {}
-    }
-    Sport::parse(text)
-        .map(SportChoice::Named)
-        .with_context(|| format!("'{text}' is not a sport: try ride, run, virtual-ride or cycling"))
 }

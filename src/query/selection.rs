@@ -4,7 +4,7 @@ use super::{Filter, Locator, Query};
 use crate::geo::Bounds;
 use crate::library::{Library, Record};
 use crate::sys::monitor::Monitor;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -26,19 +26,33 @@ impl Selection {
     pub fn choose<'a>(&self, library: &'a Library, monitor: &dyn Monitor) -> Result<Chosen<'a>> {
         let filter = self.query.resolve(&Locator::of(library, monitor))?;
         let candidates = match &self.named {
+            Some(named) => without_repeats(library.find_rides(named)?),
             None => library.rides()?,
-            Some(named) => {
-                let (mut rides, mut seen) = (library.find_rides(named)?, HashSet::new());
-                rides.retain(|ride| seen.insert(ride.id.clone()));
-                rides
-            }
         };
+        if self.named.is_none() {
+            filter.warn_of_unused_sports(&candidates, monitor);
+            if !library.unreadable().is_empty() {
+                monitor.left_out();
+            }
+        } else if filter.asks_about_sport() {
+            filter.warn_of_unused_sports(&library.rides()?, monitor);
+        }
         let rides = filter.narrow(library, candidates)?;
         if rides.is_empty() {
             let riding = library.files().iter().filter_map(|file| file.summary.figures.bounds);
             warn_if_swapped(&filter, riding, monitor);
         }
         Ok(Chosen { rides, filter })
+    }
+
+    /// A query that selects the same rides, with those that were named as a list of ids.
+    pub fn to_query(&self, library: &Library) -> Result<Query> {
+        let mut query = self.query.clone();
+        if let Some(named) = &self.named {
+            let rides = without_repeats(library.find_rides(named)?);
+            query.limit_to(rides.iter().map(|ride| &*ride.id))?;
+        }
+        Ok(query)
     }
 
     /// The chosen rides, each with the other recordings that it stands for.
@@ -62,6 +76,11 @@ impl Selection {
             self.named.is_some() || !self.query.is_empty(),
             "say which rides to {verb}: give an id, a path, a date, 'last', or a filter such as --date 2019"
         );
+        if let Some(filter) = self.query.idle_filter() {
+            bail!(
+                "{filter} restricts nothing: give it a value, or to {verb} every ride, pipe `rides find` into --rides-from -"
+            );
+        }
         Ok(())
     }
 }
@@ -72,6 +91,12 @@ impl<'a> Chosen<'a> {
         self.rides.retain(|ride| self.filter.trusts_positions_of(ride));
         self.rides
     }
+}
+
+fn without_repeats(mut rides: Vec<Record>) -> Vec<Record> {
+    let mut seen = HashSet::new();
+    rides.retain(|ride| seen.insert(ride.id.clone()));
+    rides
 }
 
 /// A position typed with its longitude first is usually valid too. Call this when nothing matched.

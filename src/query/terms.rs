@@ -124,6 +124,31 @@ impl Query {
         self.alternatives.is_empty()
     }
 
+    /// Whether the answer to each of its filters lies in a ride's positions.
+    pub fn asks_only_about_place(&self) -> bool {
+        self.terms().all(|term| term.criterion.is_about_place())
+    }
+
+    /// A filter that asks for nothing in particular, as it was typed: `--name ''`.
+    pub fn idle_filter(&self) -> Option<String> {
+        let term = self.terms().find(|term| term.criterion.restricts_nothing(term.negated))?;
+        let not = if term.negated { "--not " } else { "" };
+        Some(format!("{not}{} '{}'", term.flag(), term.text))
+    }
+
+    /// Narrows every alternative to the rides that have these ids.
+    pub fn limit_to<'a>(&mut self, ids: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut limit = Self::default();
+        limit.add("id", &Vec::from_iter(ids).join(","))?;
+        if self.is_empty() {
+            self.alternatives.push(Vec::new());
+        }
+        for terms in &mut self.alternatives {
+            terms.extend(limit.terms().cloned());
+        }
+        Ok(())
+    }
+
     pub fn radius_m(&self) -> Option<f64> {
         self.radius.as_ref().map(|(_, metres)| *metres)
     }
@@ -200,6 +225,7 @@ mod tests {
             "",
             "--east-of=-0.7 --distance=100mi.. --name=a=b --commute",
             "--near=52.8,-0.15@2km --date=2018..2019-06 --radius=1km",
+            "--date=last-month..today",
             "--tag=audax --not --commute --or --not --sport=Run,ride",
         ] {
             assert_eq!(pinned(line), line);
@@ -228,6 +254,24 @@ mod tests {
             ("red", "'red' is not a filter"),
         ] {
             assert_eq!(query(line).unwrap_err().to_string(), message);
+        }
+    }
+
+    #[test]
+    fn a_filter_with_an_empty_or_boundless_value_is_idle() {
+        for line in [
+            "--name=",
+            "--date 2019 --gear=",
+            "--commute --or --distance ..",
+            "--moving 0..",
+            "--date ..",
+            "--weekday mon..sun",
+            "--not --tag=",
+        ] {
+            assert!(query(line).unwrap().idle_filter().is_some(), "{line}");
+        }
+        for line in ["--name a", "--not --name=", "--tag=", "--distance ..5", "--date 1900.."] {
+            assert_eq!(query(line).unwrap().idle_filter(), None, "{line}");
         }
     }
 

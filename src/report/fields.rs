@@ -7,6 +7,7 @@ pub use sort::SortKey;
 use crate::library::Record;
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
+use crate::query::{farthest_town, start_town, title};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -59,6 +60,13 @@ pub const FIELDS: &[Field] = &[
     field("track_moving_s", |ride| rounded(ride.figures().moving_s, 0)),
     field("track_climb_m", |ride| rounded(ride.figures().climb_m, 1)),
     field("sub_sport", |ride| json!(ride.sub_sport())),
+    field("speed_m_per_s", |ride| rounded(ride.speed_m_per_s(), 3)),
+    field("heart_rate_bpm", |ride| rounded(ride.heart_rate_bpm(), 2)),
+    field("power_w", |ride| rounded(ride.power_w(), 2)),
+    field("cadence_rpm", |ride| rounded(ride.figures().cadence_rpm, 2)),
+    field("start_town", |ride| json!(start_town(ride))),
+    field("farthest_town", |ride| json!(farthest_town(ride))),
+    field("title", |ride| json!(title(ride))),
 ];
 
 impl Field {

@@ -16,6 +16,8 @@ pub trait Monitor: Sync {
     fn warn(&self, _message: &str) {}
     /// One part of the job failed, and the rest goes on.
     fn error(&self, _message: &str) {}
+    /// The answer lacks a ride that could not be read, which has been named already.
+    fn left_out(&self) {}
     /// An absolute path as messages should spell it.
     fn shown(&self, path: &Path) -> PathBuf {
         path.to_owned()

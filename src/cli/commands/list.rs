@@ -4,10 +4,11 @@ use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
 use crate::model::units::{Units, hours_and_minutes};
+use crate::query::title;
 use crate::report::fields::{self, FIELDS, Field, SortKey};
 use crate::sys::escape::{spreadsheet_safe, terminal_safe};
 use crate::sys::monitor::Monitor;
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use serde_json::Value;
 use std::io::{self, IsTerminal, Write};
 
@@ -52,7 +53,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let chosen: Vec<Field> =
         args.fields.iter().map(|name| Field::named(name)).collect::<Result<_>>()?;
     let shown = if chosen.is_empty() { FIELDS } else { &chosen };
-    let key = SortKey::parse(args.sort.as_deref().unwrap_or("date"))?;
+    let key = SortKey::parse(args.sort.as_deref().unwrap_or("date")).context("--sort")?;
     let library = context.open()?;
     let rides = args.selection.selection()?.choose(&library, &context.console)?.rides;
     let mut rides = key.sort(rides, args.reverse);
@@ -118,7 +119,7 @@ fn table(rides: &[Record], units: Units) -> Table {
         table.row([
             ride.id.to_string(),
             start_for_people(ride),
-            ride.name().unwrap_or_default().to_owned(),
+            title(ride).into_owned(),
             ride.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
             ride.moving_s().map(hours_and_minutes).unwrap_or_default(),
             ride.climb_m().map(|metres| units.height(metres)).unwrap_or_default(),

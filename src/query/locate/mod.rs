@@ -6,14 +6,16 @@ mod search;
 
 pub use search::ListedPlace;
 
+use crate::geo::zone::Zone;
 use crate::geo::{Bounds, Circle, LatLon};
 use crate::library::config::SavedPlace;
-use crate::library::{Config, Library, layout};
+use crate::library::{Config, Library, guess_home_zone, layout};
 use crate::model::units::{METRE, parse_length};
 use crate::model::wording::{counted, did_you_mean};
 use crate::places::{self, Area, Riding, Town};
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use chrono::{NaiveDate, Utc};
 use std::borrow::Cow;
 use std::path::PathBuf;
 
@@ -181,6 +183,19 @@ impl Locator<'_> {
             None if !self.root.is_dir() => Ok(Cow::Owned(Config::default())),
             None => Config::load(&self.root).map(Cow::Owned),
         }
+    }
+
+    /// The zone of rides that have no real position, as far as is known without opening a library.
+    pub fn home_zone(&self) -> Zone {
+        if let Some(library) = self.library {
+            return library.home_zone();
+        }
+        let saved = self.config().ok().and_then(|config| config.timezone);
+        saved.or_else(|| guess_home_zone(std::iter::empty())).unwrap_or(Zone::UTC)
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        Utc::now().with_timezone(&self.home_zone()).date_naive()
     }
 
     /// Where the rider has been. This opens the library if it must.

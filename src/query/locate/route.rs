@@ -2,34 +2,79 @@
 
 use super::Locator;
 use crate::format::Reader;
+use crate::library::catalog::Removed;
 use crate::library::{Library, layout};
 use crate::model::ride::Ride;
 use crate::query::route::{Direction, RouteMatcher};
-use crate::track::measure;
+use crate::track::{Track, measure};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
 impl Locator<'_> {
-    /// A relative path is within `folder`.
-    pub fn route(&self, text: &str, folder: &Path, direction: Direction) -> Result<RouteMatcher> {
+    /// A relative path is within `folder`, which is empty unless a saved view is asking.
+    ///
+    /// A saved view outlives its ride. It follows the copy in the trash and, once that has gone
+    /// too, gets `None` with a warning.
+    pub fn route(
+        &self,
+        text: &str,
+        folder: &Path,
+        direction: Direction,
+    ) -> Result<Option<RouteMatcher>> {
         let path = folder.join(text);
-        let geometry = if is_path(text, &path) {
+        let track = if is_path(text, &path) {
             ensure!(path.exists(), "there is no file {}", path.display());
-            let (rides, _) = Reader::default().read_path(&path, self.monitor)?;
-            measure(Ride::joined(rides)).0
+            self.track_in_file(&path)?
         } else {
-            self.with_library(|library| library.find_ride(Path::new(text))?.track().geometry())?
+            match self.with_library(|library| self.track_of(text, library)) {
+                Ok(track) => track,
+                Err(error) if folder.as_os_str().is_empty() => return Err(error),
+                Err(error) => {
+                    self.monitor.warn(&format!("a view's --like matches nothing: {error:#}"));
+                    return Ok(None);
+                }
+            }
         };
-        RouteMatcher::new(&geometry.segments, direction).with_context(|| {
+        let matcher = RouteMatcher::new(&track.segments, direction).with_context(|| {
             format!("{text} has no route to compare with: choose a ride that went somewhere")
-        })
+        })?;
+        Ok(Some(matcher))
+    }
+
+    fn track_in_file(&self, path: &Path) -> Result<Track> {
+        let (rides, _) = Reader::default().read_path(path, self.monitor)?;
+        Ok(measure(Ride::joined(rides)).0)
+    }
+
+    /// Of a ride, an imported route, or a removed ride that is still in the trash.
+    fn track_of(&self, text: &str, library: &Library) -> Result<Track> {
+        let error = match library.find_ride_or_route(Path::new(text)) {
+            Ok(found) => return found.record().track().geometry(),
+            Err(error) => error,
+        };
+        let entry = library.catalog().iter().find(|entry| entry.id == text);
+        let Some(Removed::ToTrash(path)) = entry.and_then(|entry| entry.removed.as_ref()) else {
+            return Err(error);
+        };
+        let path = library.root().join(path);
+        ensure!(path.exists(), "the ride {text} was removed, and is no longer in the trash");
+        self.track_in_file(&path)
     }
 
     /// The ride's id, which outlasts a rename and a newer `last`; or else the file's path.
     pub fn pinned_route(&self, text: &str) -> Result<String> {
         let path = Path::new(text);
-        let id = self.with_library(|library| Ok(library.find_ride(path)?.id.into_owned()));
-        id.or_else(|error| if is_path(text, path) { self.pinned_path(path) } else { Err(error) })
+        let found = self.with_library(|library| {
+            let found = library.find_ride_or_route(path)?;
+            if found.is_route() {
+                return self.pinned_path(&found.record().path());
+            }
+            Ok(found.record().id.into_owned())
+        });
+        match found {
+            Err(_) if is_path(text, path) => self.pinned_path(path),
+            found => found,
+        }
     }
 
     fn with_library<T>(&self, ask: impl FnOnce(&Library) -> Result<T>) -> Result<T> {

@@ -2,18 +2,23 @@
 
 use super::{Field, cell};
 use crate::library::Record;
-use anyhow::{Result, anyhow};
+use crate::places::fold_text;
+use anyhow::Result;
 use serde_json::{Value, json};
 use std::cmp::Ordering;
 
 /// Short names that a sort key may have, besides those of the fields.
-const SHORT_NAMES: [(&str, &str); 7] = [
+const SHORT_NAMES: [(&str, &str); 11] = [
     ("date", "start"),
     ("distance", "distance_m"),
     ("climb", "climb_m"),
     ("duration", "elapsed_s"),
     ("elapsed", "elapsed_s"),
     ("moving", "moving_s"),
+    ("speed", "speed_m_per_s"),
+    ("heart_rate", "heart_rate_bpm"),
+    ("power", "power_w"),
+    ("cadence", "cadence_rpm"),
     ("track_distance", "track_distance_m"),
 ];
 
@@ -23,12 +28,9 @@ pub struct SortKey(Field);
 
 impl SortKey {
     pub fn parse(text: &str) -> Result<Self> {
-        let short = SHORT_NAMES.iter().find(|(short, _)| *short == text);
-        Field::named(short.map_or(text, |(_, name)| name)).map(Self).map_err(|_| {
-            anyhow!(
-                "'{text}' is not a sort key: choose date, distance, climb, duration, moving, name, sport or gear"
-            )
-        })
+        let name = text.trim().replace('-', "_");
+        let short = SHORT_NAMES.iter().find(|(short, _)| *short == name);
+        Field::named(short.map_or(&name, |(_, name)| name)).map(Self)
     }
 
     /// Least first, or with `reverse` greatest first. Rides that lack the field are always last.
@@ -59,5 +61,9 @@ fn compare(a: &Value, b: &Value) -> Ordering {
     if a.is_null() || b.is_null() {
         return a.is_null().cmp(&b.is_null());
     }
-    cell(a).to_lowercase().cmp(&cell(b).to_lowercase())
+    if let (Some(a), Some(b)) = (a.as_array(), b.as_array()) {
+        let mut orders = a.iter().zip(b).map(|(a, b)| compare(a, b));
+        return orders.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()));
+    }
+    fold_text(&cell(a)).cmp(&fold_text(&cell(b)))
 }

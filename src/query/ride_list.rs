@@ -1,0 +1,74 @@
+//! A list of rides in a file or a pipe: ids or paths, each ended by a line break or a zero byte.
+
+use crate::format::is_stdin;
+use crate::sys::decode::decode_text;
+use crate::sys::limits::{WHOLE_FILE_BYTES, megabytes};
+use anyhow::{Context, Result, ensure};
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// `-` is standard input.
+pub fn read_ride_list(path: &Path) -> Result<Vec<PathBuf>> {
+    let read = || {
+        let stream: Box<dyn Read> =
+            if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        let length = stream.take(WHOLE_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(length as u64 <= WHOLE_FILE_BYTES, "it is over {}", megabytes(WHOLE_FILE_BYTES));
+        split(&bytes)
+    };
+    let label = if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() };
+    read().with_context(|| format!("cannot read {label}"))
+}
+
+fn split(bytes: &[u8]) -> Result<Vec<PathBuf>> {
+    let decoded = decode_text(bytes);
+    // A path need not be text at all, so bytes that do not decode are kept as they are.
+    let bytes = if decoded.undecodable.is_some() { bytes } else { decoded.text.as_bytes() };
+    let items: Vec<&[u8]> = if bytes.contains(&0) {
+        bytes.split(|byte| *byte == 0).collect()
+    } else {
+        bytes.split(|byte| b"\r\n".contains(byte)).collect()
+    };
+    let items: Vec<_> = items.into_iter().filter(|item| !item.trim_ascii().is_empty()).collect();
+    ensure!(
+        items.len() < 4 || items.iter().any(|item| item.len() > 1),
+        "it seems to be UTF-16 with no byte-order mark: save it as UTF-8"
+    );
+    Ok(items.into_iter().map(|item| path_of(item).into_owned()).collect())
+}
+
+#[cfg(unix)]
+fn path_of(bytes: &[u8]) -> Cow<'_, Path> {
+    use std::os::unix::ffi::OsStrExt;
+    Path::new(std::ffi::OsStr::from_bytes(bytes)).into()
+}
+
+#[cfg(not(unix))]
+fn path_of(bytes: &[u8]) -> Cow<'_, Path> {
+    PathBuf::from(&*String::from_utf8_lossy(bytes)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_reads_the_same_however_it_was_saved() {
+        let utf_16: Vec<u8> =
+            "\u{feff}abc\r\nCafé 1.gpx\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [
+            "abc\nCafé 1.gpx".as_bytes(),
+            "\u{feff}abc\r\n\r\nCafé 1.gpx\r\n \n".as_bytes(),
+            "abc\0Café 1.gpx\0".as_bytes(),
+            &utf_16,
+        ] {
+            assert_eq!(split(bytes).unwrap(), [Path::new("abc"), Path::new("Café 1.gpx")]);
+        }
+        assert!(split(&utf_16[2..]).is_err());
+        assert_eq!(split(b"a\nb.gpx\0").unwrap(), [Path::new("a\nb.gpx")]);
+        assert!(split(b"\n").unwrap().is_empty());
+    }
+}

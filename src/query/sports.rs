@@ -1,0 +1,114 @@
+//! The sports that a query asks for, and help with one that is mistyped.
+
+use crate::library::Record;
+use crate::model::sport::Sport;
+use crate::model::wording::did_you_mean;
+use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
+
+/// Stands for every kind of outdoor riding.
+pub const CYCLING: &str = "cycling";
+/// Worth suggesting even if no ride has them yet.
+const COMMON: [&str; 9] = [
+    "ride",
+    "virtual-ride",
+    "e-bike-ride",
+    "gravel-ride",
+    "mountain-bike-ride",
+    "run",
+    "walk",
+    "hike",
+    "swim",
+];
+
+/// One of the names in a list of sports.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SportChoice {
+    Cycling,
+    Named(Sport),
+}
+
+impl SportChoice {
+    pub fn parse(text: &str) -> Result<Self> {
+        let name = text.trim().to_lowercase();
+        // A sport's name drops its punctuation, so `!ride` would mean `ride`.
+        let bare = name.trim_start_matches(['!', '-', '^', '~', '¬', '\\', '=', ' ']);
+        ensure!(
+            bare == name,
+            "'{text}' is not a sport: to leave one out, write --not --sport {bare}"
+        );
+        ensure!(
+            !name.contains(['!', '*', '?', '|', '^', '$', '<', '>', '=']),
+            "'{text}' is not a sport: write whole names, with commas between them"
+        );
+        match name.as_str() {
+            CYCLING => Ok(Self::Cycling),
+            "unknown" => Ok(Self::Named(Sport::UNKNOWN)),
+            _ => Sport::parse(text).map(Self::Named).with_context(|| {
+                format!("'{text}' is not a sport: try ride, run, virtual-ride or cycling")
+            }),
+        }
+    }
+
+    pub fn takes_in(&self, ride: &Record) -> bool {
+        match self {
+            Self::Cycling => ride.is_outdoor_cycling(),
+            Self::Named(sport) => ride.sports().contains(sport),
+        }
+    }
+}
+
+/// Every name that selects some of these rides.
+pub fn sports_of(rides: &[Record]) -> BTreeSet<Sport> {
+    rides.iter().flat_map(Record::sports).collect()
+}
+
+/// A warning that suggests another sport, if none of the rides has this one.
+pub fn unused_sport_warning(sport: &Sport, rides: &[Record]) -> Option<String> {
+    if rides.iter().any(|ride| ride.sports().contains(sport)) {
+        return None;
+    }
+    let ridden = sports_of(rides);
+    let ridden: Vec<&str> = ridden.iter().map(Sport::as_str).collect();
+    let mut similar = similar_names(sport.as_str(), &ridden);
+    if similar.is_empty() && Sport::recognise(sport.as_str()).is_none() {
+        similar = similar_names(sport.as_str(), &[&COMMON[..], &[CYCLING]].concat());
+    }
+    let otherwise = match ridden[..] {
+        [] => "the library has no rides yet".to_owned(),
+        _ => format!("the library has {}", ridden.join(", ")),
+    };
+    let advice = did_you_mean(similar.into_iter().map(str::to_owned), &otherwise);
+    Some(format!("no ride has the sport '{sport}': {advice}"))
+}
+
+/// The names that are fewest slips from `typed`, or that have it as one of their words.
+fn similar_names<'a>(typed: &str, names: &[&'a str]) -> Vec<&'a str> {
+    let allowed = (typed.len() / 3).clamp(1, 3);
+    let slips = |name: &str| match name.split('-').any(|word| word == typed) {
+        true => 1,
+        false => strsim::osa_distance(typed, name),
+    };
+    let fewest = names.iter().map(|name| slips(name)).min().unwrap_or(0).min(allowed);
+    names.iter().copied().filter(|name| slips(name) == fewest).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_is_not_taken_for_the_sport_in_it() {
+        for text in ["!ride", "-ride", " ^ride", "!=ride", "ride!", "*ride", "ride|run", ""] {
+            assert!(SportChoice::parse(text).is_err(), "{text}");
+        }
+        assert!(SportChoice::parse("Football (Soccer)").is_ok());
+    }
+
+    #[test]
+    fn only_a_near_miss_is_suggested() {
+        assert_eq!(similar_names("rdie", &COMMON), ["ride"]);
+        assert_eq!(similar_names("virtual", &COMMON), ["virtual-ride"]);
+        assert!(similar_names("curling", &COMMON).is_empty());
+    }
+}
