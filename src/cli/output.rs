@@ -48,15 +48,20 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(&json)
 }
 
-/// Prints paths, each followed by `end`. A script gets their very bytes, and a terminal safe text.
+/// Prints absolute paths as the rider can use them, each followed by `end`.
 pub fn print_paths(paths: impl Iterator<Item = PathBuf>, end: u8) -> Result<()> {
+    print_paths_as_given(paths.map(|path| shown_path(&path)), end)
+}
+
+/// A script gets each path's exact bytes, and a terminal gets it with its controls escaped.
+pub fn print_paths_as_given(paths: impl Iterator<Item = PathBuf>, end: u8) -> Result<()> {
     let for_people = io::stdout().is_terminal();
     with_stdout(|out| {
         for path in paths {
             if for_people {
-                out.write_all(terminal_safe(&shown_path(&path).to_string_lossy()).as_bytes())?;
+                out.write_all(terminal_safe(&path.to_string_lossy()).as_bytes())?;
             } else {
-                out.write_all(shown_path(&path).as_os_str().as_encoded_bytes())?;
+                out.write_all(path.as_os_str().as_encoded_bytes())?;
             }
             out.write_all(&[end])?;
         }

@@ -21,7 +21,7 @@ pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near
 pub use fold::{fold, fold_text};
 pub use gazetteer::{Town, town_at, towns_named, towns_within};
 pub use geojson::{GEOJSON_BYTES, read_geojson};
-pub use packed::{Block, Packed};
+pub use packed::Packed;
 pub use pasted::parse_position;
 pub use riding::Riding;
 pub use shape::{Edge, Overlap, Shape};

@@ -3,7 +3,7 @@
 use super::route::RouteMatcher;
 use super::sports::SportChoice;
 use super::{Band, area};
-use crate::geo::Circle;
+use crate::geo::{Bounds, Circle};
 use crate::library::Record;
 use crate::model::units::{KM_PER_H_IN_M_PER_S, to_places};
 use crate::places::{Shape, fold_text};
@@ -75,6 +75,17 @@ impl Condition {
     pub fn reads_points(&self) -> bool {
         use PlaceCondition::{Avoids, Enters, Like, Near};
         matches!(self, Self::Place(Near(_) | Avoids(_) | Enters(_) | Like(_)))
+    }
+
+    /// Whether it fails for every ride that lies within `extent`.
+    pub fn rules_out(&self, extent: &Bounds) -> bool {
+        match self {
+            Self::Place(PlaceCondition::EastOf(lon)) => extent.east <= *lon,
+            Self::Place(PlaceCondition::WestOf(lon)) => extent.west >= *lon,
+            Self::Place(PlaceCondition::NorthOf(lat)) => extent.north <= *lat,
+            Self::Place(PlaceCondition::SouthOf(lat)) => extent.south >= *lat,
+            _ => self.circle_to_visit().is_some_and(|circle| !circle.may_touch(extent)),
+        }
     }
 
     /// The circle that a ride must touch for this to hold.

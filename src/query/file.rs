@@ -1,18 +1,29 @@
-//! Asking a query about one file, which need not be in a library.
+//! Asking a query about files, which need not be in a library.
+//!
+//! A file in a library gets the answer that `find` gives. Opening a library costs more than reading
+//! one file, so that is left undone where it cannot change the answer.
 
-use super::selection::warn_if_swapped;
+mod inputs;
+mod loose;
+
+use super::selection::{riding, warn_if_swapped};
 use super::{Filter, Locator, Query};
-use crate::format::{Reader, is_stdin};
-use crate::geo::Bounds;
-use crate::geo::zone::Zone;
-use crate::library::{self, Config, Library, LooseRide, Record, layout};
-use crate::model::ride::Ride;
-use crate::model::sport::Sport;
-use crate::sys::disk;
-use crate::sys::hash::Hash;
+use crate::format::Reader;
+use crate::library::{Library, Record, layout};
 use crate::sys::monitor::Monitor;
-use anyhow::Result;
+use anyhow::{Result, bail};
+use inputs::{Holders, Input};
+use loose::{LooseFile, LooseTest};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+/// One file, and whether a ride in it matches.
+pub struct Verdict {
+    /// As it was given, or below the folder that was.
+    pub path: PathBuf,
+    pub matches: Result<bool>,
+}
 
 /// Whether a ride in the file matches, as `find` would have it.
 ///
@@ -24,76 +35,157 @@ pub fn test(
     usual_root: Option<&Path>,
     monitor: &dyn Monitor,
 ) -> Result<bool> {
-    let (rides, hash) = reader.read_path(path, monitor)?;
-    let positions = rides.iter().flat_map(Ride::all_points).map(|point| point.position);
-    let extent = Bounds::around(positions.filter(|position| position.is_fix()));
-    let holder = library_holding(path, usual_root);
-    let names_from = holder.as_deref().or(usual_root).unwrap_or(Path::new(""));
-    let filter =
-        query.resolve(&Locator::at(names_from.to_owned(), monitor).with_lone_ride(extent))?;
-    let needs_catalog = !filter.asks_only_about_place();
-
-    // Most files that a script asks about are far from the place, and need no measuring.
-    if !needs_catalog && extent.is_some_and(|extent| filter.rules_out(&extent)) {
-        warn_if_swapped(&filter, extent.into_iter(), monitor);
-        return Ok(false);
-    }
-    let is_virtual = |ride: &Ride| ride.sport.as_ref().is_some_and(Sport::is_virtual);
-    let root = holder.filter(|_| needs_catalog || rides.iter().any(is_virtual));
-    if needs_catalog
-        && let Some(root) = &root
-        && let Some(matches) = test_in_library(root, hash, &filter, monitor)?
-    {
-        return Ok(matches);
-    }
-
-    let home_zone = if needs_catalog { home_zone(root.as_deref()) } else { Zone::UTC };
-    for ride in rides {
-        let mut loose = LooseRide::new(ride, hash);
-        if needs_catalog {
-            loose = loose.with_zone();
-        }
-        let ride = loose.record(home_zone);
-        let matches =
-            if root.is_some() { filter.matches(&ride) } else { filter.matches_loose(&ride) };
-        if matches? {
-            return Ok(true);
-        }
-    }
-    warn_if_swapped(&filter, extent.into_iter(), monitor);
-    Ok(false)
+    let holder = Holders::new(usual_root).of(path);
+    let tester = Tester { query, reader, usual_root, monitor };
+    let answer = tester.answers(&[&Input::named(path)], holder.as_deref())?.pop().flatten();
+    answer.unwrap_or(Ok(false))
 }
 
-fn library_holding(path: &Path, usual_root: Option<&Path>) -> Option<PathBuf> {
-    if is_stdin(path) {
-        return None;
-    }
-    let folder = disk::resolve(disk::folder_of(path)).ok()?;
-    let holds_it = |root: &&Path| folder.starts_with(root) && root.join(layout::CATALOG).exists();
-    layout::enclosing_root(&folder).or_else(|| usual_root.filter(holds_it).map(Path::to_owned))
-}
-
-/// `None` if the library has no ride with these bytes, or made from them.
-fn test_in_library(
-    root: &Path,
-    hash: Hash,
-    filter: &Filter,
+/// [`test`] for each file, and for the ride files in each folder, in the order given.
+///
+/// A file that cannot be read has an error of its own, and does not stop the others.
+pub fn test_each(
+    paths: &[PathBuf],
+    query: &Query,
+    reader: &Reader,
+    usual_root: Option<&Path>,
     monitor: &dyn Monitor,
-) -> Result<Option<bool>> {
-    let library = Library::open(root, monitor)?;
-    let is_this = |ride: &Record| {
-        ride.file.summary.hash == hash
-            || ride.entries().any(|entry| entry.hash == hash || entry.sources.contains(&hash))
-    };
-    let mut rides = library.rides()?;
-    rides.retain(is_this);
-    if rides.is_empty() {
-        return Ok(None);
+) -> Result<Vec<Verdict>> {
+    let inputs = inputs::expand(paths, monitor);
+    let mut holders = Holders::new(usual_root);
+    let mut by_holder: BTreeMap<Option<PathBuf>, Vec<usize>> = BTreeMap::new();
+    for (index, input) in inputs.iter().enumerate() {
+        by_holder.entry(holders.of(&input.path)).or_default().push(index);
     }
-    Ok(Some(!filter.narrow(&library, rides)?.is_empty()))
+    let tester = Tester { query, reader, usual_root, monitor };
+    let mut verdicts = BTreeMap::new();
+    for (holder, indices) in by_holder {
+        let group: Vec<&Input> = indices.iter().map(|index| &inputs[*index]).collect();
+        for (index, answer) in indices.into_iter().zip(tester.answers(&group, holder.as_deref())?) {
+            if let Some(matches) = answer {
+                verdicts.insert(index, Verdict { path: inputs[index].path.clone(), matches });
+            }
+        }
+    }
+    Ok(verdicts.into_values().collect())
 }
 
-fn home_zone(root: Option<&Path>) -> Zone {
-    let saved = root.and_then(|root| Config::load(root).ok()?.timezone);
-    saved.or_else(|| library::guess_home_zone(std::iter::empty())).unwrap_or(Zone::UTC)
+/// `None` for a file that is passed over, as a folder's second recording of one ride is.
+type Answer = Option<Result<bool>>;
+
+struct Tester<'a> {
+    query: &'a Query,
+    reader: &'a Reader,
+    usual_root: Option<&'a Path>,
+    monitor: &'a dyn Monitor,
+}
+
+impl Tester<'_> {
+    /// For files that all lie in the library at `holder`, or all in none. There is at least one.
+    fn answers(&self, inputs: &[&Input], holder: Option<&Path>) -> Result<Vec<Answer>> {
+        if let Some(root) = holder
+            && self.is_worth_opening(root, inputs)
+        {
+            let library = Library::open(root, self.monitor)?;
+            let filter = self.query.resolve(&Locator::of(&library, self.monitor))?;
+            let answers = self.answers_in(&library, &filter, inputs);
+            library.close();
+            return answers;
+        }
+        let first = self.read(inputs[0]);
+        let extent = first.as_ref().ok().and_then(|file| file.extent);
+        let names_from = holder.or(self.usual_root).unwrap_or(Path::new(""));
+        let locator = Locator::at(names_from.to_owned(), self.monitor).with_lone_ride(extent);
+        let filter = self.query.resolve(&locator)?;
+        let loose = LooseTest::new(&filter, &locator, holder);
+        let mut judged = vec![first.and_then(|file| loose.judge(file))];
+        judged.extend(map_in_parallel(&inputs[1..], |input| loose.judge(self.read(input)?)));
+
+        if let Some(root) = holder
+            && judged.iter().flatten().any(|judged| judged.library_may_differ)
+        {
+            return self.answers_in(&Library::open(root, self.monitor)?, &filter, inputs);
+        }
+        if !judged.iter().flatten().any(|judged| judged.matches) {
+            let extents = judged.iter().flatten().filter_map(|judged| judged.extent);
+            warn_if_swapped(&filter, extents, self.monitor);
+        }
+        Ok(judged.into_iter().map(|judged| Some(judged.map(|judged| judged.matches))).collect())
+    }
+
+    fn is_worth_opening(&self, root: &Path, inputs: &[&Input]) -> bool {
+        // Only the whole library can tell which files in a folder are twins.
+        if inputs.iter().any(|input| input.is_from_folder) {
+            return true;
+        }
+        // A plain folder has no index to save time, and no catalog to add to what its files say.
+        let is_plain = !layout::has_our_files(root) && !root.join(layout::CATALOG).exists();
+        !is_plain && (inputs.len() > 1 || !self.query.asks_only_about_place())
+    }
+
+    fn answers_in(
+        &self,
+        library: &Library,
+        filter: &Filter,
+        inputs: &[&Input],
+    ) -> Result<Vec<Answer>> {
+        let directory = library.directory()?;
+        let locator = Locator::of(library, self.monitor);
+        let loose = LooseTest::new(filter, &locator, Some(library.root()));
+        let answer = |input: &Input| {
+            let own_file = directory.own_file(&input.path);
+            let hash = directory.hash_of(&input.path);
+            let recordings = hash.map(|hash| directory.recordings_of(hash)).unwrap_or_default();
+            let Some(first) = recordings.first() else {
+                return Some(self.read(input).and_then(|file| Ok(loose.judge(file)?.matches)));
+            };
+            if let Some((path, _)) = own_file {
+                let is_repeat = first.counted_as.is_some() || first.file.found.path != path;
+                if input.is_from_folder && is_repeat {
+                    return None;
+                }
+                self.warn_if_damaged(first, &input.path);
+            }
+            for recording in recordings {
+                // Where a recording went is its own, and all else is known of the ride.
+                let own =
+                    filter.asks_only_about_place() && !directory.counted(recording).is_virtual();
+                let ride = if own { recording } else { directory.counted(recording) };
+                match filter.matches(ride) {
+                    Ok(false) => {}
+                    settled => return Some(settled),
+                }
+            }
+            Some(Ok(false))
+        };
+        let answers = library.store().snapshot(|| map_in_parallel(inputs, answer));
+        if !answers.iter().any(|answer| matches!(answer, Some(Ok(true)))) {
+            warn_if_swapped(filter, riding(library), self.monitor);
+            if filter.asks_about_sport() {
+                filter.warn_of_unused_sports(&library.rides()?, self.monitor);
+            }
+        }
+        Ok(answers)
+    }
+
+    fn warn_if_damaged(&self, recording: &Record, path: &Path) {
+        if let Some(damage) = &recording.file.summary.damage {
+            self.monitor.warn(&format!("{}: {damage}; using what could be read", path.display()));
+        }
+    }
+
+    fn read(&self, input: &Input) -> Result<LooseFile> {
+        if let Some(cause) = &input.unlistable {
+            bail!("cannot read {}: {cause}", input.path.display());
+        }
+        LooseFile::read(&input.path, self.reader, self.monitor)
+    }
+}
+
+/// Starts no thread for one file, since that would take longer than reading it.
+fn map_in_parallel<T: Send>(inputs: &[&Input], work: impl Fn(&Input) -> T + Sync) -> Vec<T> {
+    if inputs.len() < 2 {
+        return inputs.iter().map(|input| work(input)).collect();
+    }
+    inputs.par_iter().with_max_len(1).map(|input| work(input)).collect()
 }

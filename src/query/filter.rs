@@ -94,8 +94,8 @@ impl Filter {
 
     /// Whether no ride that lies within `extent` can match, whatever else is true of it.
     pub fn rules_out(&self, extent: &Bounds) -> bool {
-        let is_out_of_reach = |circle: &Circle| !circle.may_touch(extent);
-        self.0.iter().all(|alternative| alternative.circles_to_visit().any(is_out_of_reach))
+        let fails = |condition: &Condition| condition.rules_out(extent);
+        self.0.iter().all(|alternative| alternative.required().any(fails))
     }
 
     /// A place that is far from all this riding, but among it with its two numbers swapped.
@@ -130,7 +130,8 @@ impl Filter {
         self.passes(ride, true)
     }
 
-    fn passes(&self, ride: &Record, has_real_positions: bool) -> Result<bool> {
+    /// [`Self::matches`], where the caller says whether the ride's positions are real.
+    pub fn passes(&self, ride: &Record, has_real_positions: bool) -> Result<bool> {
         for alternative in &self.0 {
             if alternative.passes(ride, has_real_positions)? {
                 return Ok(true);

@@ -39,10 +39,25 @@ impl Selection {
         }
         let rides = filter.narrow(library, candidates)?;
         if rides.is_empty() {
-            let riding = library.files().iter().filter_map(|file| file.summary.figures.bounds);
-            warn_if_swapped(&filter, riding, monitor);
+            warn_if_swapped(&filter, riding(library), monitor);
         }
         Ok(Chosen { rides, filter })
+    }
+
+    /// [`Self::choose`] among the library's imported routes, which are handed to `use_them`.
+    pub fn with_routes<T>(
+        &self,
+        library: &Library,
+        monitor: &dyn Monitor,
+        use_them: impl FnOnce(Vec<Record>) -> Result<T>,
+    ) -> Result<T> {
+        let filter = self.query.resolve(&Locator::of(library, monitor))?;
+        let routes = library.routes(monitor);
+        let candidates = match &self.named {
+            Some(named) => named.iter().map(|name| routes.find(name)).collect::<Result<_>>()?,
+            None => routes.records(),
+        };
+        use_them(filter.narrow(library, without_repeats(candidates))?)
     }
 
     /// A query that selects the same rides, with those that were named as a list of ids.
@@ -97,6 +112,10 @@ fn without_repeats(mut rides: Vec<Record>) -> Vec<Record> {
     let mut seen = HashSet::new();
     rides.retain(|ride| seen.insert(ride.id.clone()));
     rides
+}
+
+pub(super) fn riding(library: &Library) -> impl Iterator<Item = Bounds> + Clone {
+    library.files().iter().filter_map(|file| file.summary.figures.bounds)
 }
 
 /// A position typed with its longitude first is usually valid too. Call this when nothing matched.

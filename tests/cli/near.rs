@@ -83,7 +83,7 @@ fn broken_is_not_no() {
         ("near 52.6 ride.gpx", "LAT LON FILE"),
         ("test ride.gpx --distance 120..80", "backwards"),
         ("test ride.gpx --date 2019-13", "2019-06"),
-        ("test . --date 2019", "folder"),
+        ("test . --date 2019", "page.gpx"),
     ] {
         assert_eq!(home.rides(line).expect(2).says(cause).stderr.lines().count(), 1);
     }

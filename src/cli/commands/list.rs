@@ -19,7 +19,8 @@ use std::io::{self, IsTerminal, Write};
 #[command(after_help = "Examples:
   rides list --date 2019 --sort distance --reverse --limit 10
   rides list --near 52.7871,-0.1514 --json
-  rides list --fields start,distance_m,name")]
+  rides list --fields start,distance_m,name
+  rides list --routes")]
 pub struct Args {
     /// Print one JSON array
     #[arg(long, conflicts_with = "csv")]
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     fields: Vec<String>,
 
-    /// Sort by date, distance, climb, duration, moving, name or any other field, least first
+    /// Sort by date, distance, climb, duration, moving, speed, title or any other field, least first
     #[arg(long, value_name = "KEY")]
     sort: Option<String>,
 
@@ -45,6 +46,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 
+    /// List the imported routes instead of the rides
+    #[arg(long)]
+    routes: bool,
+
     #[command(flatten)]
     selection: SelectionArgs,
 }
@@ -53,23 +58,34 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let chosen: Vec<Field> =
         args.fields.iter().map(|name| Field::named(name)).collect::<Result<_>>()?;
     let shown = if chosen.is_empty() { FIELDS } else { &chosen };
-    let key = SortKey::parse(args.sort.as_deref().unwrap_or("date")).context("--sort")?;
+    let usual_order = if args.routes { "name" } else { "date" };
+    let key = SortKey::parse(args.sort.as_deref().unwrap_or(usual_order)).context("--sort")?;
+    let selection = args.selection.selection()?;
     let library = context.open()?;
-    let rides = args.selection.selection()?.choose(&library, &context.console)?.rides;
-    let mut rides = key.sort(rides, args.reverse);
-    let status = (!rides.is_empty()).into();
-    rides.truncate(args.limit.unwrap_or(usize::MAX));
-    if args.json {
-        output::print_json(&rides.iter().map(|ride| Described(ride, shown)).collect::<Vec<_>>())?;
-    } else if args.csv {
-        print_csv(&rides, shown)?;
-    } else if !chosen.is_empty() {
-        print_bare(&rides, shown)?;
-    } else if !rides.is_empty() {
-        table(&rides, library.config().units).print()?;
-    } else if status == Status::No {
-        context.console.note("no ride matches");
-    }
+    let print = |rides: Vec<Record>| {
+        let mut rides = key.sort(rides, args.reverse);
+        let status = (!rides.is_empty()).into();
+        rides.truncate(args.limit.unwrap_or(usize::MAX));
+        if args.json {
+            let described: Vec<_> = rides.iter().map(|ride| Described(ride, shown)).collect();
+            output::print_json(&described)?;
+        } else if args.csv {
+            print_csv(&rides, shown)?;
+        } else if !chosen.is_empty() {
+            print_bare(&rides, shown)?;
+        } else if !rides.is_empty() {
+            let table = if args.routes { table_of_routes } else { table_of_rides };
+            table(&rides, library.config().units).print()?;
+        } else if status == Status::No {
+            context.console.note(if args.routes { "no route matches" } else { "no ride matches" });
+        }
+        Ok(status)
+    };
+    let status = if args.routes {
+        selection.with_routes(&library, &context.console, print)?
+    } else {
+        print(selection.choose(&library, &context.console)?.rides)?
+    };
     library.close();
     Ok(status)
 }
@@ -105,7 +121,27 @@ fn print_bare(rides: &[Record], shown: &[Field]) -> Result<()> {
     })
 }
 
-fn table(rides: &[Record], units: Units) -> Table {
+fn table_of_routes(routes: &[Record], units: Units) -> Table {
+    let mut table = Table::new([
+        ("id", Align::Left),
+        ("name", Align::Text),
+        ("distance", Align::Right),
+        ("climb", Align::Right),
+        ("file", Align::Text),
+    ]);
+    for route in routes {
+        table.row([
+            route.id.to_string(),
+            route.name().unwrap_or_default().to_owned(),
+            route.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
+            route.climb_m().map(|metres| units.height(metres)).unwrap_or_default(),
+            output::shown_path(&route.path()).display().to_string(),
+        ]);
+    }
+    table
+}
+
+fn table_of_rides(rides: &[Record], units: Units) -> Table {
     let mut table = Table::new([
         ("id", Align::Left),
         ("start", Align::Left),

@@ -1,0 +1,117 @@
+//! The files that are asked about, and the library that each lies in.
+
+use crate::format::{head_of, is_stdin, looks_like_a_ride};
+use crate::library::layout;
+use crate::sys::disk;
+use crate::sys::monitor::Monitor;
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use walkdir::WalkDir;
+
+pub struct Input {
+    pub path: PathBuf,
+    /// True if it was found in a folder, and not named.
+    pub is_from_folder: bool,
+    /// Why it could not be listed, if it is such a folder.
+    pub unlistable: Option<String>,
+}
+
+impl Input {
+    pub fn named(path: &Path) -> Self {
+        Self { path: path.to_owned(), is_from_folder: false, unlistable: None }
+    }
+}
+
+/// Each file as it was given, and in place of each folder its ride files, in the order of their names.
+pub fn expand(paths: &[PathBuf], monitor: &dyn Monitor) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if is_stdin(path) || !path.is_dir() {
+            inputs.push(Input::named(path));
+            continue;
+        }
+        let before = inputs.len();
+        add_folder(path, &mut inputs);
+        if inputs.len() == before {
+            monitor.warn(&format!("there are no ride files in {}", path.display()));
+        }
+    }
+    inputs
+}
+
+/// Passes over what a library would: hidden files, views, the trash and the like, and links to
+/// folders, except for a library's own `gpx`.
+fn add_folder(folder: &Path, inputs: &mut Vec<Input>) {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let walk = walk.filter_entry(|entry| {
+        let is_set_aside = entry.file_type().is_dir() && layout::holds_no_rides(entry.path());
+        !is_set_aside && !layout::is_hidden(entry.file_name())
+    });
+    for entry in walk {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if is_linked_gpx_folder(entry.path()) => add_folder(entry.path(), inputs),
+            Ok(entry) if is_ride_file(entry.path()) => {
+                inputs.push(Input { is_from_folder: true, ..Input::named(entry.path()) });
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+                let path = error.path().unwrap_or(folder);
+                inputs.push(Input { unlistable: Some(cause), ..Input::named(path) });
+            }
+        }
+    }
+}
+
+fn is_linked_gpx_folder(path: &Path) -> bool {
+    path.ends_with(layout::GPX) && path.with_file_name(layout::CONFIG).exists() && path.is_dir()
+}
+
+fn is_ride_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    // Reading a named pipe would wait for ever.
+    let is_special = || path.metadata().is_ok_and(|metadata| !metadata.is_file());
+    match name.trim_end_matches(".gz").rsplit_once('.') {
+        Some((_, "gpx" | "fit" | "tcx")) => !is_special(),
+        // Loggers call their dumps this, but so does much else.
+        Some((_, "bin")) => head_of(&path.to_owned()).is_ok_and(|head| looks_like_a_ride(&head)),
+        _ => false,
+    }
+}
+
+/// Finds the library that holds a file, asking the disk once for each folder.
+pub struct Holders<'a> {
+    usual_root: Option<&'a Path>,
+    by_folder: HashMap<PathBuf, Option<PathBuf>>,
+}
+
+impl<'a> Holders<'a> {
+    /// `usual_root` counts as a library even if it is a plain folder.
+    pub fn new(usual_root: Option<&'a Path>) -> Self {
+        Self { usual_root, by_folder: HashMap::new() }
+    }
+
+    pub fn of(&mut self, path: &Path) -> Option<PathBuf> {
+        if is_stdin(path) {
+            return None;
+        }
+        let (folder, usual_root) = (disk::folder_of(path), self.usual_root);
+        let holder = self.by_folder.entry(folder.to_owned()).or_insert_with(|| {
+            let holder = |folder: &Path| {
+                let usual = usual_root.filter(|root| folder.starts_with(root));
+                layout::enclosing_root(folder).or(usual.map(Path::to_owned))
+            };
+            if let Some(root) = holder(&disk::resolve(folder).ok()?) {
+                return Some(root);
+            }
+            // A library's `gpx` may be a link to another disk.
+            let spelled = std::path::absolute(folder).ok()?;
+            let root = holder(&spelled)?;
+            let goes_up = spelled.components().any(|part| part == Component::ParentDir);
+            let is_in_gpx = !goes_up && spelled.starts_with(root.join(layout::GPX));
+            if is_in_gpx { disk::resolve(&root).ok() } else { None }
+        });
+        holder.clone()
+    }
+}
