@@ -1,9 +1,9 @@
 //! A file's bytes with any gzip taken off: the layer under every format.
 
 use super::ReadError;
+use super::gzip::{self, Gunzip};
 use crate::sys::hash::{Hash, Hasher};
 use crate::sys::limits;
-use flate2::read::MultiGzDecoder;
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -13,7 +13,6 @@ use std::path::{Path, PathBuf};
 const HELD_BYTES: usize = 8 << 20;
 /// Enough to tell a format by.
 const HEAD_BYTES: usize = 16 << 10;
-const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B];
 /// A browser can gzip a download that was gzipped already.
 const GZIP_LAYERS: usize = 2;
 
@@ -163,12 +162,12 @@ fn inflate<T>(
             let mut magic = Vec::new();
             let mut start = UpToDamage { inner: (&mut bytes).take(2), damage: &mut damage };
             start.read_to_end(&mut magic)?;
-            let gzipped = magic == GZIP_MAGIC;
+            let gzipped = magic == gzip::MAGIC;
             bytes = Box::new(io::Cursor::new(magic).chain(bytes));
             if !gzipped {
                 break;
             }
-            bytes = Box::new(MultiGzDecoder::new(bytes));
+            bytes = Box::new(Gunzip::new(bytes));
         }
         let mut bytes = UpToDamage { inner: bytes, damage: &mut damage };
         outcome = reading.take().map(|reading| reading(&mut bytes, &count));

@@ -27,6 +27,11 @@ pub enum ReadError {
     UnknownLogger(String),
     #[error("it needs gpsbabel, which is not installed: {}", platform::INSTALL_GPSBABEL)]
     NeedsGpsbabel,
+    #[error(
+        "the gpsbabel installed here does not support {0} (version 1.9 dropped some loggers \
+         that 1.8 reads)"
+    )]
+    GpsbabelLacks(String),
     #[error("gpsbabel {0}")]
     Gpsbabel(String),
 }
@@ -42,7 +47,7 @@ impl ReadError {
 
     pub fn check_counts(points: usize, parts: usize) -> Result<(), Self> {
         Self::check(points, limits::POINTS, "points")?;
-        Self::check(parts, limits::PARTS, "segments and waypoints")
+        Self::check(parts, limits::PARTS, "segments, laps and waypoints")
     }
 
     pub fn check_activities(activities: usize) -> Result<(), Self> {

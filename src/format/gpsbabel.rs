@@ -8,8 +8,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
+
+/// The file in a run's folder that takes its standard output.
+const PRINTED: &str = "printed";
 
 type Running = HashMap<PathBuf, Child>;
 
@@ -19,6 +22,8 @@ pub struct Gpsbabel {
     pub scratch: PathBuf,
     time_limit: Duration,
     running: Arc<Mutex<Running>>,
+    /// Its own list of the formats that it supports, once it has been asked.
+    formats: Arc<OnceLock<String>>,
     before_first_run: (Arc<Once>, fn(Self)),
 }
 
@@ -28,6 +33,7 @@ impl Default for Gpsbabel {
             scratch: std::env::temp_dir(),
             time_limit: limits::GPSBABEL_TIME,
             running: Arc::default(),
+            formats: Arc::default(),
             before_first_run: (Arc::new(Once::new()), drop),
         }
     }
@@ -69,6 +75,18 @@ impl Gpsbabel {
         folder.is_ok_and(|folder| self.run(folder.path(), &["-V"]).is_ok())
     }
 
+    /// True if gpsbabel lists its formats and this one, less any options, is not among them.
+    pub fn lacks(&self, format: &str) -> bool {
+        let list = || {
+            let folder = tempfile::tempdir_in(&self.scratch).ok()?;
+            self.run(folder.path(), &["-^2"]).ok()?;
+            fs::read_to_string(folder.path().join(PRINTED)).ok()
+        };
+        let name = format.split(',').next().unwrap_or_default();
+        let listed = self.formats.get_or_init(|| list().unwrap_or_default());
+        !listed.is_empty() && !listed.split_whitespace().any(|word| word == name)
+    }
+
     /// Kills every run and calls `then`, during which none can start.
     pub fn stop_all(&self, then: impl FnOnce()) {
         let mut running = self.running();
@@ -85,7 +103,8 @@ impl Gpsbabel {
         let log = folder.join("errors");
         let mut command = Command::new("gpsbabel");
         command.args(arguments).current_dir(folder);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
+        command.stdin(Stdio::null()).stderr(File::create(&log)?);
+        command.stdout(File::create(folder.join(PRINTED))?);
         let mut running = self.running();
         match command.spawn() {
             Ok(child) => running.insert(folder.to_owned(), child),

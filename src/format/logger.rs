@@ -3,16 +3,16 @@
 use super::{Gpsbabel, ReadError};
 use crate::geo::distance;
 use crate::model::ride::{Point, Ride};
-use crate::model::time::Timestamp;
+use crate::model::time::{DAY_S, Timestamp};
 use chrono::{Datelike, Utc};
 use memchr::memmem;
 
 /// A longer silence ends a ride. An audax rider's sleep at a control is shorter.
 const RIDE_GAP_S: f64 = 4.0 * 3600.0;
-const SKYTRAQ: &str = "skytraq-bin,gps-week-rollover=1";
-const SKYTRAQ_AFTER_2019: &str = "skytraq-bin,gps-week-rollover=2";
-/// SkyTraq stores the week modulo 1,024. Its loggers are no older than this year.
-const FIRST_SKYTRAQ_YEAR: i32 = 2008;
+/// GPS counts weeks modulo 1,024, so old receivers now give dates that much too early.
+const WEEK_ROLLOVER_MS: i64 = 1024 * 7 * DAY_S * 1000;
+/// MTK's loggers are no older than this year.
+const FIRST_MTK_YEAR: i32 = 2007;
 /// Loggers that write no header, with the size of their records.
 const HEADERLESS: [(&str, usize); 3] =
     [("qstarz_bl-1000", 64), ("itracku-bin", 16), ("wbt-bin", 12)];
@@ -27,13 +27,17 @@ pub fn read(
 ) -> Result<Vec<Ride>, ReadError> {
     let mut cause = "it has no known signature".to_owned();
     if let Some(format) = named.or_else(|| signature(bytes)) {
-        cause = match read_as(format, bytes, named.is_none(), gpsbabel) {
+        cause = match read_as(format, bytes, gpsbabel) {
             Ok(ride) if makes_sense(&ride, false) => return Ok(split_into_rides(ride)),
             Ok(_) => format!("as {format} its points make no sense"),
+            Err(ReadError::Gpsbabel(_)) if gpsbabel.lacks(format) => {
+                return Err(ReadError::GpsbabelLacks(format.to_owned()));
+            }
             Err(error @ ReadError::Gpsbabel(_)) => error.to_string(),
             Err(error) => return Err(error),
         };
     }
+    let mut untried = Vec::new();
     for (format, record_bytes) in HEADERLESS {
         if named.is_none() && bytes.len().is_multiple_of(record_bytes) {
             match gpsbabel.read(format, bytes) {
@@ -41,9 +45,13 @@ pub fn read(
                 Err(missing @ ReadError::NeedsGpsbabel) => {
                     return Err(ReadError::UnknownLogger(format!("{cause}, and {missing}")));
                 }
+                Err(_) if gpsbabel.lacks(format) => untried.push(format),
                 _ => {}
             }
         }
+    }
+    if !untried.is_empty() {
+        cause = format!("{cause}, and {}", ReadError::GpsbabelLacks(untried.join(" or ")));
     }
     Err(ReadError::UnknownLogger(cause))
 }
@@ -61,23 +69,28 @@ fn signature(bytes: &[u8]) -> Option<&'static str> {
     } else if bytes.len() as u64 == 8 + 8 * u64::from(first_word) {
         Some("navitel_trk")
     } else {
-        (bytes[0] == 0x40).then_some(SKYTRAQ)
+        // The top four bits are the kind of the first record: 4 is usual, and 2 is multi-hertz.
+        matches!(bytes[0], 0x40 | 0x20..=0x2F).then_some("skytraq-bin")
     }
 }
 
-fn read_as(
-    format: &str,
-    bytes: &[u8],
-    may_adjust: bool,
-    gpsbabel: &Gpsbabel,
-) -> Result<Ride, ReadError> {
-    let ride = gpsbabel.read(format, bytes)?;
-    let too_early =
-        |point: &Point| point.time.is_some_and(|time| time.utc().year() < FIRST_SKYTRAQ_YEAR);
-    if may_adjust && format == SKYTRAQ && ride.all_points().all(too_early) {
-        return gpsbabel.read(SKYTRAQ_AFTER_2019, bytes);
+fn read_as(format: &str, bytes: &[u8], gpsbabel: &Gpsbabel) -> Result<Ride, ReadError> {
+    let mut ride = gpsbabel.read(format, bytes)?;
+    if format.starts_with("mtk") || format.starts_with("m241") {
+        undo_week_rollover(&mut ride);
     }
     Ok(ride)
+}
+
+/// Each time is judged alone, since one dump may hold rides from before and after the rollover.
+fn undo_week_rollover(ride: &mut Ride) {
+    let waypoints = ride.waypoints.iter_mut().map(|waypoint| &mut waypoint.point);
+    let points = ride.segments.iter_mut().flatten().chain(waypoints);
+    for time in points.filter_map(|point| point.time.as_mut()) {
+        if time.utc().year() < FIRST_MTK_YEAR && !time.is_from_unset_clock() {
+            *time = Timestamp::from_millis(time.millis() + WEEK_ROLLOVER_MS);
+        }
+    }
 }
 
 /// A wrong format gives points scattered over the globe and through time.

@@ -7,6 +7,7 @@ mod error;
 mod fit;
 mod gpsbabel;
 mod gpx;
+mod gzip;
 mod input;
 mod logger;
 #[cfg(test)]
@@ -25,6 +26,10 @@ pub use error::ReadError;
 pub use gpsbabel::Gpsbabel;
 pub use gpx::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
 pub use input::{is_stdin, read_if_stream};
+
+/// Rises whenever a file would convert to a different GPX, so that older ones can be made again.
+/// Version 2 added laps, readings with no position, merged FIT records and the kind of bike.
+pub const CONVERTER_VERSION: u32 = 2;
 
 /// What a reader got out of a file.
 #[derive(Debug, PartialEq)]

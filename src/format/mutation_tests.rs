@@ -48,6 +48,10 @@ fn whatever_is_read_can_be_measured_and_written_as_sound_gpx() {
                         (&again.name, &again.description, &again.sport, &again.sub_sport),
                         (&ride.name, &ride.description, &ride.sport, &ride.sub_sport)
                     );
+                    assert_eq!(
+                        (&again.samples, again.laps.len()),
+                        (&ride.samples, ride.laps.len())
+                    );
                     let figures = measure(ride).1;
                     assert!(figures.track_distance_m.is_none_or(f64::is_finite));
                     assert_eq!(measure(again).1, figures);

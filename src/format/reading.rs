@@ -24,6 +24,7 @@ impl Reading {
     }
 
     /// Stores the value, unless it is one that devices write for "none".
+    #[inline(always)]
     pub fn set(self, point: &mut Point, value: f64) {
         let sensors = &mut point.sensors;
         match self {

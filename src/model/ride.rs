@@ -113,6 +113,13 @@ impl Point {
     pub fn at(position: LatLon) -> Self {
         Self { position, ..Self::default() }
     }
+
+    /// What is worth keeping of a point that has no fix, as one of [`Ride::samples`].
+    pub fn as_sample(self) -> Option<Self> {
+        let has_readings = self.sensors.present() != 0 || self.elevation_m.is_some();
+        (self.time.is_some() && has_readings)
+            .then_some(Self { position: LatLon::default(), ..self })
+    }
 }
 
 impl Sensors {

@@ -45,6 +45,13 @@ impl Timestamp {
     /// Reads ISO 8601 as devices write it: `T` or a space, any fraction, and an offset, `Z` or
     /// nothing (UTC). It runs for every point, where chrono's parser would be most of the cost.
     pub fn parse(text: &[u8]) -> Option<Self> {
+        let (time, length) = Self::parse_start(text)?;
+        text[length..].trim_ascii_start().is_empty().then_some(time)
+    }
+
+    /// The time that `text` starts with, and its length.
+    #[inline(always)]
+    pub(crate) fn parse_start(text: &[u8]) -> Option<(Self, usize)> {
         let [y0, y1, y2, y3, b'-' | b'/', m0, m1, b'-' | b'/', d0, d1, rest @ ..] = text else {
             return None;
         };
@@ -52,12 +59,11 @@ impl Timestamp {
         let (month, day) = (two_digits(*m0, *m1)?, two_digits(*d0, *d1)?);
         let date = NaiveDate::from_ymd_opt(year as i32, month as u32, day as u32)?;
         let days = i64::from(date.num_days_from_ce()) - DAYS_FROM_CE_TO_1970;
-        let millis = match rest {
-            [] => 0,
+        let (millis, rest) = match rest {
             [b'T' | b't' | b' ', clock @ ..] => millis_into_utc_day(clock)?,
-            _ => return None,
+            _ => (0, rest),
         };
-        Some(Self::from_millis(days * DAY_S * 1000 + millis))
+        Some((Self::from_millis(days * DAY_S * 1000 + millis), text.len() - rest.len()))
     }
 }
 
@@ -100,7 +106,9 @@ pub fn with_offset(moment: DateTime<impl chrono::TimeZone>) -> String {
     moment.to_rfc3339_opts(SecondsFormat::Secs, false)
 }
 
-fn millis_into_utc_day(clock: &[u8]) -> Option<i64> {
+/// Also returns the text that follows.
+#[inline(always)]
+fn millis_into_utc_day(clock: &[u8]) -> Option<(i64, &[u8])> {
     let [h0, h1, b':', m0, m1, rest @ ..] = clock else {
         return None;
     };
@@ -121,24 +129,35 @@ fn millis_into_utc_day(clock: &[u8]) -> Option<i64> {
         }
         rest = &fraction[digits..];
     }
-    Some(millis - offset_minutes(rest)? * 60_000)
+    if let [b'Z', rest @ ..] = rest {
+        return Some((millis, rest));
+    }
+    let (minutes, rest) = offset_minutes(rest)?;
+    Some((millis - minutes * 60_000, rest))
 }
 
-fn offset_minutes(zone: &[u8]) -> Option<i64> {
-    let (sign, digits) = match zone.trim_ascii_start() {
-        [] | [b'Z' | b'z'] | b"UTC" | b"GMT" => return Some(0),
-        [b'+', digits @ ..] => (1, digits),
-        [b'-', digits @ ..] => (-1, digits),
-        _ => return None,
+/// Also returns the text that follows. With no offset, a time is UTC.
+fn offset_minutes(text: &[u8]) -> Option<(i64, &[u8])> {
+    let (sign, hours, rest) = match text.trim_ascii_start() {
+        [b'Z' | b'z', rest @ ..]
+        | [b'U', b'T', b'C', rest @ ..]
+        | [b'G', b'M', b'T', rest @ ..] => {
+            return Some((0, rest));
+        }
+        [b'+', h0, h1, rest @ ..] => (1, two_digits(*h0, *h1)?, rest),
+        [b'-', h0, h1, rest @ ..] => (-1, two_digits(*h0, *h1)?, rest),
+        _ => return Some((0, text)),
     };
-    let (hours, minutes) = match *digits {
-        [h0, h1] => (two_digits(h0, h1)?, 0),
-        [h0, h1, b':', m0, m1] | [h0, h1, m0, m1] => (two_digits(h0, h1)?, two_digits(m0, m1)?),
-        _ => return None,
+    let (minutes, rest) = match rest {
+        [b':', m0, m1, rest @ ..] | [m0 @ b'0'..=b'9', m1, rest @ ..] => {
+            (two_digits(*m0, *m1)?, rest)
+        }
+        _ => (0, rest),
     };
-    (hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes))
+    (hours < 24 && minutes < 60).then_some((sign * (hours * 60 + minutes), rest))
 }
 
+#[inline(always)]
 fn two_digits(tens: u8, ones: u8) -> Option<i64> {
     let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
     (tens < 10 && ones < 10).then(|| i64::from(tens * 10 + ones))

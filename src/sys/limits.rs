@@ -9,7 +9,7 @@ pub const FILE_BYTES: u64 = 1000 * MB;
 /// FIT files, logger dumps and `activities.csv` are held in memory whole.
 pub const WHOLE_FILE_BYTES: u64 = 100 * MB;
 pub const POINTS: usize = 2_500_000;
-/// Segments, routes and waypoints in one file.
+/// Segments, routes, laps and waypoints in one file.
 pub const PARTS: usize = 200_000;
 pub const ACTIVITIES: usize = 2000;
 /// All the waypoints' names in one file.

@@ -140,6 +140,20 @@ mod stand_in {
     }
 
     #[test]
+    fn one_that_has_dropped_a_logger_is_named_as_the_cause() {
+        let home = Home::new();
+        let script = "[ \"$1\" = '-^2' ] && printf 'file\\t--r---\\tmtk-bin\\tbin\\tMTK\\n'";
+        home.write("headerless.bin", [7; 36]);
+        for (dump, format) in
+            [(fixture("bin/navitel.bin"), "navitel_trk"), ("headerless.bin".into(), "wbt-bin")]
+        {
+            let mut command = with_script(&home, script, &["convert", &dump, "-o", "-"]);
+            let ran = Ran::from(command.output().unwrap());
+            ran.expect(1).says(&dump).says(&format!("does not support {format}"));
+        }
+    }
+
+    #[test]
     fn one_that_hangs_is_stopped() {
         let home = Home::new();
         let mut command = with_script(

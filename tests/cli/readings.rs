@@ -52,6 +52,7 @@ pub fn differences(
         ("elapsed_s", "elapsed_s", 0.5),
         ("distance_m", "distance_m", 0.1),
         ("moving_s", "moving_s", 0.5),
+        ("heart_rate_bpm", "heart_rate_bpm", 0.5),
     ];
     for (column, field, tolerance) in figures {
         let got = total(rides, field);
@@ -66,6 +67,7 @@ pub fn differences(
     for (column, got) in [
         ("rides", rides.len().to_string()),
         ("start_utc", start),
+        ("start", text("start")),
         ("name", text("name")),
         ("sport", text("sport")),
         ("sub_sport", text("sub_sport")),
@@ -77,6 +79,10 @@ pub fn differences(
     found
 }
 
+pub fn cycling_is_as_expected(row: &Expected, home: &Home) -> bool {
+    row["cycling"].is_empty() || home.list("--sport cycling").is_empty() == (row["cycling"] == "no")
+}
+
 fn check_fixtures(wanted: fn(&str) -> bool) {
     let mut rows = read_tsv(&fixture("expected.tsv"));
     rows.retain(|row| wanted(&row["file"]));
@@ -86,9 +92,7 @@ fn check_fixtures(wanted: fn(&str) -> bool) {
         let source = fixture(&row["file"]);
         let (home, summary, rides) = import_alone(&source);
         let mut found = differences(&row, &rides, "track_distance_m", "track_distance_m");
-        if !row["cycling"].is_empty()
-            && home.list("--sport cycling").is_empty() != (row["cycling"] == "no")
-        {
+        if !cycling_is_as_expected(&row, &home) {
             found.push(format!("--sport cycling does not say {}", row["cycling"]));
         }
         let warns = || {
@@ -99,6 +103,7 @@ fn check_fixtures(wanted: fn(&str) -> bool) {
         let outcomes = [
             ("failed", has("failed")),
             ("damaged", has("damaged")),
+            ("route", summary["routes"] == 1),
             ("skipped", summary["skipped"] == 1),
             ("undecodable", row["file"].contains("declared") && warns()),
         ];
@@ -205,5 +210,18 @@ fn sensors_survive_conversion() {
             );
             assert_eq!(holds("gpxtpx:atemp", 15), has_temperature, "{file}: {point}");
         }
+    }
+}
+
+#[test]
+fn laps_and_readings_with_no_position_survive_conversion() {
+    let home = Home::new();
+    let convert = |file| home.run(["convert", &fixture(file), "-o", "-"]).expect(0);
+    let last = r#"time="2020-05-09T09:17:45Z" ele="135" hr="131" cad="91" temp="26" power="211""#;
+    assert_eq!(convert("fit/turbo.fit").prints(last).stdout.matches("<rides:sample ").count(), 12);
+    // The second lap is the last 75 s of the ride.
+    let lap = "09:16:30Z</rides:startTime><rides:timerTime>75</rides:timerTime>";
+    for file in ["fit/new-lap-is-no-break.fit", "tcx/new-lap-is-no-break.tcx"] {
+        assert_eq!(convert(file).prints(lap).stdout.matches("<rides:lap>").count(), 2);
     }
 }

@@ -1,28 +1,18 @@
-//! Decodes FIT into a [`FitContents`]. Only this file knows the FIT library and the field numbers.
+//! Reads FIT: checks each file of a chain, and hands its messages to a [`FitContents`].
 
+mod fields;
+mod records;
 mod rides;
 pub mod ruby;
 
-use super::device::positive;
-use super::reading::Reading;
 use super::{Format, Parsed, ReadError};
-use crate::geo::LatLon;
-use crate::model::ride::{Point, Waypoint, non_blank};
-use crate::model::sport::{self, Sport};
-use crate::model::time::Timestamp;
 use crc::{CRC_16_ARC, Crc, Table};
-use rides::{FitContents, Session};
-use rustyfit::profile::typedef::{File, Manufacturer, MesgNum, Sport as FitSport, SubSport};
-use rustyfit::proto::{Message, Value};
+use fields::{Fields, profile_name};
+use rides::FitContents;
+use rustyfit::profile::typedef::{File, Manufacturer, MesgNum};
 use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 
 static CRC: Crc<u16, Table<16>> = Crc::<u16, Table<16>>::new(&CRC_16_ARC);
-
-const FIT_EPOCH: i64 = 631_065_600;
-/// Smaller timestamps count from when the device was switched on.
-const FIRST_DATE: i64 = 0x1000_0000;
-const DEGREES_PER_SEMICIRCLE: f64 = 180.0 / 2_147_483_648.0;
-const TIMESTAMP: u8 = 253;
 
 const VIRTUAL_MAKERS: [Manufacturer; 5] = [
     Manufacturer::ZWIFT,
@@ -34,13 +24,11 @@ const VIRTUAL_MAKERS: [Manufacturer; 5] = [
 
 pub fn read(mut bytes: Vec<u8>) -> Result<Parsed, ReadError> {
     let mut decoding = Decoding::default();
-    let mut rest = &mut bytes[..];
-    // Devices chain several files into one.
-    while !rest.is_empty() {
-        let Some(length) = decoding.check_frame(rest) else { break };
-        let file;
-        (file, rest) = rest.split_at_mut(length);
-        decoding.decode(file)?;
+    decoding.decode_chain(&mut bytes)?;
+    if decoding.correlated_late {
+        let Decoding { switched_on, damage, .. } = decoding;
+        decoding = Decoding { switched_on, damage, ..Decoding::default() };
+        decoding.decode_chain(&mut bytes)?;
     }
     let Decoding { recording, damage, other_kind, .. } = decoding;
     match (recording.is_empty(), other_kind, damage) {
@@ -59,9 +47,24 @@ struct Decoding {
     /// The kind of a file in the chain that is no activity.
     other_kind: Option<String>,
     in_other_kind: bool,
+    /// What turns the device's system times into dates.
+    switched_on: Option<i64>,
+    /// True if that was learnt only after records that needed it.
+    correlated_late: bool,
 }
 
 impl Decoding {
+    /// Devices chain several files into one.
+    fn decode_chain(&mut self, mut rest: &mut [u8]) -> Result<(), ReadError> {
+        while !rest.is_empty() {
+            let Some(length) = self.check_frame(rest) else { break };
+            let file;
+            (file, rest) = rest.split_at_mut(length);
+            self.decode(file)?;
+        }
+        Ok(())
+    }
+
     fn damaged(&mut self, fault: &str) {
         self.damage.get_or_insert_with(|| fault.to_owned());
     }
@@ -96,7 +99,7 @@ impl Decoding {
         while let Some(event) = events.next() {
             match event {
                 Ok(DecoderEvent::Message(message)) => {
-                    self.add(Fields(message));
+                    self.add(Fields { message, switched_on: self.switched_on });
                     self.recording.check_limits()?;
                 }
                 Ok(DecoderEvent::Crc(_)) => break,
@@ -113,40 +116,27 @@ impl Decoding {
 
     fn add(&mut self, fields: Fields) {
         let recording = &mut self.recording;
-        match fields.0.num {
+        match fields.message.num {
             MesgNum::FILE_ID => self.identify(&fields),
             _ if self.in_other_kind => {}
             MesgNum::RECORD => {
                 let (point, odometer_m) = fields.record();
-                recording.add_record(point, odometer_m);
+                recording.records.add(point, odometer_m);
             }
-            MesgNum::EVENT => {
-                const TIMER: i64 = 0;
-                let stopped = matches!(fields.integer(1), Some(1 | 4 | 8 | 9));
-                if stopped && fields.integer(0) == Some(TIMER) {
-                    recording.stops.extend(fields.time(TIMESTAMP));
-                }
+            MesgNum::EVENT => recording.stops.extend(fields.timer_stop()),
+            MesgNum::SESSION => recording.sessions.push(fields.session()),
+            MesgNum::LAP => recording.laps.push(fields.lap()),
+            MesgNum::TIMESTAMP_CORRELATION => {
+                let Some(switched_on) = fields.correlation() else { return };
+                self.correlated_late |= self.switched_on.is_none() && recording.records.any;
+                self.switched_on = Some(switched_on);
             }
-            MesgNum::SESSION => recording.sessions.push(Session {
-                start: fields.time(2),
-                elapsed_s: fields.scaled(7, 1000.0),
-                distance_m: fields.scaled(9, 100.0),
-                // Few devices write a moving time. The timer, which pauses, is what the rest show.
-                moving_s: positive(fields.scaled(59, 1000.0)).or(fields.scaled(8, 1000.0)),
-                climb_m: fields.scaled(22, 1.0),
-                ..fields.sport(5, 6)
-            }),
             MesgNum::SPORT => recording.profile = fields.sport(0, 1),
             MesgNum::COURSE => {
                 recording.name = fields.text(5);
                 recording.profile = fields.sport(4, 7);
             }
-            MesgNum::COURSE_POINT => {
-                let position = fields.integer(2).zip(fields.integer(3)).map(position);
-                let waypoint =
-                    |position| Waypoint { point: Point::at(position), name: fields.text(6) };
-                recording.waypoints.extend(position.map(waypoint));
-            }
+            MesgNum::COURSE_POINT => recording.waypoints.extend(fields.course_point()),
             _ => {}
         }
     }
@@ -167,100 +157,4 @@ impl Decoding {
         self.recording.from_virtual_world |=
             maker.is_some_and(|maker| VIRTUAL_MAKERS.contains(&maker));
     }
-}
-
-struct Fields<'a>(&'a Message);
-
-impl Fields<'_> {
-    fn value(&self, number: u8) -> Option<&Value> {
-        self.0.fields.iter().find(|field| field.num == number).map(|field| &field.value)
-    }
-
-    fn integer(&self, number: u8) -> Option<i64> {
-        integer(self.value(number)?)
-    }
-
-    fn scaled(&self, number: u8, scale: f64) -> Option<f64> {
-        self.integer(number).map(|value| value as f64 / scale)
-    }
-
-    fn time(&self, number: u8) -> Option<Timestamp> {
-        time(self.integer(number)?)
-    }
-
-    fn text(&self, number: u8) -> Option<String> {
-        match self.value(number)? {
-            Value::String(text) => non_blank(text),
-            _ => None,
-        }
-    }
-
-    /// A session with only its sport filled in.
-    fn sport(&self, sport_field: u8, sub_sport_field: u8) -> Session {
-        let named = self.integer(sport_field).and_then(|sport| profile_name(FitSport(sport as u8)));
-        let sport = named.as_deref().and_then(Sport::parse);
-        let sub_sport = SubSport(self.integer(sub_sport_field).unwrap_or(0) as u8);
-        let word = profile_name(sub_sport).unwrap_or_default();
-        let sport = match sub_sport {
-            SubSport::VIRTUAL_ACTIVITY => Some(Sport::made_virtual(sport.as_ref())),
-            SubSport::E_BIKE_FITNESS | SubSport::E_BIKE_MOUNTAIN => Some(Sport::E_BIKE_RIDE),
-            _ => sport,
-        };
-        let is_cycling = sport.as_ref().is_some_and(Sport::is_cycling);
-        let sub_sport = if is_cycling { Sport::kind_of_bike(&word) } else { None };
-        Session { sport, sub_sport, indoor: sport::is_done_indoors(&word), ..Session::default() }
-    }
-
-    /// The point, at (0, 0) if it has no fix, and the device's distance so far.
-    fn record(&self) -> (Point, Option<f64>) {
-        let mut point = Point::default();
-        let (mut lat, mut lon, mut altitude, mut enhanced_altitude, mut odometer_m) =
-            Default::default();
-        for field in &self.0.fields {
-            let Some(value) = integer(&field.value) else { continue };
-            match field.num {
-                TIMESTAMP => point.time = time(value),
-                0 => lat = Some(value),
-                1 => lon = Some(value),
-                2 => altitude = Some(value),
-                78 => enhanced_altitude = Some(value),
-                5 => odometer_m = Some(value as f64 / 100.0),
-                3 => Reading::HeartRate.set(&mut point, value as f64),
-                4 => Reading::Cadence.set(&mut point, value as f64),
-                7 => Reading::Power.set(&mut point, value as f64),
-                13 => Reading::Temperature.set(&mut point, value as f64),
-                _ => {}
-            }
-        }
-        if let Some(altitude) = Option::or(enhanced_altitude, altitude) {
-            Reading::Elevation.set(&mut point, altitude as f64 / 5.0 - 500.0);
-        }
-        point.position = Option::zip(lat, lon).map(position).unwrap_or_default();
-        (point, odometer_m)
-    }
-}
-
-/// A value that the FIT profile does not name prints as `Kind(number)`.
-fn profile_name(value: impl ToString) -> Option<String> {
-    Some(value.to_string()).filter(|name| !name.contains('('))
-}
-
-/// The greatest value of each type means "none".
-fn integer(value: &Value) -> Option<i64> {
-    match *value {
-        Value::Int8(value) if value != i8::MAX => Some(value.into()),
-        Value::Uint8(value) if value != u8::MAX => Some(value.into()),
-        Value::Uint16(value) if value != u16::MAX => Some(value.into()),
-        Value::Int32(value) if value != i32::MAX => Some(value.into()),
-        Value::Uint32(value) if value != u32::MAX => Some(value.into()),
-        _ => None,
-    }
-}
-
-fn time(seconds: i64) -> Option<Timestamp> {
-    (seconds >= FIRST_DATE).then(|| Timestamp::from_seconds(seconds + FIT_EPOCH))
-}
-
-fn position((lat, lon): (i64, i64)) -> LatLon {
-    LatLon::new(lat as f64 * DEGREES_PER_SEMICIRCLE, lon as f64 * DEGREES_PER_SEMICIRCLE)
 }

@@ -1,9 +1,10 @@
 //! Cuts what a FIT file recorded into rides, one a session, and segments, at each timer stop.
 
+use super::records::Records;
 use crate::format::ReadError;
-use crate::format::device::believable;
+use crate::format::device::{believable, undo_running_total};
 use crate::format::sport::mark_if_virtual;
-use crate::model::ride::{DeviceFigures, Point, Ride, Waypoint};
+use crate::model::ride::{DeviceFigures, Lap, Point, Ride, Waypoint};
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 
@@ -18,11 +19,8 @@ pub struct FitContents {
     pub sessions: Vec<Session>,
     pub stops: Vec<Timestamp>,
     pub waypoints: Vec<Waypoint>,
-    points: Vec<Point>,
-    has_records: bool,
-    first_time: Option<Timestamp>,
-    last_time: Option<Timestamp>,
-    odometer_m: Option<f64>,
+    pub laps: Vec<Lap>,
+    pub records: Records,
 }
 
 #[derive(Clone, Default)]
@@ -38,39 +36,32 @@ pub struct Session {
 }
 
 impl FitContents {
-    pub fn add_record(&mut self, point: Point, odometer_m: Option<f64>) {
-        self.has_records = true;
-        self.first_time = self.first_time.or(point.time);
-        self.last_time = point.time.or(self.last_time);
-        self.odometer_m = odometer_m.or(self.odometer_m);
-        if point.position.is_fix() {
-            self.points.push(point);
-        }
-    }
-
     pub fn is_empty(&self) -> bool {
-        !self.has_records && self.sessions.is_empty()
+        !self.records.any && self.sessions.is_empty()
     }
 
     pub fn check_limits(&self) -> Result<(), ReadError> {
         ReadError::check_activities(self.sessions.len())?;
-        ReadError::check_counts(self.points.len(), self.stops.len() + self.waypoints.len())
+        let points = self.records.points.len() + self.records.samples.len();
+        ReadError::check_counts(points, self.stops.len() + self.waypoints.len() + self.laps.len())
     }
 
     /// `whole` is false for a damaged file, whose last odometer reading may be anything.
     pub fn into_rides(mut self, whole: bool) -> Vec<Ride> {
+        self.records.close();
         self.stops.sort_unstable();
-        let sessions = self.distinct_sessions(whole);
-        let mut points = std::mem::take(&mut self.points);
         let mut rides = Vec::new();
-        for (index, session) in sessions.into_iter().enumerate().rev() {
-            let before =
-                points.iter().rposition(|point| point.time.is_some() && point.time < session.start);
-            let own = match before.filter(|_| index > 0) {
-                Some(last_before) => points.split_off(last_before + 1),
-                None => std::mem::take(&mut points),
+        for (index, session) in self.distinct_sessions(whole).into_iter().enumerate().rev() {
+            // The first session takes all that is left.
+            let from = if index > 0 { session.start } else { None };
+            let points = take_from(&mut self.records.points, from, |point| point.time);
+            let recorded = Ride {
+                segments: self.split_at_stops(points),
+                samples: take_from(&mut self.records.samples, from, |sample| sample.time),
+                laps: take_from(&mut self.laps, from, |lap| lap.start),
+                ..Ride::default()
             };
-            rides.push(self.ride(session, own));
+            rides.push(self.described(recorded, session));
         }
         rides.reverse();
         if let Some(first) = rides.first_mut() {
@@ -91,10 +82,11 @@ impl FitContents {
             return sessions;
         }
         let session = sessions.pop().unwrap_or_else(|| self.profile.clone());
-        let recorded_s = self.first_time.zip(self.last_time).map(|(a, b)| b.seconds_since(a));
-        let odometer_m = self.odometer_m.filter(|_| whole || self.points.is_empty());
+        let Records { first_time, last_time, odometer_m, ref points, .. } = self.records;
+        let recorded_s = first_time.zip(last_time).map(|(a, b)| b.seconds_since(a));
+        let odometer_m = odometer_m.filter(|_| whole || points.is_empty());
         vec![Session {
-            start: session.start.or(self.first_time).or(self.created),
+            start: session.start.or(first_time).or(self.created),
             elapsed_s: session.elapsed_s.or(recorded_s.filter(|seconds| *seconds >= 0.0)),
             distance_m: session.distance_m.or(odometer_m),
             sport: session.sport.or(self.profile.sport.take()),
@@ -103,7 +95,9 @@ impl FitContents {
         }]
     }
 
-    fn ride(&self, session: Session, points: Vec<Point>) -> Ride {
+    /// Adds what the session and the file say to what was recorded.
+    fn described(&self, mut recorded: Ride, session: Session) -> Ride {
+        undo_running_total(&mut recorded.laps, |lap| &mut lap.distance_m, || session.distance_m);
         let mut ride = Ride {
             name: self.name.clone(),
             sport: session.sport,
@@ -115,21 +109,39 @@ impl FitContents {
                 elapsed_s: session.elapsed_s,
                 moving_s: session.moving_s,
                 climb_m: session.climb_m,
-                indoor: session.indoor || points.is_empty(),
+                indoor: session.indoor || recorded.segments.is_empty(),
             }),
-            segments: self.split_at_stops(points),
-            ..Ride::default()
+            ..recorded
         };
         mark_if_virtual(&mut ride, self.from_virtual_world);
         ride
     }
 
     fn split_at_stops(&self, points: Vec<Point>) -> Vec<Vec<Point>> {
+        // The index of the first stop that is not before the point. It seldom changes.
+        let mut next = 0_usize;
         let runs_on = |a: &Point, b: &Point| {
             let Some((from, to)) = a.time.zip(b.time) else { return true };
-            let next_stop = self.stops.get(self.stops.partition_point(|stop| *stop < from));
-            next_stop.is_none_or(|stop| *stop >= to)
+            let (passed, ahead) = self.stops.split_at(next);
+            if passed.last() >= Some(&from) || ahead.first().is_some_and(|stop| *stop < from) {
+                next = self.stops.partition_point(|stop| *stop < from);
+            }
+            self.stops.get(next).is_none_or(|stop| *stop >= to)
         };
         points.chunk_by(runs_on).map(<[Point]>::to_vec).collect()
+    }
+}
+
+/// Takes the items that follow the last one before `from`, or all of them if there is none.
+fn take_from<T>(
+    items: &mut Vec<T>,
+    from: Option<Timestamp>,
+    time: impl Fn(&T) -> Option<Timestamp>,
+) -> Vec<T> {
+    let last_before = from
+        .and_then(|from| items.iter().rposition(|item| time(item).is_some_and(|time| time < from)));
+    match last_before {
+        Some(index) => items.split_off(index + 1),
+        None => std::mem::take(items),
     }
 }

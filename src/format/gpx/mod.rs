@@ -1,8 +1,9 @@
 //! GPX, the format that the library keeps.
 
 mod read;
-mod skim;
 mod write;
 
+#[cfg(test)]
+pub use read::GpxReader;
 pub use read::read;
 pub use write::{GpxStyle, round_as_written, write_gpx, write_gpx_as};

@@ -2,9 +2,10 @@
 
 use crate::format::sport::{mark_if_virtual, name_sport};
 use crate::geo::{LatLon, from_e7, to_e7};
-use crate::model::ride::{Point, Ride, Sensors, non_blank};
+use crate::model::ride::{Lap, Point, Ride, Sensors, non_blank};
 use crate::model::sport::Sport;
 use crate::model::time::{DAY_S, Timestamp};
+use crate::model::units::to_places;
 use quick_xml::escape::escape;
 use std::io::{self, Write};
 
@@ -66,7 +67,7 @@ pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Re
         }
         gpx.put(" </trk>\n");
     }
-    gpx.recording(ride);
+    gpx.recording(ride)?;
     gpx.put("</gpx>\n");
     gpx.out.write_all(&gpx.buffer)
 }
@@ -103,11 +104,52 @@ impl Writer<'_> {
     }
 
     /// What GPX has no place for, in an extension of our own.
-    fn recording(&mut self, ride: &Ride) {
-        let Some(sub_sport) = &ride.sub_sport else { return };
+    fn recording(&mut self, ride: &Ride) -> io::Result<()> {
+        if ride.sub_sport.is_none() && ride.laps.is_empty() && ride.samples.is_empty() {
+            return Ok(());
+        }
         self.put(" <extensions><rides:recording xmlns:rides=\"urn:rides:gpx:1\">\n");
-        self.text_element("  ", "rides:subSport", Some(sub_sport.as_str()));
+        self.text_element("  ", "rides:subSport", ride.sub_sport.as_ref().map(Sport::as_str));
+        ride.laps.iter().for_each(|lap| self.lap(lap));
+        ride.samples.iter().try_for_each(|sample| self.sample(sample))?;
         self.put(" </rides:recording></extensions>\n");
+        Ok(())
+    }
+
+    fn lap(&mut self, lap: &Lap) {
+        let figure = |figure: f64| to_places(figure, 3).to_string();
+        self.put("  <rides:lap>");
+        for (name, text) in [
+            ("startTime", lap.start.map(|start| start.to_string())),
+            ("timerTime", lap.timer_s.map(figure)),
+            ("distance", lap.distance_m.map(figure)),
+        ] {
+            if let Some(text) = text {
+                self.put_all(["<rides:", name, ">", &text, "</rides:", name, ">"]);
+            }
+        }
+        self.put("</rides:lap>\n");
+    }
+
+    /// As attributes, so that no other program takes the readings for those of a point.
+    fn sample(&mut self, sample: &Point) -> io::Result<()> {
+        let Point { time: Some(time), elevation_m, sensors, .. } = *sample else { return Ok(()) };
+        self.put("  <rides:sample time=\"");
+        self.time(time);
+        for (name, value) in [
+            ("\" ele=\"", elevation_m),
+            ("\" hr=\"", sensors.heart_rate_bpm.map(f32::from)),
+            ("\" cad=\"", sensors.cadence_rpm.map(f32::from)),
+            ("\" temp=\"", sensors.temperature_c),
+            ("\" power=\"", sensors.power_w.map(f32::from)),
+        ] {
+            if let Some(value) = value {
+                self.put(name);
+                self.hundredths(value);
+            }
+        }
+        self.put("\"/>\n");
+        self.flush_if_full()
     }
 
     /// One line a point, so that a ride can be searched and cropped by lines.
@@ -144,6 +186,10 @@ impl Writer<'_> {
             self.sensors(point.sensors);
         }
         self.put_all(["</", tag, ">\n"]);
+        self.flush_if_full()
+    }
+
+    fn flush_if_full(&mut self) -> io::Result<()> {
         if self.buffer.len() >= FLUSH_BYTES {
             self.out.write_all(&self.buffer)?;
             self.buffer.clear();
@@ -272,8 +318,13 @@ pub fn round_as_written(ride: &mut Ride) {
     }
     let lines = ride.segments.iter_mut().chain(&mut ride.routes).flatten();
     let points = lines.chain(ride.waypoints.iter_mut().map(|waypoint| &mut waypoint.point));
-    for Point { position, elevation_m, .. } in points.filter(|point| point.position.is_fix()) {
-        *position = LatLon::new(from_e7(to_e7(position.lat)), from_e7(longitude_e7(position.lon)));
-        *elevation_m = elevation_m.map(|metres| (f64::from(in_hundredths(metres)) / 100.0) as f32);
+    let rounded = |value: f32| (f64::from(in_hundredths(value)) / 100.0) as f32;
+    for Point { position, elevation_m, sensors, .. } in points.chain(&mut ride.samples) {
+        if position.is_fix() {
+            let (lat, lon) = (to_e7(position.lat), longitude_e7(position.lon));
+            *position = LatLon::new(from_e7(lat), from_e7(lon));
+        }
+        *elevation_m = elevation_m.map(rounded);
+        sensors.temperature_c = sensors.temperature_c.map(rounded);
     }
 }

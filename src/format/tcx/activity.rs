@@ -2,6 +2,7 @@
 
 use crate::format::device::{believable, positive, undo_running_total};
 use crate::format::sport::mark_if_virtual;
+use crate::format::xml::OpenPoint;
 use crate::geo::distance;
 use crate::model::ride::{DeviceFigures, Lap, Point, Ride};
 use crate::model::time::Timestamp;
@@ -21,17 +22,19 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn add_point(&mut self, point: Point) {
+    #[inline(always)]
+    pub fn add_point(&mut self, OpenPoint { point, odometer_m }: &OpenPoint) {
         self.first_time = self.first_time.or(point.time);
         self.last_time = point.time.or(self.last_time);
-        if point.position.is_fix() {
-            self.line.push(point);
+        if let Some(metres) = *odometer_m {
+            self.odometer_restarts |= self.odometer_m.is_some_and(|before| metres < before / 2.0);
+            self.odometer_m = Some(metres);
         }
-    }
-
-    pub fn set_odometer(&mut self, metres: f64) {
-        self.odometer_restarts |= self.odometer_m.is_some_and(|before| metres < before / 2.0);
-        self.odometer_m = Some(metres);
+        if point.position.is_fix() {
+            self.line.push(*point);
+        } else {
+            self.ride.samples.extend(point.as_sample());
+        }
     }
 
     pub fn has_times(&self) -> bool {

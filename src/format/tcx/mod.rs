@@ -4,11 +4,10 @@ mod activity;
 
 use super::reading::Reading;
 use super::sport::name_sport;
-use super::xml::{self, Handler, XmlText};
+use super::xml::{self, Handler, OpenPoint, Slot, XmlText};
 use super::{Format, Parsed, ReadError};
-use crate::geo::LatLon;
-use crate::model::ride::{Lap, Point, Ride, Waypoint, non_blank};
-use crate::model::sport;
+use crate::model::ride::{Lap, Ride, Waypoint, non_blank};
+use crate::model::sport::{self, Sport};
 use crate::model::time::Timestamp;
 use activity::Activity;
 use quick_xml::events::BytesStart;
@@ -21,7 +20,10 @@ pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     let damage = xml::walk(text, &mut reader)?;
     let was_recording = reader.activity.has_times();
     reader.end_activity();
-    let rides = reader.rides;
+    let mut rides = reader.rides;
+    if reader.from_google_fit {
+        rides.iter_mut().for_each(take_sport_from_notes);
+    }
     match damage {
         Some(damage) if !was_recording && !rides.iter().any(Ride::has_positions) => {
             Err(ReadError::Damaged(damage))
@@ -34,7 +36,7 @@ pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Tag {
+pub enum Tag {
     Root,
     Activity,
     Course,
@@ -47,6 +49,7 @@ enum Tag {
     Name,
     Notes,
     Creator,
+    Author,
     Time,
     TotalTime,
     Distance,
@@ -60,13 +63,14 @@ enum Tag {
 }
 
 #[derive(Default)]
-struct TcxReader {
+pub struct TcxReader {
     rides: Vec<Ride>,
     activity: Activity,
-    /// The point being read. Its position is NaN until it is given.
-    open_point: Option<Waypoint>,
+    open_point: Option<OpenPoint>,
+    open_name: Option<String>,
     points: usize,
     parts: usize,
+    from_google_fit: bool,
 }
 
 impl TcxReader {
@@ -99,35 +103,31 @@ impl TcxReader {
     }
 
     fn end_point(&mut self, tag: Tag) {
-        let Some(waypoint) = self.open_point.take() else { return };
+        let Some(open) = self.open_point.take() else { return };
+        let name = self.open_name.take();
         self.points += 1;
         if tag == Tag::Trackpoint {
-            self.activity.add_point(waypoint.point);
-        } else if waypoint.point.position.is_fix() {
+            self.activity.add_point(&open);
+        } else if open.point.position.is_fix() {
             self.parts += 1;
-            self.activity.ride.waypoints.push(waypoint);
+            self.activity.ride.waypoints.push(Waypoint { point: open.point, name });
         }
     }
 
-    fn close_in_point(&mut self, tag: Tag, parent: Tag, text: &str) -> Option<()> {
-        let Waypoint { point, name } = self.open_point.as_mut()?;
-        match (parent, tag) {
-            (Tag::Trackpoint | Tag::CoursePoint, Tag::Time) => {
-                point.time = Timestamp::parse(text.as_bytes())
-            }
-            (Tag::CoursePoint, Tag::Name) => {
-                *name = Some(text.chars().take(NAME_CHARACTERS).collect())
-            }
-            (_, Tag::Latitude) => point.position.lat = xml::number(text)?,
-            (_, Tag::Longitude) => point.position.lon = xml::number(text)?,
-            (_, Tag::Distance) => self.activity.set_odometer(xml::number(text)?),
-            (_, Tag::Reading(reading)) => reading.set(point, xml::number(text)?),
-            (Tag::HeartRate, Tag::Value) | (_, Tag::HeartRate) if !text.is_empty() => {
-                Reading::HeartRate.set(point, xml::number(text)?);
-            }
-            _ => {}
+    fn close_in_point(&mut self, tag: Tag, parent: Tag, text: &str) {
+        if (parent, tag) == (Tag::CoursePoint, Tag::Name) {
+            self.open_name = Some(text.chars().take(NAME_CHARACTERS).collect());
+        } else if let (Some(open), Some(slot)) = (&mut self.open_point, Self::slot(parent, tag)) {
+            open.set_text(slot, text);
         }
-        Some(())
+    }
+}
+
+/// Google Fit names the sport in the notes. It runs on a phone, whose GPS is often off outdoors.
+fn take_sport_from_notes(ride: &mut Ride) {
+    ride.device.indoor = false;
+    if let Some(word) = ride.description.take_if(|notes| Sport::parse(notes).is_some()) {
+        name_sport(ride, &word);
     }
 }
 
@@ -162,11 +162,32 @@ impl Handler for TcxReader {
             "Id" => Tag::Id,
             "Name" => Tag::Name,
             "Notes" => Tag::Notes,
+            "Author" => Tag::Author,
             "Creator" => Tag::Creator,
             "TotalTimeSeconds" => Tag::TotalTime,
             "ClimbMeters" => Tag::Climb,
             _ => Tag::Other,
         }
+    }
+
+    fn slot(parent: Tag, tag: Tag) -> Option<Slot> {
+        match (parent, tag) {
+            (_, Tag::Activity | Tag::Course | Tag::Transition | Tag::Lap | Tag::Track) => None,
+            (_, Tag::Trackpoint | Tag::CoursePoint) => None,
+            (Tag::Trackpoint | Tag::CoursePoint, Tag::Time) => Some(Slot::Time),
+            (_, Tag::Latitude) => Some(Slot::Latitude),
+            (_, Tag::Longitude) => Some(Slot::Longitude),
+            (_, Tag::Distance) => Some(Slot::Odometer),
+            (_, Tag::Reading(reading)) => Some(Slot::Reading(reading)),
+            (Tag::HeartRate, Tag::Value) | (_, Tag::HeartRate) => {
+                Some(Slot::Reading(Reading::HeartRate))
+            }
+            _ => Some(Slot::Ignored),
+        }
+    }
+
+    fn attributes(_point: Tag) -> &'static [(&'static str, Slot)] {
+        &[]
     }
 
     fn open(&mut self, tag: Tag, _parents: &[Tag], element: &BytesStart) {
@@ -183,8 +204,7 @@ impl Handler for TcxReader {
             }
             Tag::Trackpoint | Tag::CoursePoint => {
                 self.end_point(tag);
-                let point = Point::at(LatLon::new(f64::NAN, f64::NAN));
-                self.open_point = Some(Waypoint { point, name: None });
+                self.open_point = Some(OpenPoint::default());
             }
             _ => {}
         }
@@ -195,13 +215,14 @@ impl Handler for TcxReader {
         let activity = &mut self.activity;
         match (parent, tag) {
             (_, Tag::Trackpoint | Tag::CoursePoint) => self.end_point(tag),
-            _ if self.open_point.is_some() => drop(self.close_in_point(tag, parent, text)),
+            _ if self.open_point.is_some() => self.close_in_point(tag, parent, text),
             (_, Tag::Activity | Tag::Course | Tag::Transition) => self.end_activity(),
             (Tag::Activity, Tag::Id) => activity.ride.time = Timestamp::parse(text.as_bytes()),
             (Tag::Course, Tag::Name) => activity.ride.name = non_blank(text),
             (Tag::Activity | Tag::Course, Tag::Notes) => {
                 activity.ride.description = non_blank(text)
             }
+            (Tag::Author, Tag::Name) => self.from_google_fit = text == "Google Fit",
             (Tag::Creator, Tag::Name) => {
                 activity.from_virtual_world |= sport::is_virtual_world(text);
             }
@@ -217,6 +238,16 @@ impl Handler for TcxReader {
             }
             _ => {}
         }
+    }
+
+    fn skim(&mut self, parents: &[Tag], upcoming: &[u8]) -> usize {
+        if parents.last() != Some(&Tag::Track) || self.open_point.is_some() {
+            return 0;
+        }
+        xml::skim_points::<Self>(upcoming, Tag::Trackpoint, |open| {
+            self.points += 1;
+            self.activity.add_point(open);
+        })
     }
 
     fn check_limits(&self) -> Result<(), ReadError> {

@@ -1,5 +1,9 @@
 //! A forgiving walk over XML, shared by the GPX and TCX readers.
 
+mod skim;
+#[cfg(test)]
+mod skim_tests;
+mod slot;
 mod text;
 
 use super::{Content, ReadError};
@@ -7,6 +11,8 @@ use crate::sys::limits;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_html5_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
+pub use skim::skim_points;
+pub use slot::{OpenPoint, Slot};
 use std::borrow::Cow;
 use std::io::{self, BufRead};
 pub use text::XmlText;
@@ -21,15 +27,17 @@ pub trait Handler {
     type Tag: Copy + PartialEq;
 
     fn tag(local_name: &str) -> Self::Tag;
+    /// What an element within a point means. `None` if it starts something else, such as a lap.
+    fn slot(parent: Self::Tag, tag: Self::Tag) -> Option<Slot>;
+    /// What the attributes of a point mean.
+    fn attributes(point: Self::Tag) -> &'static [(&'static str, Slot)];
     fn open(&mut self, tag: Self::Tag, parents: &[Self::Tag], element: &BytesStart);
     /// `text` is what follows the element's last child, trimmed.
     fn close(&mut self, tag: Self::Tag, parents: &[Self::Tag], text: &str);
     fn check_limits(&self) -> Result<(), ReadError>;
 
     /// May take whole elements from the start of `upcoming`. Returns how many bytes it took.
-    fn skim(&mut self, _parents: &[Self::Tag], _upcoming: &[u8]) -> usize {
-        0
-    }
+    fn skim(&mut self, parents: &[Self::Tag], upcoming: &[u8]) -> usize;
 }
 
 /// Runs `read` on the text of a file.
@@ -105,9 +113,9 @@ pub fn walk<H: Handler>(text: &mut XmlText, handler: &mut H) -> Result<Option<St
             Err(error) => return Ok(walk.stopped_by(format!("its XML is broken ({error})"))),
         };
         if may_skim {
-            let mut stream = reader.stream();
-            let taken = walk.handler.skim(&walk.tags, stream.fill_buf()?);
-            stream.consume(taken);
+            let text = reader.get_mut();
+            let taken = walk.handler.skim(&walk.tags, text.to_skim());
+            text.consume(taken);
             walk.handler.check_limits()?;
         }
     }

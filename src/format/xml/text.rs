@@ -29,6 +29,7 @@ pub struct XmlText<'a> {
     /// The bytes that have yet to be decoded.
     rest: Option<(&'a mut dyn Read, Decoder)>,
     token_bytes: usize,
+    skims: bool,
     pub undecodable: Option<Undecodable>,
 }
 
@@ -37,12 +38,22 @@ impl<'a> XmlText<'a> {
     pub fn whole(bytes: &'a [u8]) -> Self {
         let (block, encoding, failed) = encoding_of(bytes).decode(bytes);
         let undecodable = failed.then_some(Undecodable(encoding));
-        Self { block, consumed: 0, rest: None, token_bytes: 0, undecodable }
+        Self { block, consumed: 0, rest: None, token_bytes: 0, skims: true, undecodable }
     }
 
     /// A document of any size, which starts with `head`.
     pub fn streamed(bytes: &'a mut dyn Read, head: &[u8]) -> Self {
         Self { rest: Some((bytes, encoding_of(head).new_decoder())), ..Self::whole(&[]) }
+    }
+
+    #[cfg(test)]
+    pub fn without_skimming(self) -> Self {
+        Self { skims: false, ..self }
+    }
+
+    /// The text that is decoded and not yet consumed.
+    pub fn to_skim(&self) -> &[u8] {
+        if self.skims { &self.block.as_bytes()[self.consumed..] } else { &[] }
     }
 
     /// The parser holds each token whole, so the stream fails rather than feed it an endless one.
