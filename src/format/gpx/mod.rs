@@ -1,5 +1,6 @@
 //! GPX, the format that the library keeps.
 
+mod digits;
 mod read;
 mod write;
 

@@ -1,10 +1,11 @@
 //! Writes GPX 1.1, laid out for a text editor, with sensors as Garmin and Strava write them.
 
+use super::digits::{Clock, push_degrees, push_hundredths, push_whole};
 use crate::format::sport::{mark_if_virtual, name_sport};
 use crate::geo::{LatLon, from_e7, to_e7};
 use crate::model::ride::{Lap, Point, Ride, Sensors, non_blank};
 use crate::model::sport::Sport;
-use crate::model::time::{DAY_S, Timestamp};
+use crate::model::time::Timestamp;
 use crate::model::units::to_places;
 use quick_xml::escape::escape;
 use std::io::{self, Write};
@@ -38,7 +39,7 @@ pub fn write_gpx(ride: &Ride, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Result<()> {
     let buffer = Vec::with_capacity(FLUSH_BYTES + 1024);
-    let mut gpx = Writer { out, style, buffer, day: None };
+    let mut gpx = Writer { out, style, buffer, clock: Clock::default() };
     gpx.put_all([OPENING, " creator=\"", &escape(style.creator), "\"", NAMESPACES]);
     gpx.metadata(ride);
     for waypoint in &ride.waypoints {
@@ -76,8 +77,7 @@ struct Writer<'a> {
     out: &'a mut dyn Write,
     style: GpxStyle,
     buffer: Vec<u8>,
-    /// The last day written and its text, which nearly every point shares.
-    day: Option<(i64, String)>,
+    clock: Clock,
 }
 
 impl Writer<'_> {
@@ -165,9 +165,9 @@ impl Writer<'_> {
             return Ok(());
         }
         self.put_all([indent, "<", tag, " lat=\""]);
-        self.decimal::<7>(to_e7(point.position.lat));
+        push_degrees(&mut self.buffer, to_e7(point.position.lat));
         self.put("\" lon=\"");
-        self.decimal::<7>(longitude_e7(point.position.lon));
+        push_degrees(&mut self.buffer, longitude_e7(point.position.lon));
         self.put("\">");
         if let Some(elevation) = point.elevation_m {
             self.put("<ele>");
@@ -189,6 +189,7 @@ impl Writer<'_> {
         self.flush_if_full()
     }
 
+    #[inline(always)]
     fn flush_if_full(&mut self) -> io::Result<()> {
         if self.buffer.len() >= FLUSH_BYTES {
             self.out.write_all(&self.buffer)?;
@@ -198,11 +199,13 @@ impl Writer<'_> {
     }
 
     fn sensors(&mut self, sensors: Sensors) {
-        let mut digits = itoa::Buffer::new();
         self.put("<extensions>");
-        if let Some(watts) = sensors.power_w {
-            let tag = if self.style.bare_power { "power" } else { "gpxpx:PowerInWatts" };
-            self.put_all(["<", tag, ">", digits.format(watts), "</", tag, ">"]);
+        match (sensors.power_w, self.style.bare_power) {
+            (Some(watts), true) => self.whole_between("<power>", watts, "</power>"),
+            (Some(watts), false) => {
+                self.whole_between("<gpxpx:PowerInWatts>", watts, "</gpxpx:PowerInWatts>");
+            }
+            (None, _) => {}
         }
         if (Sensors { power_w: None, ..sensors }).present() != 0 {
             self.put("<gpxtpx:TrackPointExtension>");
@@ -212,51 +215,31 @@ impl Writer<'_> {
                 self.put("</gpxtpx:atemp>");
             }
             if let Some(bpm) = sensors.heart_rate_bpm {
-                self.put_all(["<gpxtpx:hr>", digits.format(bpm), "</gpxtpx:hr>"]);
+                self.whole_between("<gpxtpx:hr>", bpm.into(), "</gpxtpx:hr>");
             }
             if let Some(rpm) = sensors.cadence_rpm {
-                self.put_all(["<gpxtpx:cad>", digits.format(rpm), "</gpxtpx:cad>"]);
+                self.whole_between("<gpxtpx:cad>", rpm.into(), "</gpxtpx:cad>");
             }
             self.put("</gpxtpx:TrackPointExtension>");
         }
         self.put("</extensions>");
     }
 
+    #[inline(always)]
     fn time(&mut self, time: Timestamp) {
-        const DAY_MS: i64 = DAY_S * 1000;
-        let (day, millis) =
-            (time.millis().div_euclid(DAY_MS), time.millis().rem_euclid(DAY_MS) as u32);
-        self.day.take_if(|(written, _)| *written != day);
-        let (_, date) = self.day.get_or_insert_with(|| (day, time.utc().format("%FT").to_string()));
-        self.buffer.extend_from_slice(date.as_bytes());
-        let ([h0, h1], [m0, m1]) = (padded(millis / 3_600_000), padded(millis / 60_000 % 60));
-        let [s0, s1] = padded(millis / 1000 % 60);
-        self.buffer.extend_from_slice(&[h0, h1, b':', m0, m1, b':', s0, s1]);
-        if millis % 1000 != 0 {
-            self.put(".");
-            self.buffer.extend_from_slice(&padded::<3>(millis % 1000));
-        }
-        self.put("Z");
-    }
-
-    /// To two places, without trailing zeros.
-    fn hundredths(&mut self, value: f32) {
-        let units = in_hundredths(value);
-        match units {
-            _ if units % 100 == 0 => self.put(itoa::Buffer::new().format(units / 100)),
-            _ if units % 10 == 0 => self.decimal::<1>(units / 10),
-            _ => self.decimal::<2>(units),
-        }
+        self.clock.push_time(&mut self.buffer, time);
     }
 
     #[inline(always)]
-    fn decimal<const PLACES: usize>(&mut self, units: i32) {
-        let (size, scale) = (units.unsigned_abs(), 10_u32.pow(PLACES as u32));
-        if units < 0 {
-            self.put("-");
-        }
-        self.put_all([itoa::Buffer::new().format(size / scale), "."]);
-        self.buffer.extend_from_slice(&padded::<PLACES>(size % scale));
+    fn hundredths(&mut self, value: f32) {
+        push_hundredths(&mut self.buffer, in_hundredths(value));
+    }
+
+    #[inline(always)]
+    fn whole_between(&mut self, start_tag: &str, value: u16, end_tag: &str) {
+        self.put(start_tag);
+        push_whole(&mut self.buffer, value.into());
+        self.put(end_tag);
     }
 
     fn text_element(&mut self, indent: &str, tag: &str, text: Option<&str>) {
@@ -276,15 +259,6 @@ impl Writer<'_> {
             self.put(text);
         }
     }
-}
-
-fn padded<const DIGITS: usize>(mut value: u32) -> [u8; DIGITS] {
-    let mut digits = [b'0'; DIGITS];
-    for digit in digits.iter_mut().rev() {
-        *digit += (value % 10) as u8;
-        value /= 10;
-    }
-    digits
 }
 
 /// The schema stops just short of 180°.

@@ -167,5 +167,58 @@ fn after_markup<'a>(bytes: &'a [u8], markup: &[u8]) -> Option<&'a [u8]> {
 /// A finite number and its length.
 #[inline(always)]
 fn number_at_start(bytes: &[u8]) -> Option<(f64, usize)> {
+    plain_decimal(bytes).or_else(|| any_number(bytes))
+}
+
+#[inline(never)]
+fn any_number(bytes: &[u8]) -> Option<(f64, usize)> {
     fast_float2::parse_partial(bytes).ok().filter(|(value, _): &(f64, _)| value.is_finite())
+}
+
+/// A number of up to 15 digits. Its digits and its power of ten are then both exact as `f64`, so
+/// one division rounds it correctly (Clinger, 1990). Any exponent is left unread, and so fails to
+/// match the markup that follows.
+#[inline(always)]
+fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
+    const POWERS_OF_TEN: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let window: &[u8; 24] = bytes.first_chunk()?;
+    let start = usize::from(window[0] == b'-');
+    let mut digits = 0_i64;
+    let mut read_digits = |mut at: usize| {
+        while let Some(digit @ b'0'..=b'9') = window.get(at) {
+            digits = digits.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
+            at += 1;
+        }
+        at
+    };
+    let point = read_digits(start);
+    let (end, places) = if window.get(point) == Some(&b'.') {
+        let end = read_digits(point + 1);
+        (end, end - point - 1)
+    } else {
+        (point, 0)
+    };
+    if point == start || point - start + places > 15 {
+        return None;
+    }
+    let size = digits as f64 / POWERS_OF_TEN[places];
+    Some((if start == 0 { size } else { -size }, end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_rounded_as_the_standard_library_rounds_them() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..20_000 {
+            let mut text: String = (0..random.usize(1..26)).map(|_| random.digit(10)).collect();
+            text.insert(random.usize(..=text.len()), ['.', '0'][random.usize(..2)]);
+            text.insert_str(0, ["", "-"][random.usize(..2)]);
+            let read = number_at_start(format!("{text:<30}").as_bytes());
+            assert_eq!(read, Some((text.parse().unwrap(), text.len())), "{text}");
+        }
+    }
 }
