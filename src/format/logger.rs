@@ -31,7 +31,11 @@ pub fn read(
             Ok(ride) if makes_sense(&ride, false) => return Ok(split_into_rides(ride)),
             Ok(_) => format!("as {format} its points make no sense"),
             Err(ReadError::Gpsbabel(_)) if gpsbabel.lacks(format) => {
-                return Err(ReadError::GpsbabelLacks(format.to_owned()));
+                let lack = ReadError::GpsbabelLacks(format.to_owned());
+                if named.is_none() {
+                    return Err(lack);
+                }
+                lack.to_string()
             }
             Err(error @ ReadError::Gpsbabel(_)) => error.to_string(),
             Err(error) => return Err(error),

@@ -37,6 +37,17 @@ pub fn import_alone(source: &str) -> (Home, Value, Vec<Value>) {
     (home, summary, rides)
 }
 
+/// The rides from an import, or its routes if it gave those instead.
+pub fn rides_or_routes(home: &Home, summary: &Value, rides: Vec<Value>) -> Vec<Value> {
+    if summary["routes"] == 0 {
+        return rides;
+    }
+    for name in home.files("rides/routes") {
+        home.write(format!("routes/{name}"), home.read(format!("rides/routes/{name}")));
+    }
+    home.list("--library routes")
+}
+
 /// The ways in which the rides differ from a row. An empty cell is not checked.
 pub fn differences(
     row: &Expected,
@@ -91,6 +102,7 @@ fn check_fixtures(wanted: fn(&str) -> bool) {
     for row in rows {
         let source = fixture(&row["file"]);
         let (home, summary, rides) = import_alone(&source);
+        let rides = rides_or_routes(&home, &summary, rides);
         let mut found = differences(&row, &rides, "track_distance_m", "track_distance_m");
         if !cycling_is_as_expected(&row, &home) {
             found.push(format!("--sport cycling does not say {}", row["cycling"]));
