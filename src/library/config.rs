@@ -1,6 +1,7 @@
 //! `rides.toml`: the rider's settings, read strictly and changed without losing their comments.
 
 use super::layout::{self, CONFIG, FORMAT};
+use crate::geo::LatLon;
 use crate::geo::zone::Zone;
 use crate::model::units::Units;
 use crate::sys::disk;
@@ -24,6 +25,15 @@ pub struct Config {
     pub hide_secret: Option<String>,
     pub places: BTreeMap<String, SavedPlace>,
     pub views: BTreeMap<String, SavedView>,
+    pub climbs: BTreeMap<String, SavedClimb>,
+}
+
+/// A hill that the rider has named, by where it begins and ends.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedClimb {
+    pub foot: LatLon,
+    pub top: LatLon,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -52,6 +52,13 @@ pub fn load<Line: DeserializeOwned>(path: &Path) -> Result<Vec<Line>> {
     Ok(parsed)
 }
 
+/// The number of the line that gave item `index`, for a message. Blank lines give no item.
+pub fn line_number(path: &Path, index: usize) -> usize {
+    let text = disk::read_text_if_present(path).ok().flatten().unwrap_or_default();
+    let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_start().is_empty());
+    lines.nth(index).map_or(index + 1, |(_, number)| number)
+}
+
 fn explain(path: &Path, number: usize, line: &str, error: &serde_json::Error) -> anyhow::Error {
     let loose: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
     if let Err(newer) = layout::check_format(loose["format"].as_i64().unwrap_or(0), path) {

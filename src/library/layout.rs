@@ -1,5 +1,6 @@
 //! Where things are in a library, and which folder is the library.
 
+use crate::sys::disk;
 use anyhow::{Context, Result, bail};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -12,10 +13,15 @@ pub const CATALOG: &str = "catalog.jsonl";
 pub const GPX: &str = "gpx";
 pub const ORIGINALS: &str = "originals";
 pub const UNCONVERTED: &str = "originals/.unconverted.jsonl";
+/// The GPX files that a trim, a split or a join has replaced.
+pub const REPLACED: &str = "originals/replaced";
 pub const ROUTES: &str = "routes";
 pub const VIEWS: &str = "views";
 pub const RESCUED: &str = "rescued";
 pub const TRASH: &str = "trash";
+/// The files that an undo has taken out of the library.
+pub const UNDONE: &str = "trash/undone";
+pub const JOURNAL: &str = ".rides-journal";
 pub const STATE: &str = ".rides";
 pub const INDEX: &str = ".rides/index.sqlite";
 pub const LOCK: &str = ".rides/lock";
@@ -33,9 +39,7 @@ pub fn choose_root(named: Option<&Path>) -> Result<PathBuf> {
     let nearest = || enclosing_root(&std::env::current_dir().ok()?);
     let root = named.map(Path::to_owned).or_else(nearest);
     let root = root.or_else(|| Some(std::env::home_dir()?.join("rides")));
-    crate::sys::disk::resolve(
-        &root.context("there is no home folder: name a library with --library")?,
-    )
+    disk::resolve(&root.context("there is no home folder: name a library with --library")?)
 }
 
 /// The nearest folder at or above `path` that has a `rides.toml`.
@@ -64,6 +68,46 @@ pub fn require_root(root: &Path) -> Result<()> {
 
 pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Whether a path within a library lies in one of the [`SET_ASIDE`] folders.
+pub fn is_set_aside(path: &Path) -> bool {
+    SET_ASIDE.iter().any(|folder| path.starts_with(folder))
+}
+
+/// Refuses to let an output take the place of a library's own file: a ride, an original, a view's
+/// entry, the settings or the catalog. It guards `usual_root`, which may be a plain folder, and any
+/// library that the output lies in.
+pub fn refuse_to_overwrite(output: &Path, usual_root: &Path) -> Result<()> {
+    let path = disk::resolve(output)?;
+    let around = path.ancestors().skip(1).filter(|folder| folder.join(CONFIG).is_file());
+    for root in around.chain([usual_root]) {
+        if is_own_file(&path, root) {
+            bail!(
+                "{} is one of the files of the library at {}: write to another path",
+                output.display(),
+                root.display()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn is_own_file(path: &Path, root: &Path) -> bool {
+    // Some disks ignore case, and any of these may be a link to another disk.
+    let is_within = |name: &str| {
+        let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+        disk::resolve(&root.join(name)).is_ok_and(|own| folded(path).starts_with(folded(&own)))
+    };
+    if has_our_files(root) && [CONFIG, CATALOG, STATE, JOURNAL].into_iter().any(is_within) {
+        return true;
+    }
+    let is_a_ride = || {
+        let name = path.file_name().unwrap_or_default();
+        super::walk::is_gpx_name(name.as_encoded_bytes())
+            && (path.starts_with(root) || is_within(GPX))
+    };
+    path.is_file() && (is_a_ride() || (has_our_files(root) && SET_ASIDE.into_iter().any(is_within)))
 }
 
 /// Whether a folder is a view, or one that a library sets aside.

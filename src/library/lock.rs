@@ -1,8 +1,8 @@
 //! Writers take turns. The system lets go of the lock however its holder ends.
 
 use super::layout;
-use crate::sys::disk;
 use crate::sys::monitor::Monitor;
+use crate::sys::{disk, platform};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
@@ -20,7 +20,14 @@ impl Lock {
             }
             result => result.map_err(Into::into),
         };
-        locked.with_context(|| format!("cannot lock {}", root.join(layout::LOCK).display()))?;
+        match locked {
+            Err(error) if platform::is_unsupported(&error) => monitor.warn(&format!(
+                "this disk cannot lock files ({error}): run one rides command at a time on {}",
+                monitor.shown(root).display()
+            )),
+            locked => locked
+                .with_context(|| format!("cannot lock {}", root.join(layout::LOCK).display()))?,
+        }
         let _ = fs::remove_dir_all(root.join(layout::STAGING));
         for name in [layout::CONFIG, layout::CATALOG, layout::UNCONVERTED] {
             let _ = fs::remove_file(disk::draft_of(&root.join(name)));

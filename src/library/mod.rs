@@ -6,21 +6,26 @@ mod chunk;
 mod codec;
 pub mod config;
 mod doubts;
+mod heirs;
 mod identity;
 mod index;
+mod journal;
 pub mod jsonl;
 mod known;
 pub mod layout;
 mod lock;
 mod lookup;
 mod loose;
+mod losses;
 mod migrate;
 pub mod naming;
 mod record;
 mod ride_file;
 mod scan;
+mod span;
 mod store;
 mod stored_track;
+mod trash;
 mod twins;
 mod unconverted;
 mod walk;
@@ -36,19 +41,21 @@ pub use chunk::{Chunk, ChunkKind};
 pub use config::Config;
 pub use doubts::{Doubt, Feat, LONG_WAIT_S};
 pub use identity::catalog_path;
+pub use journal::{Change, Journal};
 use lock::Lock;
 pub use loose::LooseRide;
+pub use losses::{Loss, lists_entries};
 pub use record::Record;
 pub use ride_file::{RideFile, Summary};
 pub use scan::ScanReport;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::thread;
 pub use store::Store;
 pub use stored_track::StoredTrack;
 pub use unconverted::{PendingRow, Unconverted};
 pub use walk::{Stamp, Unreadable};
-pub use writer::{Writer, save_setting};
+pub use writer::{Moved, NewGpx, Writer, save_setting};
 
 /// A library as it stood when it was opened. It only reads: a [`Writer`] makes every change.
 #[derive(Default)]
@@ -56,7 +63,9 @@ pub struct Library {
     config: Config,
     catalog: Vec<Entry>,
     files: Vec<RideFile>,
+    /// In order of path.
     unreadable: Vec<Unreadable>,
+    losses: Vec<Loss>,
     scanned: ScanReport,
     store: Store,
 }
@@ -79,15 +88,26 @@ impl Library {
         let views: Vec<PathBuf> =
             config.views.iter().map(|(name, view)| view.folder(root, name)).collect();
         // These three jobs take most of a query's time, so they run side by side.
-        let (catalog, rows, (found, unreadable)) = thread::scope(|scope| {
-            let catalog = scope.spawn(|| jsonl::load(&root.join(layout::CATALOG)));
+        let (catalog, rows, (mut found, mut unreadable)) = thread::scope(|scope| {
+            let catalog = scope.spawn(|| load_catalog(root));
             let rows = scope.spawn(|| scan::load_rows(&store));
             let walked = walk::walk(root, &views);
             (joined(catalog), joined(rows), walked)
         });
-        let mut library = Self { config, catalog: catalog?, unreadable, store, ..Self::default() };
-        library.scan(found, rows, monitor)?;
+        let (catalog, mut losses) = (catalog?, Vec::new());
+        let has_settings = root.join(layout::CONFIG).exists();
+        if !has_settings && losses::has_lost_its_settings(root, &catalog) {
+            losses.push(Loss::Settings);
+            found.retain(|file| !layout::is_set_aside(&file.path));
+            unreadable.retain(|file| !layout::is_set_aside(&file.path));
+        }
+        if has_settings && catalog.is_empty() && losses::has_lost_its_catalog(root, &config) {
+            losses.push(Loss::Catalog);
+        }
+        let mut library = Self { config, catalog, unreadable, losses, store, ..Self::default() };
         library.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
+        library.scan(found, rows, monitor)?;
+        library.notice_an_absent_disk();
         Ok(library)
     }
 
@@ -128,12 +148,9 @@ impl Library {
         &self.store
     }
 
-    /// Names each file and folder that queries leave out.
-    pub fn warn_of_unreadable(&self, monitor: &dyn Monitor) {
-        for file in &self.unreadable {
-            let path = monitor.shown(&self.root().join(&file.path));
-            monitor.warn(&format!("{} is left out: {}", path.display(), file.cause));
-        }
+    /// Whether a command was killed in the middle of a change, or is in the middle of one now.
+    pub fn is_mid_change(&self) -> bool {
+        journal::Pending::exists(self.root())
     }
 
     /// The rides, oldest first and the undated last. A ride recorded twice appears once.
@@ -145,13 +162,19 @@ impl Library {
 
     /// [`Self::rides`], with every recording of a ride that was recorded more than once.
     pub fn recordings(&self) -> Result<Vec<Record<'_>>> {
-        let home_zone = self.home_zone();
-        let record = |pairing: identity::Pairing| {
+        let (home_zone, pairings) = (self.home_zone(), self.pairings());
+        let mut new_ids: HashMap<usize, String> = self.ids_to_mint(&pairings).into_iter().collect();
+        let record = |pairing: &identity::Pairing| {
             let entry = pairing.entry.map(|entry| &self.catalog[entry]);
-            Record::new(&self.files[pairing.file], entry, home_zone, &self.store)
+            let mut record = Record::new(&self.files[pairing.file], entry, home_zone, &self.store);
+            if let Some(id) = new_ids.remove(&pairing.file) {
+                record.id = id.into();
+            }
+            record
         };
-        let mut records: Vec<Record> = self.pairings().into_iter().map(record).collect();
+        let mut records: Vec<Record> = pairings.iter().map(record).collect();
         twins::merge(&mut records, &self.store)?;
+        self.bequeath(&mut records, &pairings);
         records.sort_by_cached_key(|record| {
             (record.start().map_or(i64::MAX, |start| start.millis()), &record.file.found.path)
         });
@@ -163,6 +186,13 @@ impl Library {
         let guessed = || guess_home_zone(self.files.iter().map(|file| &file.summary));
         self.config.timezone.or_else(guessed).unwrap_or(Zone::UTC)
     }
+}
+
+fn load_catalog(root: &Path) -> Result<Vec<Entry>> {
+    let path = root.join(layout::CATALOG);
+    let catalog = jsonl::load(&path)?;
+    losses::require_distinct_ids(&catalog, &path)?;
+    Ok(catalog)
 }
 
 fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {

@@ -4,6 +4,7 @@ use crate::geo::zone::Zone;
 use crate::sys::disk;
 use crate::sys::escape::is_disruptive;
 use chrono::{DateTime, Datelike, Timelike};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -90,14 +91,56 @@ pub fn split_extension(name: &str) -> (&str, &str) {
 
 /// `name`, then `name` with `-2`, `-3` and so on before its extension.
 pub fn variants(name: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |number| variant(name, number))
+}
+
+/// The first variant is the name itself.
+pub fn variant(name: &str, number: usize) -> String {
+    if number == 1 {
+        return name.to_owned();
+    }
     let (stem, extension) = split_extension(name);
-    std::iter::once(name.to_owned())
-        .chain((2_u64..).map(move |number| format!("{stem}-{number}{extension}")))
+    format!("{stem}-{number}{extension}")
 }
 
 /// The first of the [`variants`] of `name` that is not `taken`.
 pub fn first_free(name: &str, mut taken: impl FnMut(&str) -> bool) -> String {
     variants(name).find(|name| !taken(name)).unwrap_or_default()
+}
+
+/// What a name comes to on a disk that ignores case and Unicode normalisation, as Apple's do.
+/// Two names with one key must never be used in one folder.
+pub fn name_key(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+/// Hands out names that nothing in a folder has. Many claims on one name take linear time.
+#[derive(Default)]
+pub struct FreeNames {
+    taken: HashSet<String>,
+    /// By key, the number of the variant that was last tried.
+    last_tried: HashMap<String, usize>,
+}
+
+impl FreeNames {
+    /// A folder that is not there has every name free.
+    pub fn in_folder(folder: &Path) -> Self {
+        let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let taken = files.map(|file| name_key(&file.file_name().to_string_lossy())).collect();
+        Self { taken, last_tried: HashMap::new() }
+    }
+
+    /// The first of the [`variants`] of `name` that is free. It is taken from then on.
+    pub fn claim(&mut self, name: &str) -> String {
+        let number = self.last_tried.entry(name_key(name)).or_insert(0);
+        loop {
+            *number += 1;
+            let variant = variant(name, *number);
+            if self.taken.insert(name_key(&variant)) {
+                return variant;
+            }
+        }
+    }
 }
 
 /// A path in `folder` that nothing has yet, named after `like`.
@@ -132,6 +175,14 @@ mod tests {
         assert_eq!(folder_name("CON"), "con_");
         assert_eq!(safe_file_name("com1.fit"), "_com1.fit");
         assert_eq!(safe_file_name("..\\a:b.fit "), "_a_b.fit");
+    }
+
+    #[test]
+    fn names_that_differ_only_in_case_or_normalisation_are_one_name() {
+        let mut names = FreeNames::default();
+        let claimed =
+            ["Café.gpx", "cafe\u{301}.gpx", "café-3.gpx", "CAFÉ.gpx"].map(|name| names.claim(name));
+        assert_eq!(claimed, ["Café.gpx", "cafe\u{301}-2.gpx", "café-3.gpx", "CAFÉ-4.gpx"]);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::index::{Fresh, Index, IndexedFile, IndexedFiles};
 use super::store::Store;
-use super::walk::{Found, Unreadable};
+use super::walk::Found;
 use super::{Library, RideFile, layout};
 use crate::format::{Content, ReadError};
 use crate::sys::jobs::in_batches;
@@ -67,7 +67,7 @@ impl Library {
                         ..RideFile::default()
                     });
                 }
-                Err(cause) => self.unreadable.push(Unreadable { path: found.path, cause }),
+                Err(cause) => self.note_unreadable(found.path, cause),
             }
         }
         let gone: Vec<PathBuf> = rows.into_keys().map(PathBuf::from).collect();
@@ -142,6 +142,7 @@ impl Library {
         };
         let fresh = files.into_iter().map(stamp).collect::<Result<_>>()?;
         self.keep(fresh);
+        self.notice_rides_that_are_back();
         Ok(())
     }
 
@@ -150,6 +151,7 @@ impl Library {
         if !gone.is_empty() {
             let paths: std::collections::HashSet<&PathBuf> = gone.iter().collect();
             self.files.retain(|file| !paths.contains(&file.found.path));
+            self.unreadable.retain(|file| !paths.contains(&file.path));
             self.scanned.forgotten += gone.len();
             self.write_index(&[], gone);
         }
@@ -166,7 +168,7 @@ impl Library {
                     }
                     self.files.push(RideFile { found, row, ..file });
                 }
-                Err(cause) => self.unreadable.push(Unreadable { path: found.path, cause }),
+                Err(cause) => self.note_unreadable(found.path, cause),
             }
         }
     }

@@ -2,13 +2,9 @@
 
 use super::index::Index;
 use super::lock::Lock;
-use crate::sys::hash::Hash;
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-const MEMOS: super::Topic<Hash> = super::Topic::new("memos", 1);
 
 /// A library's index, shared between threads, and the lock that guards writing it.
 #[derive(Default)]
@@ -36,16 +32,6 @@ impl Store {
 
     pub(super) fn note_fault(&self, error: &anyhow::Error) {
         self.found_corrupt.fetch_or(!Index::is_busy(error), Ordering::Relaxed);
-    }
-
-    /// Superseded by [`Self::answers`].
-    pub fn memos(&self) -> HashMap<Hash, Hash> {
-        self.answers(&MEMOS)
-    }
-
-    /// Superseded by [`Self::keep_answers`].
-    pub fn remember(&self, memos: &[(Hash, Hash)]) {
-        self.keep_answers(&MEMOS, memos.iter().copied());
     }
 
     /// Runs `reading` in one read transaction. Keep it short: writers wait for it.

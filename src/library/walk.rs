@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use walkdir::cursor::Cursor;
 
+/// These lie at the top of a disk, and only the system may read them.
+const SYSTEM_FOLDERS: [&str; 3] = ["lost+found", "System Volume Information", "$RECYCLE.BIN"];
+
 /// The facts that show a file has changed. The ctime is left out, since each new link changes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -70,7 +73,7 @@ pub fn walk(root: &Path, view_folders: &[PathBuf]) -> (Vec<Found>, Vec<Unreadabl
     // No other link to a folder is followed: it could lead anywhere, or round in a loop.
     let gpx = root.join(layout::GPX);
     if gpx.is_symlink() {
-        walk.below(&gpx);
+        if gpx.exists() { walk.below(&gpx) } else { walk.look_again(&gpx) }
     }
     (walk.found, walk.unreadable)
 }
@@ -109,13 +112,29 @@ impl Walk<'_> {
                 continue;
             }
             // Asking the open folder spares the system a walk down the whole path.
-            if let Some(Ok(metadata)) = step.parent().map(|folder| folder.metadata(name))
-                && metadata.is_file()
-            {
-                let id = platform::walked_file_id(&metadata);
-                let stamp = Stamp::new(metadata.len(), metadata.modified(), id);
-                self.found.push(Found { path: self.within(entry.path()), stamp, id });
+            match step.parent().map(|folder| folder.metadata(name)) {
+                Some(Ok(metadata)) if metadata.is_file() => {
+                    let id = platform::walked_file_id(&metadata);
+                    let stamp = Stamp::new(metadata.len(), metadata.modified(), id);
+                    self.found.push(Found { path: self.within(entry.path()), stamp, id });
+                }
+                Some(Err(_)) => self.look_again(entry.path()),
+                _ => {}
             }
+        }
+    }
+
+    /// Notes why a path cannot be followed, unless it has simply gone since it was listed.
+    fn look_again(&mut self, path: &Path) {
+        match (path.metadata(), std::fs::read_link(path)) {
+            (Err(error), Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
+                let target = target.display();
+                self.cannot_read(path, format!("it leads to {target}, which is not there"));
+            }
+            (Err(error), _) if error.kind() != io::ErrorKind::NotFound => {
+                self.cannot_read(path, error.to_string());
+            }
+            _ => {}
         }
     }
 
@@ -129,12 +148,16 @@ impl Walk<'_> {
 }
 
 fn is_passed_over(folder: &Path, view_folders: &[PathBuf]) -> bool {
-    folder.file_name().is_some_and(layout::is_hidden)
-        || layout::holds_no_rides(folder)
+    let name = folder.file_name().unwrap_or_default();
+    let is_another_library = || folder.join(layout::CONFIG).exists();
+    layout::is_hidden(name)
+        || SYSTEM_FOLDERS.iter().any(|system| name == *system)
         || view_folders.iter().any(|view| view == folder)
+        || layout::holds_no_rides(folder)
+        || is_another_library()
 }
 
-fn is_gpx_name(name: &[u8]) -> bool {
+pub(super) fn is_gpx_name(name: &[u8]) -> bool {
     let ends_with = |end: &[u8]| {
         name.len() > end.len() && name[name.len() - end.len()..].eq_ignore_ascii_case(end)
     };

@@ -23,7 +23,7 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()
                 // FAT has no permissions to carry over.
                 let _ = file.set_permissions(old.permissions());
             }
-            file.sync_all()?;
+            platform::sync_file(&file)?;
             Ok(fs::rename(&draft, path)?)
         });
         if written.is_err() {

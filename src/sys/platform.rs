@@ -49,10 +49,35 @@ mod os {
 
     /// Makes the renames in a folder last through a power cut, where its file system can.
     pub fn sync_folder(folder: &Path) -> io::Result<()> {
-        match File::open(folder)?.sync_all() {
-            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
-            result => result,
-        }
+        sync_file(&File::open(folder)?)
+    }
+
+    /// Puts a file's contents safely on the disk, as far as its file system can.
+    pub fn sync_file(file: &File) -> io::Result<()> {
+        let cannot = |error: &io::Error| {
+            is_unsupported(error) || error.kind() == io::ErrorKind::InvalidInput
+        };
+        let synced = match file.sync_all() {
+            // On macOS that asks the drive itself to flush, which a network share cannot do.
+            Err(error) if cannot(&error) => rustix::fs::fsync(file).map_err(io::Error::from),
+            synced => synced,
+        };
+        synced.or_else(|error| if cannot(&error) { Ok(()) } else { Err(error) })
+    }
+
+    /// Whether a file system lacks the operation altogether.
+    pub fn is_unsupported(error: &io::Error) -> bool {
+        /// `ENOTSUP` on macOS, which the standard library gives no kind.
+        const NOT_SUPPORTED: i32 = 45;
+        let no_locks = rustix::io::Errno::NOLCK.raw_os_error();
+        error.kind() == io::ErrorKind::Unsupported
+            || error.raw_os_error().is_some_and(|code| [NOT_SUPPORTED, no_locks].contains(&code))
+    }
+
+    /// Whether a link failed because the disk has none. FAT says "not permitted".
+    pub fn has_no_links(error: &io::Error) -> bool {
+        is_unsupported(error)
+            || error.raw_os_error() == Some(rustix::io::Errno::PERM.raw_os_error())
     }
 }
 
@@ -86,6 +111,23 @@ mod os {
         OsString::from(String::from_utf8_lossy(bytes).into_owned()).into()
     }
 
+    pub fn sync_file(file: &File) -> io::Result<()> {
+        file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+    }
+
+    pub fn is_unsupported(error: &io::Error) -> bool {
+        const INVALID_FUNCTION: i32 = 1;
+        const NOT_SUPPORTED: i32 = 50;
+        error.kind() == io::ErrorKind::Unsupported
+            || matches!(error.raw_os_error(), Some(INVALID_FUNCTION | NOT_SUPPORTED))
+    }
+
+    /// Symbolic links also need a privilege that most accounts lack.
+    pub fn has_no_links(error: &io::Error) -> bool {
+        const PRIVILEGE_NOT_HELD: i32 = 1314;
+        is_unsupported(error) || error.raw_os_error() == Some(PRIVILEGE_NOT_HELD)
+    }
+
     /// NTFS journals its renames.
     pub fn sync_folder(_: &Path) -> io::Result<()> {
         Ok(())
@@ -93,7 +135,8 @@ mod os {
 }
 
 pub use os::{
-    file_id, is_same_file, path_from_bytes, read_at, symlink, sync_folder, walked_file_id,
+    file_id, has_no_links, is_same_file, is_unsupported, path_from_bytes, read_at, symlink,
+    sync_file, sync_folder, walked_file_id,
 };
 
 /// Asks for a finished file to be written out now, so that the sync to come has less to wait for.
@@ -111,10 +154,13 @@ pub fn sync_files(folder: &Path, files: &[&Path]) -> io::Result<()> {
     // One flush of the file system beats many of a file, but it waits for other programs' writes.
     #[cfg(target_os = "linux")]
     if files.len() > 16 {
-        return Ok(rustix::fs::syncfs(File::open(folder)?)?);
+        match rustix::fs::syncfs(File::open(folder)?).map_err(io::Error::from) {
+            Err(error) if is_unsupported(&error) => {}
+            synced => return synced,
+        }
     }
     for file in files {
-        File::options().write(true).open(file)?.sync_all()?;
+        sync_file(&File::options().write(true).open(file)?)?;
     }
     sync_folder(folder)
 }

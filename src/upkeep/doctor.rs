@@ -1,6 +1,5 @@
 //! Looking a library over for faults.
 
-use crate::library::config::SavedView;
 use crate::library::{Library, Record, Unconverted, layout};
 use crate::model::time::{DAY_S, Timestamp};
 use crate::sys::monitor::Monitor;
@@ -20,6 +19,7 @@ pub enum Kind {
     Damaged,
     Missing,
     Changed,
+    Interrupted,
     Unconverted,
     ImpossibleDate,
     StaleView,
@@ -42,98 +42,117 @@ pub fn open_verified(root: &Path, monitor: &dyn Monitor) -> Result<Library> {
     Ok(library)
 }
 
-/// The faults of a library's files and rides. It should have been verified first.
+/// The faults of a library's files, rides and views. It should have been verified first.
 pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Finding>> {
-    let root = library.root();
-    let mut findings = Vec::new();
-    let mut report = |kind, path: &Path, detail: String| {
-        findings.push(Finding { kind, path: root.join(path), detail })
-    };
-    for file in library.unreadable() {
-        report(Kind::Unreadable, &file.path, file.cause.clone());
+    let mut findings = Findings { root: library.root(), all: Vec::new() };
+    findings.of_files(library)?;
+    findings.of_rides(&library.recordings()?);
+    // While a ride cannot be read, nothing can be said of the views.
+    if library.unreadable_ride().is_none() {
+        findings.of_views(library, monitor)?;
     }
-    for entry in
-        library.entries_without_files(&library.pairings()).map(|entry| &library.catalog()[entry])
-    {
-        if !library.unreadable().iter().any(|file| file.path == Path::new(&entry.path)) {
-            let advice = format!(
-                "put it back (look in {}/) or import it again; `rides remove {}` lets it go",
-                layout::RESCUED,
-                entry.id
-            );
-            report(
-                Kind::Missing,
-                entry.path.as_ref(),
-                format!("this ride's file is gone: {advice}"),
-            );
-        }
-    }
-    for file in Unconverted::load(root)? {
-        report(Kind::Unconverted, file.path.as_ref(), file.cause);
-    }
-    let rides = library.recordings()?;
-    let usual_year =
-        rides.get(rides.len() / 2).and_then(Record::start).map(|start| start.utc().year());
-    for ride in &rides {
-        let path = &ride.file.found.path;
-        if let Some(damage) = &ride.file.summary.damage {
-            report(
-                Kind::Damaged,
-                path,
-                format!("{damage}; `rides convert` writes what can be read as a sound GPX"),
-            );
-        }
-        if ride
-            .entry
-            .is_some_and(|entry| entry.edited_hash.unwrap_or(entry.hash) != ride.file.summary.hash)
-        {
-            report(
-                Kind::Changed,
-                path,
-                "its bytes have changed: if you edited it, --fix accepts that".to_owned(),
-            );
-        }
-        if let Some(original) = ride.original().filter(|original| !original.exists()) {
-            report(
-                Kind::Missing,
-                &original,
-                format!("the original of ride {} is gone; its GPX is sound", ride.id),
-            );
-        }
-        if let Some(detail) =
-            ride.start().and_then(|start| impossible_date(&ride.id, start, usual_year))
-        {
-            report(Kind::ImpossibleDate, path, detail);
-        }
-    }
-    findings.extend(view_findings(library, monitor)?);
-    Ok(findings)
+    Ok(findings.all)
 }
 
-fn view_findings(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Finding>> {
-    let planner = Planner::new(library, monitor)?;
-    let finding = |(name, saved): (&String, &SavedView)| {
-        let (kind, detail) = match planner.plan(name, saved) {
-            Ok(Some(plan)) if plan.changes_nothing() => return None,
-            Ok(Some(plan)) => {
-                let (link, remove, rescue) =
-                    (plan.create.len(), plan.delete.len(), plan.rescue.len());
-                (
-                    Kind::StaleView,
-                    format!(
-                        "{link} to link, {remove} to remove, {rescue} to rescue: --fix does that"
-                    ),
-                )
+struct Findings<'a> {
+    root: &'a Path,
+    all: Vec<Finding>,
+}
+
+impl Findings<'_> {
+    fn add(&mut self, kind: Kind, path: impl AsRef<Path>, detail: impl Into<String>) {
+        self.all.push(Finding { kind, path: self.root.join(path), detail: detail.into() });
+    }
+
+    fn of_files(&mut self, library: &Library) -> Result<()> {
+        for loss in library.losses() {
+            self.add(Kind::Missing, loss.file(), loss.advice());
+        }
+        if library.is_mid_change() {
+            let detail = "a command was stopped in the middle of a change: --fix clears that up";
+            self.add(Kind::Interrupted, layout::JOURNAL, detail);
+        }
+        for file in library.unreadable() {
+            self.add(Kind::Unreadable, &file.path, &file.cause);
+        }
+        for index in library.entries_without_files(&library.pairings()) {
+            let entry = &library.catalog()[index];
+            if library.unreadable_around(entry.path.as_ref()).is_none() {
+                let detail = format!(
+                    "this ride's file is gone: put it back (look in {}/) or import it again; \
+                     `rides remove {}` lets it go",
+                    layout::RESCUED,
+                    entry.id
+                );
+                self.add(Kind::Missing, &entry.path, detail);
             }
-            Ok(None) => (
-                Kind::BrokenView,
-                format!("its disk is not there: plug it in, or `rides view {name} --remove`"),
-            ),
-            Err(error) => (Kind::BrokenView, format!("{error:#}")),
-        };
-        Some(Finding { kind, path: saved.folder(library.root(), name), detail })
-    };
-    Ok(library.config().views.iter().filter_map(finding).collect())
+        }
+        for file in Unconverted::load(self.root)? {
+            self.add(Kind::Unconverted, file.path, file.cause);
+        }
+        Ok(())
+    }
+
+    fn of_rides(&mut self, rides: &[Record]) {
+        let usual_year =
+            rides.get(rides.len() / 2).and_then(Record::start).map(|start| start.utc().year());
+        for ride in rides {
+            let (path, summary) = (&ride.file.found.path, &ride.file.summary);
+            if let Some(damage) = &summary.damage {
+                self.add(Kind::Damaged, path, format!("{damage}; {}", way_to_mend(ride)));
+            } else if ride.entry.is_some_and(|entry| entry.present_hash() != summary.hash) {
+                let detail = "its bytes have changed: if you edited it, --fix accepts that";
+                self.add(Kind::Changed, path, detail);
+            }
+            if let Some(original) = ride.original().filter(|original| !original.exists()) {
+                let detail = format!(
+                    "the original of ride {} is gone: importing it again restores it",
+                    ride.id
+                );
+                self.add(Kind::Missing, original, detail);
+            }
+            if let Some(start) = ride.start()
+                && let Some(detail) = impossible_date(&ride.id, start, usual_year)
+            {
+                self.add(Kind::ImpossibleDate, path, detail);
+            }
+        }
+    }
+
+    fn of_views(&mut self, library: &Library, monitor: &dyn Monitor) -> Result<()> {
+        let planner = Planner::new(library, monitor)?;
+        for (name, saved) in &library.config().views {
+            let folder = saved.folder(self.root, name);
+            if let Ok(Some(obstacle)) = planner.obstacle(name, saved) {
+                self.add(Kind::BrokenView, folder, obstacle);
+                continue;
+            }
+            match planner.plan(name, saved) {
+                Ok(Some(plan)) if !plan.changes_nothing() => {
+                    let (link, remove) = (plan.create.len(), plan.delete.len());
+                    let rescue = plan.rescue.len();
+                    let detail = format!(
+                        "{link} to link, {remove} to remove, {rescue} to rescue: --fix does that"
+                    );
+                    self.add(Kind::StaleView, folder, detail);
+                }
+                Ok(_) => {}
+                Err(error) => self.add(Kind::BrokenView, folder, format!("{error:#}")),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn way_to_mend(damaged: &Record) -> &'static str {
+    let was_imported = damaged.entry.is_some_and(|entry| !entry.sources.is_empty());
+    if damaged.is_edited() && damaged.original().is_some_and(|original| original.exists()) {
+        "--fix makes it again from its original"
+    } else if damaged.is_edited() && was_imported {
+        "importing your export again restores it"
+    } else {
+        "`rides convert` writes what can be read as a sound GPX"
+    }
 }
 
 fn impossible_date(id: &str, start: Timestamp, usual_year: Option<i32>) -> Option<String> {

@@ -1,15 +1,18 @@
 //! The rider's own word on a ride, which goes in the catalog and never in the GPX.
 
+use super::name_rides;
 use crate::library::catalog::{Edits, GearEdit};
-use crate::library::{Record, Writer};
+use crate::library::{Library, Record, Writer};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
 use crate::model::time::{Timestamp, TypedTime};
 use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
+use crate::model::wording::did_you_mean;
 use crate::query::Selection;
+use crate::sys::monitor::Monitor;
 use anyhow::{Context, Result};
 use chrono::{DateTime, TimeZone};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 /// The changes as the rider wrote them.
@@ -44,13 +47,22 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
         rides: counted.max(recordings.len().min(1)),
         paths: recordings.iter().map(Record::path).collect(),
     };
-    let mut new_edits = HashMap::new();
-    for ride in &recordings {
-        new_edits.insert(ride.id.to_string(), changes.applied_to(ride)?);
-    }
-    if new_edits.is_empty() {
+    if recordings.is_empty() {
         return Ok(edited);
     }
+    let mut new_edits = HashMap::new();
+    for ride in &recordings {
+        // These include any removed twin that the ride inherits from.
+        for entry in ride.entries() {
+            let old = entry.edits.as_deref().cloned().unwrap_or_default();
+            new_edits.insert(entry.id.clone(), changes.applied_to(old, ride)?);
+        }
+    }
+    if let Some(text) = &changes.set_sport {
+        warn_of_a_strange_sport(text, writer.library(), writer.monitor())?;
+    }
+    let label = format!("edit {}: {}", name_rides(&recordings), changes.fields().join(", "));
+    writer.label(label);
     for entry in writer.entries() {
         if let Some(new) = new_edits.remove(&entry.id) {
             entry.edit(|edits| *edits = new);
@@ -60,9 +72,24 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
 }
 
 impl Changes {
-    fn applied_to(&self, ride: &Record) -> Result<Edits> {
-        let mut edits =
-            ride.entry.and_then(|entry| entry.edits.as_deref()).cloned().unwrap_or_default();
+    /// The fields that it sets or resets.
+    fn fields(&self) -> Vec<&str> {
+        let set = [
+            ("name", self.set_name.is_some()),
+            ("sport", self.set_sport.is_some()),
+            ("gear", self.set_gear.is_some()),
+            ("distance", self.set_distance.is_some()),
+            ("moving", self.set_moving.is_some()),
+            ("climb", self.set_climb.is_some()),
+            ("start", self.set_start.is_some()),
+            ("tags", !self.add_tag.is_empty() || !self.remove_tag.is_empty()),
+        ];
+        let is_reset = |field: &str| self.reset.iter().any(|reset| reset == field);
+        let touched = set.into_iter().filter(|(field, is_set)| *is_set || is_reset(field));
+        touched.map(|(field, _)| field).collect()
+    }
+
+    fn applied_to(&self, mut edits: Edits, ride: &Record) -> Result<Edits> {
         for field in &self.reset {
             match field.as_str() {
                 "name" => edits.name = None,
@@ -112,6 +139,20 @@ impl Changes {
         edits.tags.dedup_by(|a, b| same(a, b));
         Ok(edits)
     }
+}
+
+/// Any word may be a sport, but one that neither we nor the library know is usually a typo.
+fn warn_of_a_strange_sport(text: &str, library: &Library, monitor: &dyn Monitor) -> Result<()> {
+    let (None, Some(sport)) = (Sport::recognise(text), Sport::parse(text)) else { return Ok(()) };
+    let mut known: BTreeSet<Sport> = library.rides()?.iter().flat_map(Record::sports).collect();
+    known.extend(["ride", "run", "walk", "hike", "swim"].into_iter().filter_map(Sport::parse));
+    if !known.contains(&sport) {
+        let is_close = |other: &&Sport| strsim::osa_distance(other.as_str(), sport.as_str()) <= 2;
+        let close = known.iter().filter(is_close).map(Sport::to_string);
+        let advice = did_you_mean(close, "it does not count as cycling");
+        monitor.warn(&format!("'{sport}' is not a sport that rides knows: {advice}"));
+    }
+    Ok(())
 }
 
 /// A bare date keeps the ride's time of day. `None` also for a time that the clocks skipped.

@@ -7,12 +7,15 @@ pub mod doubts;
 pub mod edit;
 pub mod places;
 pub mod remove;
+pub mod restore;
 pub mod scan;
 pub mod secret;
 pub mod twins;
+pub mod undo;
 pub mod views;
 
-use crate::library::Writer;
+use crate::library::{Record, Writer};
+use crate::model::wording::counted;
 use crate::sys::monitor::Monitor;
 use crate::view;
 use anyhow::Result;
@@ -20,7 +23,9 @@ use std::path::Path;
 
 /// Begins a change to the library at `root`.
 pub fn begin<'a>(root: &Path, monitor: &'a dyn Monitor) -> Result<Writer<'a>> {
-    Writer::open(root, monitor, view::refresh_all).map(with_warnings)
+    let writer = Writer::open(root, monitor, view::refresh_all)?;
+    writer.library().require_own_files(monitor)?;
+    Ok(with_warnings(writer))
 }
 
 /// Begins a change that makes `root` a library if it is not one yet.
@@ -36,4 +41,19 @@ pub fn rehearse<'a>(root: &Path, monitor: &'a dyn Monitor) -> Result<Writer<'a>>
 fn with_warnings(writer: Writer) -> Writer {
     writer.library().warn_of_unreadable(writer.monitor());
     writer
+}
+
+/// The rides of a change as `rides log` names them: one by its id and name, several by their count.
+pub fn name_rides(recordings: &[Record]) -> String {
+    let mut counting = recordings.iter().filter(|ride| ride.counted_as.is_none());
+    let only = match (counting.next(), counting.count()) {
+        (None, _) if recordings.len() == 1 => &recordings[0],
+        (None, _) => return counted(recordings.len(), "recording"),
+        (Some(only), 0) => only,
+        (Some(_), more) => return counted(more + 1, "ride"),
+    };
+    match only.name() {
+        Some(name) => format!("{} ({name})", only.id),
+        None => only.id.to_string(),
+    }
 }

@@ -31,6 +31,7 @@ pub fn add(writer: &mut Writer, name: &str, text: &str, radius_m: Option<f64>) -
     let radius_m = place.typed_radius_m.or(radius_m).or(place.own_radius_m).or(old_radius_m);
     let saved = SavedPlace { lat: position.lat, lon: position.lon, radius_m };
     writer.change_settings(|settings| config::set_table(settings, "places", &name, &saved))?;
+    writer.label(format!("save place '{name}'"));
     let moved_from = old.map(|old| LatLon::new(old.lat, old.lon)).filter(|old| *old != position);
     Ok(Saving { name, position, moved_from })
 }
@@ -51,6 +52,7 @@ pub fn remove(writer: &mut Writer, name: &str) -> Result<String> {
         );
     }
     let name = name.to_owned();
+    writer.label(format!("remove place '{name}'"));
     writer.change_settings(|settings| {
         config::remove_table(settings, "places", &name);
         Ok(())

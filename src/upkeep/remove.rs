@@ -1,17 +1,18 @@
 //! Removing rides. Nothing is deleted: the GPX moves to `trash/`, and the catalog remembers.
 
-use crate::library::catalog::{Entry, Removed};
-use crate::library::{Library, Record, Writer, catalog_path, layout, naming};
+use super::name_rides;
+use crate::library::catalog::Entry;
+use crate::library::{Library, Moved, Record, Writer, catalog_path};
+use crate::model::wording::counted;
 use crate::query::Selection;
 use crate::sys::disk;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Removal {
-    /// From and to, within the library.
-    pub moves: Vec<(PathBuf, PathBuf)>,
+    pub moves: Vec<Moved>,
     /// The ids of named rides whose files had gone already.
     pub gone_already: Vec<String>,
 }
@@ -19,67 +20,91 @@ pub struct Removal {
 pub fn remove(writer: &mut Writer, selection: &Selection) -> Result<Removal> {
     writer.settle();
     let library = writer.library();
-    // An earlier run may have been killed before it could finish.
+    // A ride whose file is missing or unreadable can still be named, and so let go.
     let (mut selection, mut departed) = (selection.clone(), Vec::new());
     if let Some(named) = &mut selection.named {
-        let mut entries = find_departed(library, named).into_iter();
-        named.retain(|_| {
-            let entry = entries.next().flatten();
-            departed.extend(entry);
-            entry.is_none()
-        });
+        departed = take_departed(library, named);
     }
-    let moves = plan_moves(library, &selection.choose_with_twins(library, writer.monitor())?);
-    let present: Vec<usize> = library.pairings().iter().filter_map(|pair| pair.entry).collect();
-
-    let destinations: HashMap<String, String> =
-        moves.iter().map(|(from, to)| (catalog_path(from), catalog_path(to))).collect();
-    let entries = writer.entries();
-    for index in present {
-        entries[index].removed =
-            destinations.get(&entries[index].path).cloned().map(Removed::ToTrash);
+    let doomed = selection.choose_with_twins(library, writer.monitor())?;
+    if doomed.is_empty() && departed.is_empty() {
+        return Ok(Removal::default());
     }
-    let mut gone_already = Vec::new();
-    for index in departed {
-        entries[index].removed.get_or_insert(Removed::WithoutFile);
-        gone_already.push(entries[index].id.clone());
-    }
-    for (from, to) in &moves {
-        writer.set_aside(from.clone(), to.clone());
-    }
-    Ok(Removal { moves, gone_already })
-}
-
-/// The moves that remove these rides, with every copy of their bytes.
-fn plan_moves(library: &Library, rides: &[Record]) -> Vec<(PathBuf, PathBuf)> {
-    let doomed: HashSet<_> = rides.iter().map(|record| record.file.summary.hash).collect();
-    let files = library.files().iter().filter(|file| doomed.contains(&file.summary.hash));
-    let mut paths: Vec<&PathBuf> = files.map(|file| &file.found.path).collect();
-    paths.sort();
-    let (trash, mut chosen) = (library.root().join(layout::TRASH), HashSet::new());
-    let plan = |path: &PathBuf| {
-        let name = naming::safe_file_name(&path.file_name().unwrap_or_default().to_string_lossy());
-        let name = naming::first_free(&name, |name| {
-            disk::is_taken(&trash.join(name)) || !chosen.insert(name.to_lowercase())
-        });
-        (path.clone(), Path::new(layout::TRASH).join(name))
+    let label = match &departed[..] {
+        [] => name_rides(&doomed),
+        [only] if doomed.is_empty() => only.id.clone(),
+        _ => counted(doomed.len() + departed.len(), "recording"),
     };
-    paths.into_iter().map(plan).collect()
+    let departed_ids = departed.iter().map(|entry| entry.id.clone());
+    let ids: Vec<String> =
+        doomed.iter().map(|ride| ride.id.to_string()).chain(departed_ids).collect();
+    let has_no_file = |entry: &&Entry| {
+        entry.removed.is_some() || !disk::is_taken(&library.root().join(&entry.path))
+    };
+    let gone_already =
+        departed.into_iter().filter(has_no_file).map(|entry| entry.id.clone()).collect();
+    let heirs = heirs(library, &ids.iter().map(String::as_str).collect())?;
+
+    for entry in writer.entries() {
+        if let Some(heir) = heirs.get(&entry.id) {
+            entry.edit(|edits| edits.same_as = Some(heir.clone()));
+        }
+    }
+    writer.label(format!("remove {label}"));
+    Ok(Removal { moves: writer.remove_rides(&ids)?, gone_already })
 }
 
-/// For each id or last path, its entry if that ride's file is no longer among the rides.
-fn find_departed(library: &Library, wanted: &[PathBuf]) -> Vec<Option<usize>> {
+/// For each doomed recording of a ride that stays, the id of the recording that inherits from it.
+fn heirs(library: &Library, doomed: &HashSet<&str>) -> Result<HashMap<String, String>> {
+    let mut heirs = HashMap::new();
+    let is_doomed = |entry: &Entry| doomed.contains(entry.id.as_str());
+    for heir in library.rides()?.iter().filter(|ride| !doomed.contains(ride.id.as_ref())) {
+        if heir.entries().any(is_doomed) {
+            // One that was removed earlier may have named the recording that now goes.
+            let leaving =
+                twin_entries(heir).filter(|twin| is_doomed(twin) || twin.removed.is_some());
+            heirs.extend(leaving.map(|twin| (twin.id.clone(), heir.id.to_string())));
+        }
+    }
+    Ok(heirs)
+}
+
+fn twin_entries<'a>(ride: &Record<'a>) -> impl Iterator<Item = &'a Entry> {
+    ride.entries().filter(|entry| entry.id != ride.id)
+}
+
+/// Takes out of `named` each id or last path of a ride that has no readable file among the rides,
+/// and returns their entries.
+pub(super) fn take_departed<'a>(library: &'a Library, named: &mut Vec<PathBuf>) -> Vec<&'a Entry> {
     let catalog = library.catalog();
     let with_files: HashSet<usize> =
         library.pairings().iter().filter_map(|pairing| pairing.entry).collect();
-    let departed = |wanted: &PathBuf| {
-        let resolved = disk::resolve(wanted).ok();
-        let is_named = |entry: &Entry| {
-            Path::new(&entry.id) == wanted || resolved == Some(library.root().join(&entry.path))
-        };
-        let mut named = (0..catalog.len()).filter(|index| is_named(&catalog[*index]));
-        let has_file = |index| with_files.contains(&index);
-        if named.clone().any(has_file) { None } else { named.next_back() }
+    let mut by_name: HashMap<&str, &Entry> = HashMap::new();
+    for (_, entry) in catalog.iter().enumerate().filter(|(index, _)| !with_files.contains(index)) {
+        by_name.extend([(entry.id.as_str(), entry), (entry.path.as_str(), entry)]);
+    }
+    // Another ride may have taken the path since.
+    for index in with_files {
+        by_name.remove(catalog[index].path.as_str());
+    }
+    if by_name.is_empty() {
+        return Vec::new();
+    }
+    let find = |name: &PathBuf| {
+        let by_id = by_name.get(name.to_string_lossy().to_lowercase().as_str());
+        if let Some(entry) = by_id.filter(|entry| name.as_os_str().eq_ignore_ascii_case(&entry.id))
+        {
+            return Some(*entry);
+        }
+        let resolved = disk::resolve(name).ok()?;
+        by_name.get(catalog_path(resolved.strip_prefix(library.root()).ok()?).as_str()).copied()
     };
-    wanted.iter().map(departed).collect()
+    let (mut departed, mut seen) = (Vec::new(), HashSet::new());
+    named.retain(|name| {
+        let Some(entry) = find(name) else { return true };
+        if seen.insert(&entry.id) {
+            departed.push(entry);
+        }
+        false
+    });
+    departed
 }

@@ -1,12 +1,14 @@
 //! Saving, changing and removing views.
 
 use crate::library::config::{self, Link, SavedView};
+use crate::library::naming::name_key;
 use crate::library::{Library, Writer};
 use crate::model::units::Units;
 use crate::query::{Key, Locator, Query, bands};
 use crate::sys::disk;
+use crate::sys::monitor::Monitor;
 use crate::view::{self, Plan, Planner, View};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
 
 const DEFAULTS: [&str; 3] = ["month", "year", "distance"];
@@ -21,14 +23,29 @@ pub struct ViewRequest {
     pub out: Option<PathBuf>,
 }
 
-/// Saves those of the default views that the library lacks.
+/// Saves those of the default views that the library lacks, if its disk can make links.
 pub fn add_defaults(writer: &mut Writer) -> Result<()> {
+    let monitor = writer.monitor();
+    let link = match view::best_link(writer.library().root()) {
+        Some(Link::Hard) => None,
+        Some(other) => {
+            monitor.note("this disk has no hard links, so the views use symbolic links");
+            Some(other)
+        }
+        None => {
+            monitor.note(
+                "this disk has no links, so no views were made: `rides view --by month --link copy` \
+                 makes one of copies",
+            );
+            return writer.change_settings(|_| Ok(()));
+        }
+    };
     for name in DEFAULTS {
         let config = writer.library().config();
         if !config.views.contains_key(name) {
             let by = vec![name.to_owned()];
             let bands = bands_for(&by, config.units);
-            let saved = SavedView { by, bands, ..SavedView::default() };
+            let saved = SavedView { by, bands, link, ..SavedView::default() };
             writer
                 .change_settings(|settings| config::set_table(settings, "views", name, &saved))?;
         }
@@ -42,13 +59,10 @@ fn bands_for(by: &[String], units: Units) -> Option<String> {
     (by_distance && units == Units::Imperial).then(|| bands::IMPERIAL.to_owned())
 }
 
-/// The name as it is saved. Some disks ignore case, so `Audax` and `audax` are one view.
+/// The name as it is saved. Some disks ignore case and accents' encoding, so `Audax` and `audax` are one view.
 pub fn saved_name(library: &Library, name: &str) -> String {
     let mut names = library.config().views.keys();
-    names
-        .find(|saved| saved.to_lowercase() == name.to_lowercase())
-        .map_or(name, |saved| saved)
-        .into()
+    names.find(|saved| name_key(saved) == name_key(name)).map_or(name, |saved| saved).into()
 }
 
 /// Refreshes every saved view, telling `done` of each, after changing them all to `link`.
@@ -59,6 +73,7 @@ pub fn refresh(
     done: impl FnMut(Plan),
 ) -> Result<()> {
     if link.is_some() {
+        writer.label("change the links of every view");
         for (name, mut saved) in writer.library().config().views.clone() {
             saved.link = link;
             writer
@@ -85,9 +100,20 @@ pub fn build(
     view.check_folder_is_free(library, name)?;
 
     let planner = Planner::new(library, monitor)?;
+    if request.out.is_none()
+        && let Some(obstacle) = planner.obstacle(name, &saved)?
+    {
+        bail!("view '{name}' cannot be refreshed: {obstacle}");
+    }
+    if let Some(old) = &old {
+        note_what_is_dropped(name, old, &saved, monitor);
+    }
+    let verb = if old.is_some() { "change" } else { "add" };
     let old = old.and_then(|old| View::new(library, name, &old).ok());
     let emptying = match old {
-        Some(old) if old.folder != view.folder => Some(planner.plan_emptying(&old)?),
+        Some(old) if old.folder != view.folder && old.folder.exists() => {
+            Some(planner.plan_emptying(&old)?)
+        }
         _ => None,
     };
     let plan = planner.plan_view(&view, &saved)?;
@@ -97,10 +123,28 @@ pub fn build(
             emptying.apply(library.root(), monitor)?;
             emptying.remove_folder()?;
         }
+        view.make_reachable(library.root())?;
+        writer.label(format!("{verb} view '{name}'"));
         writer.change_settings(|settings| config::set_table(settings, "views", name, &saved))?;
         writer.commit()?;
     }
     Ok(emptying.into_iter().chain([plan]).collect())
+}
+
+/// Giving a view keys or filters replaces both, which is easy to do by accident.
+fn note_what_is_dropped(name: &str, old: &SavedView, new: &SavedView, monitor: &dyn Monitor) {
+    if new.by.is_empty() && !old.by.is_empty() {
+        let keys = old.by.join(",");
+        monitor.note(&format!(
+            "view '{name}' has dropped its keys ({keys}): to keep them, run this again with --by {keys}"
+        ));
+    }
+    if new.filters.is_empty() && !old.filters.is_empty() {
+        let filters = old.filters.join(" ");
+        monitor.note(&format!(
+            "view '{name}' has dropped its filters ({filters}): to keep them, give them again"
+        ));
+    }
 }
 
 fn definition(
@@ -132,9 +176,7 @@ pub fn remove(mut writer: Writer, name: &str, dry_run: bool) -> Result<Plan> {
     let saved = library.config().views.get(name);
     let saved = saved
         .with_context(|| format!("there is no view '{name}': `rides view --list` shows them"))?;
-    // Only its folder matters now, so a view with a mistyped key can still be removed.
-    let folder_only = SavedView { out: saved.out.clone(), ..SavedView::default() };
-    let view = View::new(library, name, &folder_only)?;
+    let view = folder_only(library, name, saved)?;
     let plan = Planner::new(library, monitor)?.plan_emptying(&view)?;
     if dry_run {
         return Ok(plan);
@@ -143,6 +185,7 @@ pub fn remove(mut writer: Writer, name: &str, dry_run: bool) -> Result<Plan> {
         plan.apply(library.root(), monitor)?;
         plan.remove_folder()?;
     }
+    writer.label(format!("remove view '{name}'"));
     writer.change_settings(|settings| {
         config::remove_table(settings, "views", name);
         Ok(())
@@ -152,4 +195,9 @@ pub fn remove(mut writer: Writer, name: &str, dry_run: bool) -> Result<Plan> {
         monitor.warn(&format!("{error:#}"));
     }
     Ok(plan)
+}
+
+/// A view that is only to be emptied. Its keys do not matter, so a mistyped one does no harm.
+pub(super) fn folder_only(library: &Library, name: &str, saved: &SavedView) -> Result<View> {
+    View::new(library, name, &SavedView { out: saved.out.clone(), ..SavedView::default() })
 }

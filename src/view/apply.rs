@@ -3,7 +3,8 @@
 use super::manifest;
 use super::plan::{Plan, passes_through_a_link, symlink_text};
 use crate::library::config::Link;
-use crate::library::{layout, naming};
+use crate::library::layout;
+use crate::library::naming::{self, FreeNames};
 use crate::sys::monitor::Monitor;
 use crate::sys::{disk, platform};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -28,15 +29,18 @@ impl Plan {
                 self.entries.iter().chain(&self.dropped).map(String::as_str),
             )?;
         }
+        let (rescued, mut names) = (root.join(layout::RESCUED), None);
         for entry in &self.rescue {
             let from = self.folder.join(entry);
-            let to = naming::free_path(&root.join(layout::RESCUED), &from);
+            let names = names.get_or_insert_with(|| FreeNames::in_folder(&rescued));
+            let name = entry.rsplit('/').next().unwrap_or(entry);
+            let to = rescued.join(names.claim(&naming::safe_file_name(name)));
             disk::move_file(&from, &to)?;
             platform::sync_folder(disk::folder_of(&to))?;
             monitor.warn(&format!(
                 "{} was the only copy of its contents, and is now {}",
-                from.display(),
-                to.display()
+                monitor.shown(&from).display(),
+                monitor.shown(&to).display()
             ));
         }
         for path in self.delete.iter().map(|entry| self.folder.join(entry)) {
@@ -69,9 +73,7 @@ impl Plan {
         disk::remove_if_present(&draft)?;
         let linked = self.make(ride, &draft, root);
         disk::remove_if_present(&draft)?;
-        if linked.is_err() {
-            let _ = new_folders.into_iter().try_for_each(fs::remove_dir);
-        }
+        let _ = new_folders.into_iter().try_for_each(fs::remove_dir);
         linked
     }
 
@@ -113,15 +115,17 @@ impl Plan {
             Link::Copy => self.copy(ride, entry),
         };
         made.map_err(|error| {
-            // FAT refuses a link with "not permitted".
-            let cannot_link = matches!(error.kind(), ErrorKind::CrossesDevices | ErrorKind::Unsupported | ErrorKind::TooManyLinks)
-                || error.raw_os_error() == Some(1);
+            let cannot_link = platform::has_no_links(&error)
+                || matches!(error.kind(), ErrorKind::CrossesDevices | ErrorKind::TooManyLinks);
+            let (kind, others) = match self.link {
+                Link::Hard if cannot_link => ("hard", "--link symlink or --link copy"),
+                Link::Symlink if cannot_link => ("symbolic", "--link copy"),
+                _ => return anyhow!("cannot create {}: {error}", entry.display()),
+            };
             let folder = self.folder.display();
-            match self.link {
-                Link::Hard if cannot_link => anyhow!("hard links do not work in {folder} ({error}): run `rides view` with --link symlink or --link copy"),
-                Link::Symlink if cannot_link => anyhow!("symbolic links do not work in {folder} ({error}): run `rides view` with --link copy"),
-                _ => anyhow!("cannot create {}: {error}", entry.display()),
-            }
+            anyhow!(
+                "{kind} links do not work in {folder} ({error}): run `rides view` with {others}"
+            )
         })
     }
 
@@ -132,7 +136,7 @@ impl Plan {
             let mut ride = File::open(ride)?;
             io::copy(&mut ride, &mut copy)?;
             copy.set_modified(ride.metadata()?.modified()?)?;
-            copy.sync_all()?;
+            platform::sync_file(&copy)?;
             fs::rename(&draft, entry)
         });
         copied.inspect_err(|_| drop(fs::remove_file(&draft)))
@@ -149,4 +153,17 @@ impl Plan {
             });
         }
     }
+}
+
+/// The best kind of link that a library's disk can make. `None` for FAT and exFAT, which have none.
+pub fn best_link(root: &Path) -> Option<Link> {
+    let (existing, draft) = (root.join(layout::LOCK), root.join(layout::STATE).join(DRAFT));
+    let works = |made: io::Result<()>| {
+        let _ = fs::remove_file(&draft);
+        made.err().is_none_or(|error| !platform::has_no_links(&error))
+    };
+    if works(fs::hard_link(&existing, &draft)) {
+        return Some(Link::Hard);
+    }
+    works(platform::symlink(&existing, &draft)).then_some(Link::Symlink)
 }

@@ -8,15 +8,17 @@ mod plan;
 mod refresh;
 
 use crate::library::config::{Link, SavedView};
-use crate::library::{Library, layout, naming};
+use crate::library::{Library, layout, lists_entries, naming};
 use crate::model::units::Units;
 use crate::query::{Bands, Key, bands};
+use crate::sys::disk;
 use anyhow::{Result, bail, ensure};
+pub use apply::best_link;
 pub use plan::Plan;
 pub use refresh::{Planner, refresh_all, refresh_each};
 use std::path::{Path, PathBuf};
 
-/// The shape of a saved view. Which rides it holds is the caller's business.
+/// The shape of a saved view. The caller chooses the rides that it holds.
 pub struct View {
     pub folder: PathBuf,
     keys: Vec<Key>,
@@ -45,13 +47,23 @@ impl View {
         Ok(view)
     }
 
-    /// Whether the folder that a view elsewhere lies in is there: its disk may be unplugged.
+    /// False if a view outside the library has no manifest. Its disk may be unplugged, and the
+    /// folder that the disk is mounted on must not be filled.
     pub fn is_reachable(&self, root: &Path) -> bool {
-        self.folder.starts_with(root) || self.folder.parent().is_some_and(Path::is_dir)
+        self.folder.starts_with(root) || self.folder.join(layout::MANIFEST).exists()
+    }
+
+    /// Gives a view outside the library its manifest, so that refreshes fill it.
+    pub fn make_reachable(&self, root: &Path) -> Result<()> {
+        if self.is_reachable(root) {
+            return Ok(());
+        }
+        disk::create_folder(&self.folder)?;
+        manifest::write(&self.folder, std::iter::empty())
     }
 
     fn check_clear_of_the_library(&self, root: &Path) -> Result<()> {
-        let own = [layout::GPX, layout::STATE]
+        let own = [layout::GPX, layout::STATE, layout::JOURNAL]
             .into_iter()
             .chain(layout::SET_ASIDE)
             .filter(|own| *own != layout::VIEWS);
@@ -82,8 +94,15 @@ impl View {
             .iter()
             .any(|file| root.join(&file.found.path).starts_with(&self.folder));
         ensure!(!holds_rides, "{folder} holds some of the library's rides: choose another --out");
-        let is_foreign =
-            !self.folder.starts_with(root) && self.folder.join(layout::MANIFEST).exists();
+        if let Some(other) = layout::enclosing_root(&self.folder) {
+            let is_ours = self.folder.starts_with(root) && root.starts_with(&other);
+            ensure!(
+                is_ours,
+                "{folder} is in the library at {}: choose another --out",
+                other.display()
+            );
+        }
+        let is_foreign = !self.folder.starts_with(root) && lists_entries(&self.folder);
         ensure!(
             !is_foreign,
             "{folder} is already a view of another library: choose another --out, or delete its {}",

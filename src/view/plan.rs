@@ -9,7 +9,7 @@ use crate::model::sport::Sport;
 use crate::sys::platform;
 use anyhow::Result;
 use rayon::prelude::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::{Component, Path, PathBuf};
 
@@ -59,9 +59,12 @@ pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> 
 
     let mut chosen = HashSet::with_capacity(ours.len());
     let mut stale = Vec::new();
+    // Rides that share a name each go on from the last one's number, and do not start again at 2.
+    let mut last_numbers: HashMap<String, usize> = HashMap::new();
     for (first_look, usual, ride) in wanted.into_iter().flatten() {
-        for (attempt, entry) in naming::variants(&usual).enumerate() {
-            let found = if attempt == 0 { first_look } else { look(&entry, ride) };
+        for number in last_numbers.get(&usual).map_or(1, |last| last + 1).. {
+            let entry = naming::variant(&usual, number);
+            let found = if number == 1 { first_look } else { look(&entry, ride) };
             let path = || view.folder.join(&entry);
             let is_strangers = || match found {
                 Some(true) | None => false,
@@ -79,6 +82,9 @@ pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> 
                 plan.create.push((entry.clone(), root.join(&ride.found.path)));
             }
             chosen.insert(entry);
+            if number > 1 {
+                last_numbers.insert(usual, number);
+            }
             break;
         }
     }

@@ -1,1 +1,5 @@
-//! Tests of accidents.
+//! The ordinary accidents that befall a library.
+
+mod damage;
+mod guards;
+mod identity;

@@ -27,11 +27,11 @@ fn export() -> Vec<u8> {
     zip(&files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect::<Vec<_>>())
 }
 
-/// Every file and folder but the index, and the answer to a query.
+/// Every file and folder but the index and the journal, and the answer to a query.
 fn state(home: &Home) -> (BTreeMap<String, Vec<u8>>, Vec<String>, String) {
     let listed = home.rides("list --json").stdout;
     let mut files = home.tree("rides");
-    files.remove(".rides/index.sqlite");
+    files.retain(|name, _| name != ".rides/index.sqlite" && !name.starts_with(".rides-journal"));
     let folders = walkdir::WalkDir::new(home.path("rides"))
         .sort_by_file_name()
         .into_iter()

@@ -22,6 +22,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let root = args.folder.map_or_else(|| context.root(), |folder| disk::resolve(&folder))?;
     let mut writer = upkeep::create(&root, &context.console)?;
     upkeep::views::add_defaults(&mut writer)?;
+    writer.label("add the default views");
     let library = writer.commit()?;
     let rides = counted(library.rides()?.len(), "ride");
     output::print_lines([format!("{} is a library of {rides}", shown_path(&root).display())])?;

@@ -1,13 +1,15 @@
 use crate::cli::output::{self, shown_path};
 use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status};
+use crate::library::Moved;
 use crate::sys::monitor::Monitor;
 use crate::upkeep::remove::{Removal, remove};
 use anyhow::Result;
+use std::path::Path;
 
 /// Move rides to the library's trash
 ///
-/// A later import does not bring them back. To undo it, move the file out of trash/ into gpx/.
+/// A later import does not bring them back, but `rides restore` and `rides undo` do.
 /// Exits 1 if no ride is selected.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,11 +37,14 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if !args.dry_run {
         writer.commit()?;
     }
-    let shown = |path| shown_path(&root.join(path)).display().to_string();
-    let verb = if args.dry_run { "would move" } else { "moved" };
-    let moved = moves.iter().map(|(from, to)| format!("{verb} {} to {}", shown(from), shown(to)));
-    output::print_lines(
-        moved.chain(gone_already.iter().map(|id| format!("{id} is gone already"))),
-    )?;
+    print_moves(&moves, &root, args.dry_run)?;
+    output::print_lines(gone_already.iter().map(|id| format!("{id} is gone already")))?;
     Ok(Status::Yes)
+}
+
+pub(super) fn print_moves(moves: &[Moved], root: &Path, dry_run: bool) -> Result<()> {
+    let shown = |path| shown_path(&root.join(path)).display().to_string();
+    let verb = if dry_run { "would move" } else { "moved" };
+    let describe = |(from, to)| format!("{verb} {} to {}", shown(from), shown(to));
+    output::print_lines(moves.iter().map(|(from, to)| describe((from, to))))
 }

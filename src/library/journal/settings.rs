@@ -1,0 +1,105 @@
+//! What a change did to `rides.toml`.
+
+use crate::library::layout::CONFIG;
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeSet;
+use toml_edit::{DocumentMut, Item, Table};
+
+/// The whole text is kept, since it is short and holds the rider's comments.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SettingsChange {
+    pub before: String,
+    pub after: String,
+}
+
+/// A setting such as `units`, or one table of a section such as `views.year`.
+struct Key {
+    section: Option<String>,
+    name: String,
+}
+
+impl SettingsChange {
+    /// The settings that differ, as in `views.year`.
+    pub fn keys(&self) -> Vec<String> {
+        let (before, after) = (values(&self.before), values(&self.after));
+        differing_keys(&before, &after).iter().map(Key::to_string).collect()
+    }
+
+    /// Takes the change back. What the rider has changed since stays, unless it is the same key.
+    pub fn revert(&self, settings: &mut DocumentMut) -> Result<()> {
+        let (text, old) = (settings.to_string(), self.before.parse::<DocumentMut>()?);
+        if text == self.after {
+            *settings = old;
+            return Ok(());
+        }
+        let (before, after, now) = (values(&self.before), values(&self.after), values(&text));
+        for key in differing_keys(&before, &after) {
+            if key.value(&now) == key.value(&before) {
+                continue;
+            }
+            ensure!(
+                key.value(&now) == key.value(&after),
+                "{key} in {CONFIG} has been changed since"
+            );
+            key.copy(&old, settings);
+        }
+        Ok(())
+    }
+}
+
+/// The settings without their layout or comments.
+fn values(text: &str) -> Value {
+    toml_edit::de::from_str(text).unwrap_or_default()
+}
+
+fn differing_keys(before: &Value, after: &Value) -> Vec<Key> {
+    let names = |a: &Value, b: &Value| -> BTreeSet<String> {
+        let tables = [a, b].into_iter().filter_map(Value::as_object);
+        tables.flat_map(|table| table.keys()).filter(|name| a[name] != b[name]).cloned().collect()
+    };
+    let mut keys = Vec::new();
+    for outer in names(before, after) {
+        let (before, after) = (&before[&outer], &after[&outer]);
+        if before.is_object() || after.is_object() {
+            let within = |name| Key { section: Some(outer.clone()), name };
+            keys.extend(names(before, after).into_iter().map(within));
+        } else {
+            keys.push(Key { section: None, name: outer });
+        }
+    }
+    keys
+}
+
+impl Key {
+    fn value<'a>(&self, settings: &'a Value) -> &'a Value {
+        &self.section.as_ref().map_or(settings, |section| &settings[section])[&self.name]
+    }
+
+    /// Makes this key in `to` what it is in `from`, where it may be absent.
+    fn copy(&self, from: &DocumentMut, to: &mut DocumentMut) {
+        let (from, to) = match &self.section {
+            None => (Some(from.as_item()), to.as_item_mut()),
+            Some(section) => {
+                let mut unwritten = Table::new();
+                unwritten.set_implicit(true);
+                (from.get(section), to.entry(section).or_insert(Item::Table(unwritten)))
+            }
+        };
+        let Some(table) = to.as_table_like_mut() else { return };
+        match from.and_then(|from| from.get(&self.name)) {
+            Some(item) => table.insert(&self.name, item.clone()),
+            None => table.remove(&self.name),
+        };
+    }
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.section {
+            Some(section) => write!(f, "{section}.{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Noticing that part of a library has gone: one of its own files, or the disk that holds its rides.
+
+use super::catalog::Entry;
+use super::config::SavedView;
+use super::{Config, Journal, Library, Unreadable, layout};
+use crate::sys::monitor::Monitor;
+use anyhow::{Result, bail};
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const ABSENT_DISK: &str = "none of its rides is there: plug in its disk, or if they were deleted, \
+                           import them again or run `rides doctor --fix`";
+
+/// One of the library's own files that should be there and is not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loss {
+    Settings,
+    Catalog,
+}
+
+impl Loss {
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Settings => layout::CONFIG,
+            Self::Catalog => layout::CATALOG,
+        }
+    }
+
+    /// What the loss means, and what to do about it.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Settings => {
+                "it held your settings, places and views: restore it from a backup, \
+                 or run `rides init` for a new one"
+            }
+            Self::Catalog => {
+                "it held your rides' ids, names and tags: restore it from a backup, \
+                 import your export again, or run `rides init` for a new one"
+            }
+        }
+    }
+}
+
+/// Whether a folder with no `rides.toml` was a library. A scan alone leaves only bare entries.
+pub(super) fn has_lost_its_settings(root: &Path, catalog: &[Entry]) -> bool {
+    catalog.iter().any(|entry| !entry.is_bare() || entry.removed.is_some())
+        || (!catalog.is_empty() && has_a_filled_view(&root.join(layout::VIEWS)))
+}
+
+/// Whether a library with no catalog had one. Settings that were written by hand have none yet.
+pub(super) fn has_lost_its_catalog(root: &Path, config: &Config) -> bool {
+    let is_filled = |(name, view): (&String, &SavedView)| lists_entries(&view.folder(root, name));
+    !root.join(layout::CATALOG).exists()
+        && (Journal::of(root).numbers().is_ok_and(|changes| !changes.is_empty())
+            || config.views.iter().any(is_filled))
+}
+
+fn has_a_filled_view(views: &Path) -> bool {
+    fs::read_dir(views).into_iter().flatten().flatten().any(|view| lists_entries(&view.path()))
+}
+
+/// Whether a folder has a manifest that names any entry.
+pub fn lists_entries(view: &Path) -> bool {
+    let manifest = fs::read_to_string(view.join(layout::MANIFEST)).unwrap_or_default();
+    manifest.lines().any(|line| !line.starts_with('#'))
+}
+
+impl Library {
+    /// The library's own files that have gone missing.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+
+    /// Refuses to go on from a library that has lost one of its own files. A change would put a new
+    /// one in its place, and hide the loss.
+    pub fn require_own_files(&self, monitor: &dyn Monitor) -> Result<()> {
+        match self.losses.first() {
+            Some(loss) => bail!("{}", self.describe(*loss, monitor)),
+            None => Ok(()),
+        }
+    }
+
+    /// Names whatever may make an answer wrong: files that are lost, unreadable or damaged.
+    pub fn warn_of_unreadable(&self, monitor: &dyn Monitor) {
+        for loss in &self.losses {
+            monitor.warn(&self.describe(*loss, monitor));
+        }
+        let shown = |path: &Path| monitor.shown(&self.root().join(path)).display().to_string();
+        for file in &self.unreadable {
+            monitor.warn(&format!("{} is left out: {}", shown(&file.path), file.cause));
+        }
+        let damaged = self
+            .files
+            .iter()
+            .filter_map(|file| Some((&file.found.path, file.summary.damage.as_ref()?)));
+        let mut damaged: Vec<_> = damaged.collect();
+        damaged.sort();
+        for (path, damage) in damaged {
+            monitor.warn(&format!(
+                "{} is damaged, so only part of it counts ({damage}): see `rides doctor`",
+                shown(path)
+            ));
+        }
+    }
+
+    fn describe(&self, loss: Loss, monitor: &dyn Monitor) -> String {
+        let path = monitor.shown(&self.root().join(loss.file()));
+        format!("{} is missing; {}", path.display(), loss.advice())
+    }
+
+    /// A file or folder that cannot be read, and that holds a ride of the catalog's.
+    pub fn unreadable_ride(&self) -> Option<&Unreadable> {
+        if self.unreadable.is_empty() {
+            return None;
+        }
+        let mut missing = self.entries_without_files(&self.pairings());
+        missing.find_map(|entry| self.unreadable_around(self.catalog[entry].path.as_ref()))
+    }
+
+    /// The unreadable file at `path`, or the unreadable folder that holds it.
+    pub fn unreadable_around(&self, path: &Path) -> Option<&Unreadable> {
+        path.ancestors().find_map(|path| {
+            let found = self.unreadable.binary_search_by(|file| file.path.as_path().cmp(path));
+            Some(&self.unreadable[found.ok()?])
+        })
+    }
+
+    pub(super) fn note_unreadable(&mut self, path: PathBuf, cause: String) {
+        let place = self.unreadable.partition_point(|file| file.path < path);
+        self.unreadable.insert(place, Unreadable { path, cause });
+    }
+
+    /// An unplugged disk leaves an empty folder, or none. One ride alone may just have been deleted.
+    pub(super) fn notice_an_absent_disk(&mut self) {
+        let gpx = Path::new(layout::GPX);
+        if self.files.iter().any(|file| file.found.path.starts_with(gpx))
+            || self.unreadable.iter().any(|file| file.path.starts_with(gpx))
+        {
+            return;
+        }
+        let missing = self.entries_without_files(&self.pairings());
+        let missing =
+            missing.filter(|entry| Path::new(&self.catalog[*entry].path).starts_with(gpx));
+        let (missing, is_there) = (missing.count(), self.root().join(gpx).exists());
+        if missing > usize::from(is_there) {
+            self.note_unreadable(gpx.to_owned(), ABSENT_DISK.to_owned());
+        }
+    }
+
+    /// Takes back [`Self::notice_an_absent_disk`] once an import has made every ride again.
+    pub(super) fn notice_rides_that_are_back(&mut self) {
+        let is_the_notice = |file: &Unreadable| file.cause == ABSENT_DISK;
+        if self.unreadable.iter().any(is_the_notice) && self.unreadable_ride().is_none() {
+            self.unreadable.retain(|file| !is_the_notice(file));
+        }
+    }
+}
+
+/// Refuses a catalog with two lines for one id, as a merge of two copies can leave.
+pub(super) fn require_distinct_ids(catalog: &[Entry], path: &Path) -> Result<()> {
+    let mut seen = HashMap::with_capacity(catalog.len());
+    for (index, entry) in catalog.iter().enumerate() {
+        if let Some(first) = seen.insert(entry.id.as_str(), index) {
+            let line = |index| super::jsonl::line_number(path, index);
+            bail!(
+                "{}, line {}: ride {} is also on line {}: delete one of the two lines",
+                path.display(),
+                line(index),
+                entry.id,
+                line(first)
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,228 @@
+//! The one way to change a library.
+
+mod commit;
+mod moves;
+mod rides;
+mod undo;
+
+use super::catalog::Entry;
+use super::journal::{Move, Pending};
+use super::lock::Lock;
+use super::{Config, Library, RideFile, catalog_path, layout, migrate};
+use crate::sys::disk;
+use crate::sys::hash::Hash;
+use crate::sys::monitor::Monitor;
+use anyhow::Result;
+use moves::Moves;
+pub use moves::NewGpx;
+pub use rides::Moved;
+use std::path::{Path, PathBuf};
+use toml_edit::DocumentMut;
+
+/// Brings the saved views into line with a library. Views lie above this layer.
+pub type RefreshViews = fn(&Library, &dyn Monitor) -> Result<()>;
+
+/// A transaction. Changes are held in memory until [`Self::commit`], so a writer that is dropped
+/// leaves the library as it was. Whatever is committed goes in the journal, and can be undone.
+pub struct Writer<'a> {
+    library: Library,
+    monitor: &'a dyn Monitor,
+    refresh_views: RefreshViews,
+    mode: Mode,
+    /// The catalog as it is on the disk.
+    saved_catalog: Vec<Entry>,
+    /// The catalog that an undo returns to. It has been migrated, and perhaps settled.
+    catalog_before: Vec<Entry>,
+    /// The text of `rides.toml` before this change and with it. `None` until it is first needed.
+    settings: Option<(String, String)>,
+    moves: Moves,
+    label: Option<String>,
+    /// This change's number in the journal, once it has one.
+    number: Option<u64>,
+    is_settled: bool,
+    /// Whether the caller has asked to change anything. Only that makes a plain folder a library.
+    is_asked_to_change: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Change,
+    /// The change founds a library, so its settings stay when it is undone.
+    Found,
+    Undo,
+    Rehearse,
+}
+
+impl<'a> Writer<'a> {
+    /// Waits for any other writer. A plain folder is locked only when there is something to write,
+    /// since the lock is a file.
+    pub fn open(root: &Path, monitor: &'a dyn Monitor, refresh: RefreshViews) -> Result<Self> {
+        layout::require_root(root)?;
+        let lock = if layout::has_our_files(root) { Some(lock(root, monitor)?) } else { None };
+        Self::new(Library::load(root, lock, monitor)?, monitor, refresh, Mode::Change)
+    }
+
+    /// For a change that is sure to write to `root`. The folder is made if need be.
+    pub fn create(root: &Path, monitor: &'a dyn Monitor, refresh: RefreshViews) -> Result<Self> {
+        if !root.exists() {
+            disk::create_folder(root)?;
+        }
+        layout::require_root(root)?;
+        let library = Library::load(root, Some(lock(root, monitor)?), monitor)?;
+        let mode = if root.join(layout::CONFIG).exists() { Mode::Change } else { Mode::Found };
+        Self::new(library, monitor, refresh, mode)
+    }
+
+    /// For a dry run, which works out its plan as the real run does and cannot commit.
+    pub fn rehearse(root: &Path, monitor: &'a dyn Monitor) -> Result<Self> {
+        Self::new(Library::open(root, monitor)?, monitor, |_, _| Ok(()), Mode::Rehearse)
+    }
+
+    /// [`Self::rehearse`] for a library that does not exist yet.
+    pub fn rehearse_new(root: &Path, monitor: &'a dyn Monitor) -> Result<Self> {
+        Self::new(Library::empty(root), monitor, |_, _| Ok(()), Mode::Rehearse)
+    }
+
+    fn new(
+        mut library: Library,
+        monitor: &'a dyn Monitor,
+        refresh_views: RefreshViews,
+        mode: Mode,
+    ) -> Result<Self> {
+        let unfinished = library.root().join(layout::UNFINISHED);
+        if library.store.lock.is_some() && unfinished.exists() {
+            // The command that was killed may now select nothing, and so never commit. A view
+            // that fails here is reported by the next commit.
+            let _ = refresh_views(&library, monitor);
+            disk::remove_if_present(&unfinished)?;
+        }
+        let saved_catalog = library.catalog.clone();
+        migrate::entries(&library.store.root, &mut library.catalog, monitor);
+        Ok(Self {
+            catalog_before: library.catalog.clone(),
+            saved_catalog,
+            library,
+            monitor,
+            refresh_views,
+            mode,
+            settings: None,
+            moves: Moves::default(),
+            label: None,
+            number: None,
+            is_settled: false,
+            is_asked_to_change: false,
+        })
+    }
+
+    /// The library with this writer's changes.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    pub fn monitor(&self) -> &'a dyn Monitor {
+        self.monitor
+    }
+
+    /// Says what `rides log` calls this change, as in "remove 3 rides".
+    pub fn label(&mut self, label: impl Into<String>) {
+        self.label = Some(label.into());
+    }
+
+    /// Gives every file an entry, and notes the files that were moved or edited by hand.
+    pub fn settle(&mut self) {
+        if self.is_settled {
+            return;
+        }
+        // What the rider did by hand is no part of this change, and an undo leaves it.
+        let is_untouched = self.library.catalog == self.catalog_before;
+        self.library.reconcile();
+        if is_untouched {
+            self.catalog_before.clone_from(&self.library.catalog);
+        }
+        self.is_settled = true;
+    }
+
+    /// The catalog's entries to change. Every ride has one.
+    pub fn entries(&mut self) -> &mut Vec<Entry> {
+        self.settle();
+        self.is_asked_to_change = true;
+        &mut self.library.catalog
+    }
+
+    /// Changes `rides.toml`. The result must be valid settings, and the rider's comments stay.
+    pub fn change_settings(
+        &mut self,
+        change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+    ) -> Result<()> {
+        let root = self.library.root();
+        let (_, text) = match &mut self.settings {
+            Some(texts) => texts,
+            None => {
+                let (text, _) = Config::changed(root, &Config::text(root)?, |settings| {
+                    migrate::settings(settings);
+                    Ok(())
+                })?;
+                self.settings.insert((text.clone(), text))
+            }
+        };
+        (*text, self.library.config) = Config::changed(root, text, change)?;
+        Ok(())
+    }
+
+    /// Hashes every file, and reads again those that changed without showing it.
+    pub fn verify(&mut self) -> Result<()> {
+        self.library.verify(self.monitor)
+    }
+
+    /// For a long import: saves the catalog so far, so that a kill loses little work.
+    pub fn checkpoint(&mut self, entries: &[Entry]) -> Result<()> {
+        entries.clone_into(&mut self.library.catalog);
+        self.is_settled = false;
+        self.is_asked_to_change = true;
+        self.save(commit::Extent::SoFar)
+    }
+
+    /// Takes in files that an import has just put among the rides, each at its path.
+    pub fn admit(&mut self, files: Vec<RideFile>) -> Result<()> {
+        for file in &files {
+            self.record_move(None, &file.found.path, file.summary.hash);
+        }
+        self.is_settled = false;
+        self.library.admit(files)
+    }
+
+    /// Drops files that an import has taken from among the rides.
+    pub fn forget(&mut self, gone: &[PathBuf]) {
+        self.library.forget(gone);
+    }
+
+    /// Tells the journal of a file that an import has moved, or with no `from` has added. The
+    /// paths are within the library, and the hash is of the gunzipped bytes.
+    pub fn record_move(&mut self, from: Option<&Path>, to: &Path, hash: Hash) {
+        let (from, to) = (from.map(catalog_path), catalog_path(to));
+        self.moves.made.push(Move { from, to, hash: Some(hash) });
+    }
+}
+
+/// Saves a setting that no ride or view depends on, and that must never be undone.
+pub fn save_setting(
+    root: &Path,
+    monitor: &dyn Monitor,
+    change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+) -> Result<Config> {
+    let _lock = lock(root, monitor)?;
+    let (text, config) = Config::changed(root, &Config::text(root)?, change)?;
+    disk::replace_with(&root.join(layout::CONFIG), text.as_bytes())?;
+    Ok(config)
+}
+
+/// Takes the lock, and clears up after any command that was killed while it held it.
+fn lock(root: &Path, monitor: &dyn Monitor) -> Result<Lock> {
+    // A library in a newer format is refused before anything in it is touched.
+    Config::load(root)?;
+    let lock = Lock::wait_for(root, monitor)?;
+    if Pending::recover(root)? {
+        monitor.note("an earlier command was interrupted, and its change has been taken back");
+    }
+    Ok(lock)
+}

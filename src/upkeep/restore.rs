@@ -1,0 +1,79 @@
+//! Bringing removed rides back from the trash, with their ids, names and tags.
+
+use super::name_rides;
+use super::remove::take_departed;
+use crate::library::{Library, Moved, Record, Writer};
+use crate::query::{Locator, Selection};
+use crate::sys::monitor::Monitor;
+use anyhow::{Context, Result, ensure};
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+/// Returns no move if nothing in the trash is selected.
+pub fn restore(writer: &mut Writer, selection: &Selection) -> Result<Vec<Moved>> {
+    writer.settle();
+    let (library, monitor) = (writer.library(), writer.monitor());
+    let trash = library.trash(monitor);
+    let chosen = choose(library, &trash, selection, monitor)?;
+    let chosen: HashSet<&str> = chosen.iter().map(|ride| ride.id.as_ref()).collect();
+    let mut recordings = trash.recordings()?;
+    recordings.retain(|ride| {
+        let counted = ride.counted_as.as_ref().unwrap_or(&ride.id);
+        chosen.contains(ride.id.as_ref()) || chosen.contains(counted.as_ref())
+    });
+    if recordings.is_empty() {
+        return Ok(Vec::new());
+    }
+    writer.label(format!("restore {}", name_rides(&recordings)));
+    writer.restore_rides(&Vec::from_iter(recordings.iter().map(|ride| &ride.id)))
+}
+
+/// The rides in `trash` that are selected. The filters' places and rides are those of `library`.
+pub fn choose<'a>(
+    library: &Library,
+    trash: &'a Library,
+    selection: &Selection,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Record<'a>>> {
+    let filter = selection.query.resolve(&Locator::of(library, monitor))?;
+    let candidates = match &selection.named {
+        None => trash.rides()?,
+        Some(named) => {
+            let named = names_in_trash(library, trash, named.clone(), monitor)?;
+            trash.find_rides(&named).context("in the trash (see `rides restore --list`)")?
+        }
+    };
+    filter.narrow(trash, candidates)
+}
+
+/// Turns the path that a ride had into its id, and passes over the ids of rides that are back.
+fn names_in_trash(
+    library: &Library,
+    trash: &Library,
+    mut named: Vec<PathBuf>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<PathBuf>> {
+    let ids = |library: &Library| -> HashSet<PathBuf> {
+        library.catalog().iter().map(|entry| entry.id.as_str().into()).collect()
+    };
+    let (known, in_trash) = (ids(library), ids(trash));
+    let departed = take_departed(library, &mut named);
+    named.retain(|name| {
+        let is_here = known.contains(name);
+        if is_here {
+            monitor.note(&format!("{} is among the rides already", name.display()));
+        }
+        !is_here
+    });
+    for entry in departed {
+        let id = PathBuf::from(&entry.id);
+        ensure!(
+            in_trash.contains(&id),
+            "the trash has no readable file of ride {}: put its GPX in gpx/, and it gets its id and \
+             fields back",
+            entry.id
+        );
+        named.push(id);
+    }
+    Ok(named)
+}
