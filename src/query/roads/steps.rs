@@ -1,0 +1,107 @@
+//! A track cut into steps of one length, so that rides compare alike however they were recorded.
+
+use crate::geo::{LatLon, Ruler};
+use crate::model::ride::Point;
+use crate::track::Leg;
+use std::ops::Range;
+
+/// From one end of a step to the other, in a straight line. Wandering at a stop makes no step.
+pub const STEP_M: f64 = 25.0;
+
+/// A short piece of a ride.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub middle: LatLon,
+    /// The east and north parts of a unit vector.
+    pub heading: (f64, f64),
+    /// In metres along the track.
+    pub along: Range<f64>,
+}
+
+impl Step {
+    /// The track's metres, without most of what a receiver adds while the bike stands still.
+    pub fn ridden_m(&self) -> f64 {
+        (self.along.end - self.along.start).min(2.0 * STEP_M)
+    }
+}
+
+/// Where one step ends and the next begins.
+#[derive(Clone, Copy)]
+struct Mark {
+    position: LatLon,
+    along_m: f64,
+}
+
+/// The steps of all that was ridden by a known way. `driven` is in metres along the track.
+pub fn along(segments: &[Vec<Point>], driven: &[Range<f64>]) -> Vec<Step> {
+    let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
+    let (mut steps, mut line) = (Vec::new(), Vec::new());
+    for segment in segments {
+        line.extend(segment.first().map(|first| Mark { position: first.position, along_m }));
+        for pair in segment.windows(2) {
+            let leg = Leg::between(&mut ruler, &pair[0], &pair[1]);
+            along_m += leg.ridden_m().unwrap_or(0.0);
+            if !leg.is_straight() {
+                end_line(&mut line, &mut steps);
+            }
+            line.push(Mark { position: pair[1].position, along_m });
+        }
+        end_line(&mut line, &mut steps);
+    }
+    steps.retain(|step| !driven.iter().any(|drive| drive.contains(&step.along.start)));
+    steps
+}
+
+/// Turns an unbroken line into steps, and empties it.
+fn end_line(line: &mut Vec<Mark>, steps: &mut Vec<Step>) {
+    let marks = evenly_spaced(line);
+    line.clear();
+    for (index, ends) in marks.windows(2).enumerate() {
+        let (from, to) = (ends[0], ends[1]);
+        let ruler = Ruler::at(from.position.lat);
+        // Three steps give a steadier heading than one, except where the rider turns back.
+        let (before, after) = (marks[index.saturating_sub(1)], marks.get(index + 2).unwrap_or(&to));
+        let mut offset = ruler.offset(before.position, after.position);
+        if length(offset) < 1.5 * STEP_M {
+            offset = ruler.offset(from.position, to.position);
+        }
+        let metres = length(offset).max(f64::MIN_POSITIVE);
+        steps.push(Step {
+            middle: from.position.towards(to.position, 0.5),
+            heading: (offset.0 / metres, offset.1 / metres),
+            along: from.along_m..to.along_m,
+        });
+    }
+}
+
+/// Marks along the line, each [`STEP_M`] from the one before. The last is the line's end.
+fn evenly_spaced(line: &[Mark]) -> Vec<Mark> {
+    let Some(&(mut last)) = line.first() else { return Vec::new() };
+    let (mut marks, mut ruler) = (vec![last], Ruler::default());
+    for leg in line.windows(2) {
+        let (mut from, to) = (leg[0], leg[1]);
+        while to.along_m - last.along_m > STEP_M {
+            let far_m = ruler.distance(last.position, to.position);
+            if far_m <= STEP_M {
+                break;
+            }
+            let near_m = ruler.distance(last.position, from.position);
+            let fraction = (STEP_M - near_m) / (far_m - near_m);
+            last = Mark {
+                position: from.position.towards(to.position, fraction),
+                along_m: from.along_m + (to.along_m - from.along_m) * fraction,
+            };
+            marks.push(last);
+            from = last;
+        }
+    }
+    // What is left over is too short to have a heading, so the last step takes it in.
+    if let [_, .., end] = &mut marks[..] {
+        end.along_m = line[line.len() - 1].along_m;
+    }
+    marks
+}
+
+fn length((east, north): (f64, f64)) -> f64 {
+    (east * east + north * north).sqrt()
+}
