@@ -3,7 +3,7 @@
 use crate::library::{Library, Record, Unconverted, layout};
 use crate::model::time::{DAY_S, Timestamp};
 use crate::sys::monitor::Monitor;
-use crate::view::Planner;
+use crate::view::{Planner, View};
 use anyhow::Result;
 use chrono::{Datelike, Utc};
 use serde::Serialize;
@@ -123,11 +123,9 @@ impl Findings<'_> {
         let planner = Planner::new(library, monitor)?;
         for (name, saved) in &library.config().views {
             let folder = saved.folder(self.root, name);
-            if let Ok(Some(obstacle)) = planner.obstacle(name, saved) {
-                self.add(Kind::BrokenView, folder, obstacle);
-                continue;
-            }
-            match planner.plan(name, saved) {
+            let reachable = View::new(library, name, saved)
+                .and_then(|view| view.require_reachable(self.root, name));
+            match reachable.and_then(|()| planner.plan(name, saved)) {
                 Ok(Some(plan)) if !plan.changes_nothing() => {
                     let (link, remove) = (plan.create.len(), plan.delete.len());
                     let rescue = plan.rescue.len();

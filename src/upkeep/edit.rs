@@ -2,17 +2,15 @@
 
 use super::name_rides;
 use crate::library::catalog::{Edits, GearEdit};
-use crate::library::{Library, Record, Writer};
+use crate::library::{Record, Writer};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
 use crate::model::time::{Timestamp, TypedTime};
 use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
-use crate::model::wording::did_you_mean;
-use crate::query::Selection;
-use crate::sys::monitor::Monitor;
+use crate::query::{Selection, unused_sport_warning};
 use anyhow::{Context, Result};
 use chrono::{DateTime, TimeZone};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// The changes as the rider wrote them.
@@ -58,8 +56,12 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
             new_edits.insert(entry.id.clone(), changes.applied_to(old, ride)?);
         }
     }
-    if let Some(text) = &changes.set_sport {
-        warn_of_a_strange_sport(text, writer.library(), writer.monitor())?;
+    // Any word may be a sport, but one that neither we nor the library know is usually a typo.
+    if let Some(sport) = changes.set_sport.as_deref().and_then(Sport::parse)
+        && Sport::recognise(sport.as_str()).is_none()
+        && let Some(warning) = unused_sport_warning(&sport, &writer.library().rides()?)
+    {
+        writer.monitor().warn(&warning);
     }
     let label = format!("edit {}: {}", name_rides(&recordings), changes.fields().join(", "));
     writer.label(label);
@@ -139,20 +141,6 @@ impl Changes {
         edits.tags.dedup_by(|a, b| same(a, b));
         Ok(edits)
     }
-}
-
-/// Any word may be a sport, but one that neither we nor the library know is usually a typo.
-fn warn_of_a_strange_sport(text: &str, library: &Library, monitor: &dyn Monitor) -> Result<()> {
-    let (None, Some(sport)) = (Sport::recognise(text), Sport::parse(text)) else { return Ok(()) };
-    let mut known: BTreeSet<Sport> = library.rides()?.iter().flat_map(Record::sports).collect();
-    known.extend(["ride", "run", "walk", "hike", "swim"].into_iter().filter_map(Sport::parse));
-    if !known.contains(&sport) {
-        let is_close = |other: &&Sport| strsim::osa_distance(other.as_str(), sport.as_str()) <= 2;
-        let close = known.iter().filter(is_close).map(Sport::to_string);
-        let advice = did_you_mean(close, "it does not count as cycling");
-        monitor.warn(&format!("'{sport}' is not a sport that rides knows: {advice}"));
-    }
-    Ok(())
 }
 
 /// A bare date keeps the ride's time of day. `None` also for a time that the clocks skipped.

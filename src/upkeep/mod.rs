@@ -16,6 +16,7 @@ pub mod views;
 
 use crate::library::{Record, Writer};
 use crate::model::wording::counted;
+use crate::query::title;
 use crate::sys::monitor::Monitor;
 use crate::view;
 use anyhow::Result;
@@ -43,7 +44,7 @@ fn with_warnings(writer: Writer) -> Writer {
     writer
 }
 
-/// The rides of a change as `rides log` names them: one by its id and name, several by their count.
+/// The rides of a change as `rides log` names them: one by its id and title, several by their count.
 pub fn name_rides(recordings: &[Record]) -> String {
     let mut counting = recordings.iter().filter(|ride| ride.counted_as.is_none());
     let only = match (counting.next(), counting.count()) {
@@ -52,8 +53,5 @@ pub fn name_rides(recordings: &[Record]) -> String {
         (Some(only), 0) => only,
         (Some(_), more) => return counted(more + 1, "ride"),
     };
-    match only.name() {
-        Some(name) => format!("{} ({name})", only.id),
-        None => only.id.to_string(),
-    }
+    format!("{} ({})", only.id, title(only))
 }

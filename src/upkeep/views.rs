@@ -4,11 +4,11 @@ use crate::library::config::{self, Link, SavedView};
 use crate::library::naming::name_key;
 use crate::library::{Library, Writer};
 use crate::model::units::Units;
-use crate::query::{Key, Locator, Query, bands};
+use crate::query::{Key, Locator, Selection, bands};
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
 use crate::view::{self, Plan, Planner, View};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 
 const DEFAULTS: [&str; 3] = ["month", "year", "distance"];
@@ -17,7 +17,7 @@ const DEFAULTS: [&str; 3] = ["month", "year", "distance"];
 #[derive(Default)]
 pub struct ViewRequest {
     pub by: Vec<String>,
-    pub query: Query,
+    pub selection: Selection,
     pub bands: Option<String>,
     pub link: Option<Link>,
     pub out: Option<PathBuf>,
@@ -93,17 +93,16 @@ pub fn build(
     request: &ViewRequest,
     dry_run: bool,
 ) -> Result<Vec<Plan>> {
+    writer.settle();
     let (library, monitor) = (writer.library(), writer.monitor());
     let old = library.config().views.get(name).cloned();
-    let saved = definition(request, old.clone(), &Locator::of(library, monitor), library)?;
+    let saved = definition(request, old.clone(), library, monitor)?;
     let view = View::new(library, name, &saved)?;
     view.check_folder_is_free(library, name)?;
 
     let planner = Planner::new(library, monitor)?;
-    if request.out.is_none()
-        && let Some(obstacle) = planner.obstacle(name, &saved)?
-    {
-        bail!("view '{name}' cannot be refreshed: {obstacle}");
+    if request.out.is_none() {
+        view.require_reachable(library.root(), name)?;
     }
     if let Some(old) = &old {
         note_what_is_dropped(name, old, &saved, monitor);
@@ -116,7 +115,7 @@ pub fn build(
         }
         _ => None,
     };
-    let plan = planner.plan_view(&view, &saved)?;
+    let plan = planner.plan_new(&view, &saved)?;
     if !dry_run {
         plan.probe(library.root())?;
         if let Some(emptying) = &emptying {
@@ -150,12 +149,13 @@ fn note_what_is_dropped(name: &str, old: &SavedView, new: &SavedView, monitor: &
 fn definition(
     request: &ViewRequest,
     old: Option<SavedView>,
-    locator: &Locator,
     library: &Library,
+    monitor: &dyn Monitor,
 ) -> Result<SavedView> {
     let mut saved = old.unwrap_or_default();
-    if !request.by.is_empty() || !request.query.is_empty() {
-        saved.filters = request.query.to_pinned_words(locator)?;
+    let query = request.selection.to_query(library)?;
+    if !request.by.is_empty() || !query.is_empty() {
+        saved.filters = query.to_pinned_words(&Locator::of(library, monitor))?;
         saved.by.clone_from(&request.by);
     }
     let usual_bands = bands_for(&request.by, library.config().units);

@@ -47,9 +47,19 @@ impl View {
         Ok(view)
     }
 
-    /// False if a view outside the library has no manifest. Its disk may be unplugged, and the
+    /// Refuses a view outside the library that has no manifest. Its disk may be unplugged, and the
     /// folder that the disk is mounted on must not be filled.
-    pub fn is_reachable(&self, root: &Path) -> bool {
+    pub fn require_reachable(&self, root: &Path, name: &str) -> Result<()> {
+        ensure!(
+            self.is_reachable(root),
+            "{} is not there: plug in its disk, or give `rides view {name}` --out to build it \
+             again or --remove to forget it",
+            self.folder.display()
+        );
+        Ok(())
+    }
+
+    fn is_reachable(&self, root: &Path) -> bool {
         self.folder.starts_with(root) || self.folder.join(layout::MANIFEST).exists()
     }
 

@@ -6,6 +6,7 @@ use super::{View, manifest};
 use crate::library::config::Link;
 use crate::library::{Record, RideFile, Stamp, naming};
 use crate::model::sport::Sport;
+use crate::query::title;
 use crate::sys::platform;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -114,24 +115,15 @@ pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> 
 /// Where the ride belongs: `2019/2019-06-15_0832_107km_pode-hole-and-back.gpx`.
 fn entry_names(view: &View, ride: &Record) -> Result<Vec<String>> {
     let path = &ride.file.found.path;
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = ride.start().is_none().then(|| naming::split_extension(&file_name).0);
+    let is_gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let unit = view.units.distance_unit();
     let name = format!(
-        "{}_{}{}_{}.gpx{}",
+        "{}_{}{}_{}.{}",
         naming::date_part(ride.local_start()),
         (ride.distance_m().unwrap_or(0.0) / unit.metres) as u32,
         unit.symbol,
-        naming::name_part([
-            ride.name(),
-            stem.map(|stem| stem.trim_start_matches("undated_")),
-            ride.sport().map(Sport::as_str)
-        ]),
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-            ".gz"
-        } else {
-            ""
-        },
+        name_part(ride),
+        if is_gzipped { "gpx.gz" } else { "gpx" },
     );
     view.keys.iter().rev().try_fold(vec![name], |inner, key| {
         let folders = folders(*key, ride, &view.bands)?;
@@ -140,6 +132,17 @@ fn entry_names(view: &View, ride: &Record) -> Result<Vec<String>> {
             .flat_map(|folder| inner.iter().map(move |inner| [folder, "/", inner].concat()))
             .collect())
     })
+}
+
+/// The ride's name. With none, its file's name if it is undated, and otherwise its title.
+fn name_part(ride: &Record) -> String {
+    if let Some(slug) = ride.name().and_then(naming::slug) {
+        return slug;
+    }
+    let file_name = ride.file.found.path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = naming::split_extension(&file_name).0.trim_start_matches("undated_");
+    let stem = Some(stem).filter(|_| ride.start().is_none());
+    naming::name_part([stem, Some(&title(ride)), ride.sport().map(Sport::as_str)])
 }
 
 fn is_current(link: Link, path: &Path, metadata: &Metadata, ride: &RideFile, root: &Path) -> bool {

@@ -3,15 +3,11 @@
 use super::holdings::Holdings;
 use super::plan::plan;
 use super::{Plan, View};
-use crate::library::catalog::Entry;
 use crate::library::config::SavedView;
 use crate::library::{Library, Record};
-use crate::query::{Locator, Query};
+use crate::query::{Filter, Locator, Query};
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result, bail};
-use std::path::Path;
-
-const LIKE: &str = "--like=";
 
 /// Plans views of one library as it stands.
 pub struct Planner<'a> {
@@ -28,61 +24,38 @@ impl<'a> Planner<'a> {
         Ok(Self { monitor, library, rides: library.rides()?, holdings: Holdings::new(library) })
     }
 
-    /// Why a view must be left as it is for now, and what to do about it.
-    pub fn obstacle(&self, name: &str, saved: &SavedView) -> Result<Option<String>> {
-        let view = View::new(self.library, name, saved)?;
-        if !view.is_reachable(self.library.root()) {
-            return Ok(Some(format!(
-                "{} is not there: plug in its disk, or give `rides view {name}` --out to build it \
-                 again or --remove to forget it",
-                view.folder.display()
-            )));
-        }
-        let is_lost = |entry: &&Entry| self.file_in_trash(entry).is_none();
-        let lost = saved.filters.iter().filter_map(|word| self.departed_model(word)).find(is_lost);
-        Ok(lost.map(|entry| {
-            format!(
-                "the ride {} that it is --like is gone: give `rides view {name}` other filters, \
-                 or --remove",
-                entry.id
-            )
-        }))
-    }
-
-    /// `None`, with a warning, if the view has an [obstacle](Self::obstacle).
+    /// `None`, with a warning, if the view's disk is not there.
     pub fn plan(&self, name: &str, saved: &SavedView) -> Result<Option<Plan>> {
-        if let Some(obstacle) = self.obstacle(name, saved)? {
-            self.monitor.warn(&format!("view '{name}' is not refreshed: {obstacle}"));
+        let view = View::new(self.library, name, saved)?;
+        if let Err(reason) = view.require_reachable(self.library.root(), name) {
+            self.monitor.warn(&format!("view '{name}' is not refreshed: {reason}"));
             return Ok(None);
         }
-        self.plan_view(&View::new(self.library, name, saved)?, saved).map(Some)
+        self.plan_view(&view, &self.filter(saved)?).map(Some)
     }
 
-    pub fn plan_view(&self, view: &View, saved: &SavedView) -> Result<Plan> {
-        let root = self.library.root();
-        if saved.filters.is_empty() {
-            return plan(view, &self.rides, root, &self.holdings);
+    /// [`Self::plan`] for a view that the rider has just described, and may have mistyped.
+    pub fn plan_new(&self, view: &View, saved: &SavedView) -> Result<Plan> {
+        let filter = self.filter(saved)?;
+        if let Some(filter) = &filter {
+            filter.warn_of_unused_sports(&self.rides, self.monitor);
         }
-        // A ride that a view is like still shows the way from the trash.
-        let followed = |word: &String| {
-            let file = self.departed_model(word).and_then(|entry| self.file_in_trash(entry));
-            file.map_or_else(|| word.clone(), |file| format!("{LIKE}{}", file.display()))
-        };
-        let query = Query::from_words(&Vec::from_iter(saved.filters.iter().map(followed)))?;
-        let filter = query.resolve_within(root, &Locator::of(self.library, self.monitor))?;
+        self.plan_view(view, &filter)
+    }
+
+    /// `None` for a view of every ride.
+    fn filter(&self, saved: &SavedView) -> Result<Option<Filter>> {
+        if saved.filters.is_empty() {
+            return Ok(None);
+        }
+        let locator = Locator::of(self.library, self.monitor);
+        Query::from_words(&saved.filters)?.resolve_within(self.library.root(), &locator).map(Some)
+    }
+
+    fn plan_view(&self, view: &View, filter: &Option<Filter>) -> Result<Plan> {
+        let root = self.library.root();
+        let Some(filter) = filter else { return plan(view, &self.rides, root, &self.holdings) };
         plan(view, &filter.narrow(self.library, self.rides.clone())?, root, &self.holdings)
-    }
-
-    /// The entry of the ride that a saved `--like` names, if that is no longer among the rides.
-    fn departed_model(&self, word: &str) -> Option<&'a Entry> {
-        let (id, catalog) = (word.strip_prefix(LIKE)?, self.library.catalog());
-        let index = catalog.iter().position(|entry| entry.id == id)?;
-        let has_a_file = self.library.pairings().iter().any(|pair| pair.entry == Some(index));
-        (!has_a_file).then(|| &catalog[index])
-    }
-
-    fn file_in_trash(&self, entry: &'a Entry) -> Option<&'a Path> {
-        entry.place_in_trash().filter(|path| self.library.root().join(path).is_file())
     }
 
     /// The plan that leaves nothing of ours in the view's folder.

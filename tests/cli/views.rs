@@ -236,3 +236,42 @@ fn a_copy_of_the_library_is_relinked() {
     assert_each_ride_is_linked_once(&copy);
     assert_eq!(copy.list(""), home.list(""));
 }
+
+#[test]
+fn a_view_can_hold_chosen_rides() {
+    let home = library();
+    home.write("next.gpx", short_ride("Next", 1));
+    home.rides("import next.gpx").expect(0);
+    home.rides("view chosen 2019-06-15").expect(0);
+    assert_eq!(home.files("rides/views/chosen"), ["2019-06-15_0932_2km_lanes.gpx"]);
+    home.write("none.txt", "");
+    home.rides("view chosen --rides-from none.txt").expect(1);
+    assert_eq!(home.files("rides/views/chosen").len(), 1);
+}
+
+#[test]
+fn a_ride_with_no_name_is_filed_under_its_title() {
+    let home = Home::new();
+    // From the middle of Bourne to the middle of Spalding.
+    let road = line((52.7667, -0.3833), 81.6, 158.0, 100);
+    home.write("a.gpx", gpx("", crate::support::JUNE_15, 25, &road));
+    home.rides("import a.gpx").expect(0);
+    assert_eq!(
+        home.files("rides/views/year"),
+        ["2019/2019-06-15_0932_15km_bourne-to-spalding.gpx"]
+    );
+}
+
+#[test]
+fn rides_of_one_name_are_numbered_and_stay_so() {
+    let home = Home::new();
+    for number in 0..4 {
+        let route =
+            format!("<gpx><rte><name>Loop</name><rtept lat='52' lon='1.{number}'/></rte></gpx>");
+        home.write(format!("rides/{number}.gpx"), route);
+    }
+    home.rides("view flat").expect(0);
+    let names = ["-2", "-3", "-4", ""].map(|number| format!("undated_0km_loop{number}.gpx"));
+    assert_eq!(home.files("rides/views/flat"), names);
+    home.rides("view flat").expect(0).prints("unchanged");
+}

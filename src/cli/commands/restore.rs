@@ -3,7 +3,7 @@ use crate::cli::output::shown_path;
 use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status};
-use crate::query::Selection;
+use crate::query::{Selection, title};
 use crate::sys::monitor::Monitor;
 use crate::upkeep::restore::{choose, restore};
 use anyhow::{Result, ensure};
@@ -41,6 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         selection.named.is_some() || !selection.query.is_empty(),
         "say which rides to restore: `rides restore --list` shows those in the trash"
     );
+    selection.require_a_choice("restore")?;
     let mut writer = context.begin(args.dry_run)?;
     let moves = restore(&mut writer, &selection)?;
     if moves.is_empty() {
@@ -75,7 +76,7 @@ fn list(selection: &Selection, context: &Context) -> Result<Status> {
             ride.id.to_string(),
             ride.local_day().map(|day| day.to_string()).unwrap_or_default(),
             ride.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
-            ride.name().unwrap_or_default().to_owned(),
+            title(ride).into_owned(),
             shown_path(&ride.path()).display().to_string(),
         ]);
     }

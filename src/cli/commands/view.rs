@@ -1,10 +1,11 @@
-use crate::cli::filter_flags::FilterFlags;
 use crate::cli::output::{self, shown_path};
+use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status};
 use crate::library::Writer;
 use crate::library::config::Link;
 use crate::model::wording::counted;
+use crate::sys::monitor::Monitor;
 use crate::upkeep::views::{self, ViewRequest};
 use crate::view::Plan;
 use anyhow::{Result, ensure};
@@ -14,7 +15,7 @@ use std::path::PathBuf;
 /// Sort rides into folders of hard links
 ///
 /// Builds a view and saves it, so that every later change to the library refreshes it. With no
-/// arguments, refreshes all the saved views. With --by or a filter, replaces what the view holds.
+/// arguments, refreshes all the saved views. With --by, rides or a filter, replaces what the view holds.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides view audax --by year --distance 200..
@@ -54,7 +55,7 @@ pub struct Args {
     remove: bool,
 
     #[command(flatten)]
-    filters: FilterFlags,
+    selection: SelectionArgs,
 }
 
 fn link_parser() -> impl TypedValueParser<Value = Link> {
@@ -70,10 +71,23 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         return list(context);
     }
     let Args { name, by, bands, link, out, dry_run, .. } = args;
-    let request = ViewRequest { by, query: args.filters.query()?, bands, link, out };
+    let request = ViewRequest { by, selection: args.selection.selection()?, bands, link, out };
+    if request.selection.named.as_ref().is_some_and(Vec::is_empty) {
+        context.console.note("no ride matches");
+        return Ok(Status::No);
+    }
+    let chooses_rides = request.selection.named.is_some() || !request.selection.query.is_empty();
+    ensure!(
+        !(args.remove && chooses_rides),
+        "--remove takes away a whole view: give only its name"
+    );
     let writer = context.begin(dry_run)?;
     let after_keys = || (!request.by.is_empty()).then(|| request.by.join("-").to_lowercase());
     let Some(name) = name.or_else(after_keys) else {
+        ensure!(
+            !chooses_rides && request.out.is_none() && request.bands.is_none(),
+            "give the view a name, or keys with --by"
+        );
         return refresh_all(writer, &request, dry_run);
     };
     let name = views::saved_name(writer.library(), &name);
@@ -86,10 +100,6 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
 }
 
 fn refresh_all(writer: Writer, request: &ViewRequest, dry_run: bool) -> Result<Status> {
-    ensure!(
-        request.query.is_empty() && request.out.is_none() && request.bands.is_none(),
-        "give the view a name, or keys with --by"
-    );
     if writer.library().config().views.is_empty() {
         output::print_lines(["there are no saved views: make one with `rides view --by month`"])?;
         return Ok(Status::Yes);

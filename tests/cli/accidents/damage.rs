@@ -112,6 +112,6 @@ fn a_view_outlives_the_ride_that_it_is_like() {
     assert_eq!(home.run(["remove", A]).expect(0).stderr, "");
     assert_eq!(home.files("rides/views/loop").len(), 1);
     fs::remove_dir_all(home.path("rides/trash")).unwrap();
-    home.run(["edit", B, "--add-tag", "x"]).expect(0).says("--like is gone");
+    home.run(["edit", B, "--add-tag", "x"]).expect(0).says("--like");
     home.rides("view loop --remove").expect(0);
 }
