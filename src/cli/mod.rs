@@ -6,6 +6,7 @@ mod fields;
 mod filter_flags;
 mod help;
 mod hide;
+mod mending;
 mod output;
 mod reader_flags;
 mod selection;

@@ -12,7 +12,7 @@ use std::ops::Range;
 pub const FIGURES_VERSION: i32 = 2;
 
 /// A rider within this of the start has not yet left it.
-const WAITING_M: f64 = 100.0;
+pub const WAITING_M: f64 = 100.0;
 
 /// What a ride's points alone give.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

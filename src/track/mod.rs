@@ -18,7 +18,7 @@ mod strays;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use figures::{FIGURES_VERSION, Figures};
+pub use figures::{FIGURES_VERSION, Figures, WAITING_M};
 pub use leg::{GAP_M, Leg, by_distance, stretches};
 pub use moving::MovingClock;
 pub use passes::{PassFinder, Visit, comes_within};
@@ -51,12 +51,7 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
         clock::forget_unset_times(&mut segments);
         spikes::remove(&mut segments);
     } else {
-        order::join_lone_points(&mut segments);
-        repeats = mend_times(&mut segments);
-        let jitters = spikes::remove(&mut segments);
-        if !jitters {
-            strays::remove(&mut segments);
-        }
+        repeats = mend_line(&mut segments);
     }
     heights::forget_outliers(&mut segments);
     let legs = ridden_legs(&segments);
@@ -79,6 +74,24 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
         figures.start = ride.time;
     }
     (track, figures)
+}
+
+/// The segments with the points that count, in order, and with their heights as recorded.
+pub fn as_ridden(mut segments: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
+    keep_fixes(&mut segments);
+    mend_line(&mut segments);
+    segments
+}
+
+/// Returns true if the track repeated itself.
+fn mend_line(segments: &mut Vec<Vec<Point>>) -> bool {
+    order::join_lone_points(segments);
+    let repeats = mend_times(segments);
+    let jitters = spikes::remove(segments);
+    if !jitters {
+        strays::remove(segments);
+    }
+    repeats
 }
 
 /// Removes the points that have no position, and the lines that this leaves empty.

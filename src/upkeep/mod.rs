@@ -5,6 +5,7 @@
 pub mod doctor;
 pub mod doubts;
 pub mod edit;
+pub mod mend;
 pub mod places;
 pub mod remove;
 pub mod restore;

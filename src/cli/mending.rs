@@ -1,0 +1,37 @@
+//! How `trim`, `split` and `join` end.
+
+use super::table::{Align, Table};
+use super::{Context, Status};
+use crate::library::Writer;
+use crate::model::units::hours_and_minutes;
+use crate::sys::monitor::Monitor;
+use crate::upkeep::mend::{Mended, RideSummary};
+use anyhow::Result;
+
+/// Commits unless it is a dry run, and prints the figures before and after.
+pub fn finish(writer: Writer, mended: &Mended, dry_run: bool, context: &Context) -> Result<Status> {
+    let units = writer.library().config().units;
+    let refreshed = if dry_run { Ok(()) } else { writer.commit_despite_views()?.1 };
+    let headings = ["", "id", "start"].map(|heading| (heading, Align::Left));
+    let figures = ["distance", "moving", "elapsed", "climb"].map(|heading| (heading, Align::Right));
+    let mut table = Table::new(headings.into_iter().chain([("name", Align::Text)]).chain(figures));
+    for (when, rides) in [("before", &mended.before), ("after", &mended.after)] {
+        for RideSummary { id, title, start, distance_m, moving_s, elapsed_s, climb_m } in rides {
+            table.row([
+                when.to_owned(),
+                id.clone(),
+                start.map_or("undated".to_owned(), |start| start.format("%F %R").to_string()),
+                title.clone(),
+                distance_m.map(|metres| units.distance(metres)).unwrap_or_default(),
+                moving_s.map(hours_and_minutes).unwrap_or_default(),
+                elapsed_s.map(hours_and_minutes).unwrap_or_default(),
+                climb_m.map(|metres| units.height(metres)).unwrap_or_default(),
+            ]);
+        }
+    }
+    table.print()?;
+    if dry_run {
+        context.console.note("this was a dry run, so nothing has changed");
+    }
+    refreshed.map(|()| Status::Yes)
+}

@@ -1,0 +1,115 @@
+//! A ride's points numbered from its start, and the ride that some of them make.
+
+use super::span;
+use crate::geo::Ruler;
+use crate::model::ride::{Point, Ride, Waypoint};
+use crate::model::time::Timestamp;
+use crate::track::{as_ridden, by_distance};
+use std::ops::RangeInclusive;
+
+/// A waypoint with no time goes with each part that comes this near it.
+const WAYPOINT_REACH_M: f64 = 500.0;
+
+pub struct Numbered {
+    /// Its track has only the points that count, so that distances are those that `show` gives.
+    pub ride: Ride,
+    /// Each point, with the track distance at which it comes.
+    pub points: Vec<(Point, f64)>,
+    /// The number of each segment's first point.
+    starts: Vec<usize>,
+}
+
+impl Numbered {
+    /// `ride` must have a track.
+    pub fn new(mut ride: Ride) -> Self {
+        ride.segments = as_ridden(ride.segments);
+        let points =
+            by_distance(&ride.segments).into_iter().map(|(point, at)| (*point, at)).collect();
+        let starts = ride
+            .segments
+            .iter()
+            .scan(0, |next, segment| Some(std::mem::replace(next, *next + segment.len())));
+        Self { starts: starts.collect(), points, ride }
+    }
+
+    pub fn last(&self) -> usize {
+        self.points.len() - 1
+    }
+
+    pub fn along_m(&self, number: usize) -> f64 {
+        self.points[number].1
+    }
+
+    pub fn time(&self, number: usize) -> Option<Timestamp> {
+        self.points[number].0.time
+    }
+
+    pub fn starts_a_segment(&self, number: usize) -> bool {
+        self.starts.binary_search(&number).is_ok()
+    }
+
+    /// The point nearest to a track distance.
+    pub fn at_distance(&self, along_m: f64) -> usize {
+        let next = self.points.partition_point(|(_, at)| *at < along_m).min(self.last());
+        let before = next.saturating_sub(1);
+        if along_m - self.along_m(before) < self.along_m(next) - along_m { before } else { next }
+    }
+
+    /// The ride of just these points, with the readings, laps and waypoints that belong to them.
+    pub fn part(&self, numbers: RangeInclusive<usize>) -> Ride {
+        let (first, last) = numbers.into_inner();
+        let mut segments = Vec::new();
+        for (segment, start) in self.ride.segments.iter().zip(&self.starts) {
+            let (from, to) = (first.max(*start), (last + 1).min(start + segment.len()));
+            if from < to {
+                segments.push(segment[from - start..to - start].to_vec());
+            }
+        }
+        let whole = &self.ride;
+        let mut part = Ride {
+            name: whole.name.clone(),
+            description: whole.description.clone(),
+            sport: whole.sport.clone(),
+            sub_sport: whole.sub_sport.clone(),
+            link: whole.link.clone(),
+            segments,
+            ..Ride::default()
+        };
+        // What was recorded before the first fix or after the last stays with an end that is kept.
+        let (from, to) = span(&part).unzip();
+        let (from, to) = (from.filter(|_| first > 0), to.filter(|_| last < self.last()));
+        let is_within = |time: Timestamp| {
+            from.is_none_or(|from| time >= from) && to.is_none_or(|to| time <= to)
+        };
+        part.samples =
+            whole.samples.iter().filter(|at| at.time.is_some_and(is_within)).copied().collect();
+        let is_whole = |start: Timestamp, seconds: f64| {
+            is_within(start)
+                && is_within(Timestamp::from_millis(start.millis() + (seconds * 1000.0) as i64))
+        };
+        part.laps = whole.laps.clone();
+        part.laps.retain(|lap| {
+            lap.start.is_some_and(|start| is_whole(start, lap.timer_s.unwrap_or(0.0)))
+        });
+        let (ride_span, line) = (span(whole), &self.points[first..=last]);
+        let belongs = |waypoint: &&Waypoint| match waypoint.point.time.zip(ride_span) {
+            Some((time, (start, end))) if (start..=end).contains(&time) => is_within(time),
+            _ => comes_near(line, &waypoint.point),
+        };
+        part.waypoints = whole.waypoints.iter().filter(belongs).cloned().collect();
+        part
+    }
+}
+
+fn comes_near(line: &[(Point, f64)], place: &Point) -> bool {
+    let (mut ruler, mut rest) = (Ruler::at(place.position.lat), line);
+    while let Some((point, along_m)) = rest.first() {
+        let short_m = ruler.distance(point.position, place.position) - WAYPOINT_REACH_M;
+        if short_m <= 0.0 {
+            return true;
+        }
+        // No point can be in reach until the track has gone at least that much further.
+        rest = &rest[rest.partition_point(|(_, at)| *at < along_m + short_m).max(1)..];
+    }
+    false
+}
