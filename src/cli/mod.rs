@@ -16,7 +16,7 @@ mod table;
 use crate::library::{Config, Library, Writer, layout};
 use crate::query::Locator;
 use crate::upkeep;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use console::Console;
 pub use console::print_error;
@@ -103,11 +103,19 @@ pub fn run() -> Result<Status> {
     let context =
         Context { named_library: library.or_else(from_environment), console: Console::default() };
     let Some(command) = command else { return help::how_to_start() };
-    if !command.reads_one_file()
-        && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > MOST_THREADS)
+    if !command.reads_one_file() {
+        limit_threads()?;
+    }
+    let status = command.run(&context)?;
+    ensure!(!context.console.has_left_out(), "the answer leaves out what could not be read");
+    Ok(status)
+}
+
+fn limit_threads() -> Result<()> {
+    if std::thread::available_parallelism().is_ok_and(|cores| cores.get() > MOST_THREADS)
         && std::env::var_os("RAYON_NUM_THREADS").is_none()
     {
         rayon::ThreadPoolBuilder::new().num_threads(MOST_THREADS).build_global()?;
     }
-    command.run(&context)
+    Ok(())
 }

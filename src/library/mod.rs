@@ -207,11 +207,11 @@ pub fn guess_home_zone<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Opti
         *counts.entry(zone).or_insert(0) += 1;
     }
     // A server's UTC says nothing of where anyone lives.
-    if let Ok(computer) = iana_time_zone::get_timezone()
-        && !computer.ends_with("UTC")
-        && (counts.is_empty() || counts.contains_key(computer.as_str()))
+    if let Some(computer) = Zone::of_computer().filter(|zone| !zone.name().ends_with("UTC"))
+        && (counts.is_empty() || counts.contains_key(computer.name()))
     {
-        return computer.parse().ok();
+        return Some(computer);
     }
-    counts.into_iter().max_by_key(|(_, count)| *count)?.0.parse().ok()
+    let (most_ridden, _) = counts.into_iter().max_by_key(|(_, count)| *count)?;
+    most_ridden.parse().ok()
 }

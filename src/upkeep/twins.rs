@@ -15,6 +15,11 @@ pub fn choose(writer: &mut Writer, wanted: &Path, choice: Option<TwinChoice>) ->
         group.len() > 1 || choice.is_none(),
         "ride {id} has only one recording: `rides dupes` lists those with two"
     );
+    writer.label(match choice {
+        Some(TwinChoice::Preferred) => format!("count recording {id}"),
+        Some(TwinChoice::Separate) => format!("count recording {id} as a ride of its own"),
+        None => format!("forget the choice about recording {id}"),
+    });
     let leaves_its_group = choice != Some(TwinChoice::Preferred);
     for entry in writer.entries().iter_mut().filter(|entry| group.contains(&entry.id)) {
         let is_named = entry.id == id;
@@ -46,6 +51,7 @@ pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result
         recordings.iter().filter(|ride| group.contains(ride.id.as_ref()) && !is_linked(ride));
     let holder = free.max_by_key(|ride| ride.id == second.id).unwrap_or(&second).id.to_string();
     let (first, second) = (first.id.to_string(), second.id.to_string());
+    writer.label(format!("count {first} and {second} as one ride"));
     for entry in writer.entries() {
         if entry.id == first || entry.id == second {
             entry.edit(|edits| {
