@@ -2,8 +2,8 @@
 
 use super::Sharing;
 use crate::format::{GpxStyle, write_gpx_as};
-use crate::library::Record;
 use crate::library::naming::{first_free, folder_name};
+use crate::library::{Record, layout};
 use crate::sys::disk;
 use anyhow::Result;
 use std::collections::HashSet;
@@ -63,6 +63,7 @@ pub fn write_zip(path: &Path, copies: impl Iterator<Item = GpxCopy>) -> Result<H
 pub fn write_folder(
     folder: &Path,
     copies: impl Iterator<Item = GpxCopy>,
+    library_root: &Path,
 ) -> Result<HashSet<String>> {
     let mut names = HashSet::new();
     disk::create_folder(folder)?;
@@ -71,7 +72,12 @@ pub fn write_folder(
             let path = folder.join(name);
             names.contains(name) || (disk::is_taken(&path) && !is_earlier_copy(&path))
         });
-        disk::replace_with(&folder.join(&name), &copy.gpx)?;
+        let path = folder.join(&name);
+        // An earlier copy may since have become a ride in another library.
+        if disk::is_taken(&path) {
+            layout::refuse_to_overwrite(&path, library_root)?;
+        }
+        disk::replace_with(&path, &copy.gpx)?;
         names.insert(name);
     }
     Ok(names)

@@ -2,25 +2,37 @@
 
 use super::Hidden;
 use crate::geo::simplify;
-use crate::model::ride::{Point, Ride, Waypoint};
+use crate::model::ride::{Point, Ride, Sensors, Waypoint};
 use crate::track::measure;
 
 #[derive(Clone, Default)]
 pub struct Sharing {
     pub hidden: Hidden,
     pub keep_times: bool,
+    /// For the rider's own use in another app: the description and the sensors are kept.
+    pub is_full: bool,
     /// The most points that the line may have. Waypoints are not counted.
     pub max_points: Option<usize>,
 }
 
 impl Sharing {
-    /// The copy starts empty, so that a field which `Ride` gains later is private by default.
     pub fn copy(&self, ride: Ride) -> Ride {
+        let cuts_nothing = self.hidden.is_empty() && self.keep_times && self.max_points.is_none();
+        if self.is_full && cuts_nothing {
+            return ride;
+        }
+        // The copy starts empty, so that a field which `Ride` gains later is private by default.
+        // Laps and readings with no position would tell what was cut, so they stay behind.
         let is_route = !ride.segments.iter().flatten().any(|point| point.position.is_fix());
         let marks = ride.waypoints.iter().chain(&ride.route_marks);
         let mut copy = Ride {
             name: ride.name.clone().filter(|name| self.may_show(name)),
+            description: ride
+                .description
+                .clone()
+                .filter(|text| self.is_full && self.may_show(text)),
             sport: ride.sport.clone(),
+            sub_sport: ride.sub_sport.clone().filter(|_| self.is_full),
             waypoints: marks.filter_map(|waypoint| self.waypoint(waypoint)).collect(),
             ..Ride::default()
         };
@@ -51,6 +63,7 @@ impl Sharing {
         Point {
             time: point.time.filter(|_| self.keep_times),
             elevation_m: point.elevation_m,
+            sensors: if self.is_full { point.sensors } else { Sensors::default() },
             ..Point::at(point.position)
         }
     }

@@ -17,6 +17,7 @@ const COPIES_AT_ONCE: usize = 16;
 pub struct ExportTarget {
     path: PathBuf,
     is_zip: bool,
+    library_root: PathBuf,
 }
 
 /// How many rides met each end.
@@ -37,6 +38,7 @@ impl ExportTarget {
         let has_extension =
             |wanted| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
         let is_zip = has_extension("zip") && !path.is_dir();
+        layout::refuse_to_overwrite(path, library.root())?;
         if is_zip {
             ensure!(
                 !resolved.starts_with(library.root().join(layout::ORIGINALS)),
@@ -57,7 +59,7 @@ impl ExportTarget {
                 "{shown} is inside the library, where the copies would count as rides: choose a folder outside it, or a .zip"
             );
         }
-        Ok(Self { path: path.to_owned(), is_zip })
+        Ok(Self { path: path.to_owned(), is_zip, library_root: library.root().to_owned() })
     }
 
     /// Writes a copy of each ride. One that cannot be read is reported, and the rest go on.
@@ -100,7 +102,7 @@ impl ExportTarget {
         match copies.peek() {
             None => Ok(HashSet::new()),
             Some(_) if self.is_zip => write_zip(&self.path, copies),
-            Some(_) => write_folder(&self.path, copies),
+            Some(_) => write_folder(&self.path, copies, &self.library_root),
         }
     }
 }

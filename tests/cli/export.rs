@@ -159,6 +159,51 @@ fn sensors_and_devices_never_leave_and_times_only_if_allowed() {
     assert_eq!(home.files("untimed").len(), 2);
 }
 
+/// [`past_the_door`], with a reading from every sensor at each point.
+fn with_sensors() -> String {
+    let sensors = "<extensions><power>250</power><gpxtpx:TrackPointExtension>\
+        <gpxtpx:atemp>18</gpxtpx:atemp><gpxtpx:hr>140</gpxtpx:hr><gpxtpx:cad>85</gpxtpx:cad>\
+        </gpxtpx:TrackPointExtension></extensions></trkpt>";
+    past_the_door("Past")
+        .replace("</trkpt>", sensors)
+        .replace("</name>", "</name><desc>Windy</desc>")
+}
+
+#[test]
+fn a_full_copy_has_the_riders_words_and_every_sensor_and_still_hides() {
+    let home = library_of(&[with_sensors()]);
+    home.rides("edit last --set-name Fens --set-sport gravel-ride").expect(0);
+    for (flags, points) in [("", 401..402), (HIDE, 290..352)] {
+        home.rides(&format!("export --full {flags} -o out")).expect(0);
+        let (copy, text) = (&copies(&home, "out")[0], home.read("out/2019-06-15_fens.gpx"));
+        let track = &copy.tracks[0];
+        let words = [&track.name, &track.description].map(Option::as_deref);
+        assert_eq!(words, [Some("Fens"), Some("Windy")]);
+        assert!(track.type_.as_ref().unwrap().contains("gravel"));
+        let count = lines(copy).concat().len();
+        assert!(points.contains(&count) && (flags.is_empty() || closest(copy) > 500.0), "{count}");
+        for reading in ["<power>250<", ":hr>140<", ":cad>85<", ":atemp>18<"] {
+            assert_eq!(text.matches(reading).count(), count, "{reading}");
+        }
+    }
+    home.rides("export -o out").expect(0);
+    assert!(!home.read("out/2019-06-15_fens.gpx").contains("Windy"));
+}
+
+#[test]
+fn a_corrected_start_moves_the_times_inside() {
+    let home = library_of(&[past_the_door("Past")]);
+    home.rides("edit last --set-start 2020-02-29T23:50:00Z").expect(0);
+    for flags in ["", "--full"] {
+        home.rides(&format!("export {flags} -o out")).expect(0);
+        let text = home.read("out/2020-02-29_past.gpx");
+        // 400 legs of 5 s take 33 minutes and 20 seconds.
+        for time in ["<time>2020-02-29T23:50:00Z", "<time>2020-03-01T00:23:20Z"] {
+            assert!(text.contains(time) && !text.contains("2019-"), "{flags}");
+        }
+    }
+}
+
 #[test]
 fn simplifying_keeps_the_ends_and_the_corner() {
     let corner = travel(DOOR, 0.0, 2000.0);
@@ -190,6 +235,9 @@ fn only_earlier_copies_are_replaced() {
     let home = library_of(&[past_the_door("Past")]);
     home.write("out/2019-06-15_past.gpx", "someone else's");
     home.rides("export -o out").expect(0);
+    home.rides("export -o other").expect(0);
+    home.write("other/rides.toml", "");
+    home.rides("export -o other").expect(2).says("one of the files of the library");
     home.rides(&format!("export {HIDE} -o out")).expect(0).says("also holds 1 other GPX file");
     assert_eq!(home.files("out"), ["2019-06-15_past-2.gpx", "2019-06-15_past.gpx"]);
     assert_eq!(home.read("out/2019-06-15_past.gpx"), "someone else's");

@@ -9,18 +9,23 @@ use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use std::path::PathBuf;
 
-/// Write plain GPX copies of rides, to hand to other people or programs
+/// Write GPX copies of rides, to hand to other people or programs
 ///
-/// Copies keep the name, sport, positions, elevations, times and waypoints. They never hold
-/// sensors, descriptions, links or device identifiers. Exits 1 if there is nothing to export.
+/// Copies keep the name, sport, positions, elevations, times and waypoints. Without --full they
+/// hold no sensors, descriptions or links. Exits 1 if there is nothing to export.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides export --date 2019 --hide home -o 2019.zip
-  rides export last --hide home@1km --no-times --max-points 500 -o share")]
+  rides export last --hide home@1km --no-times --max-points 500 -o share
+  rides export --full -o everything.zip")]
 pub struct Args {
     /// A folder outside the library, or a file ending in .zip
     #[arg(short, long, value_name = "DIR|FILE.zip")]
     output: PathBuf,
+
+    /// Keep the description and all sensors too, to move your rides to another app
+    #[arg(long)]
+    full: bool,
 
     #[command(flatten)]
     hiding: HideArgs,
@@ -46,6 +51,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let sharing = Sharing {
         hidden: args.hiding.hidden(context, &library, &selection.query)?,
         keep_times: !args.no_times,
+        is_full: args.full,
         max_points: args.max_points,
     };
     let counts = target.export(&rides, &sharing, console)?;
@@ -62,6 +68,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         if count > 0 {
             console.note(&format!("left out {} {why}", counted(count, "ride")));
         }
+    }
+    if args.full && rides.iter().any(|ride| !ride.has_positions() && ride.original().is_some()) {
+        console.note(
+            "other apps read no GPX without positions: give them the device's own files, which `rides list --fields name,original` names",
+        );
     }
     if counts.other_files > 0 && !sharing.hidden.is_empty() {
         let others = counted(counts.other_files, "other GPX file");
