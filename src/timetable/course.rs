@@ -1,7 +1,7 @@
 //! The waypoints of a ride in order, and the changes that a rider tries out on them.
 
-use super::PlanError;
 use super::what_if::{Detour, NamedPass, Rest, Way};
+use super::{PlanError, some_names};
 use crate::geo::LatLon;
 
 /// A row of the timetable. The manual calls it a waypoint, but it need not be one in any file.
@@ -13,11 +13,22 @@ pub struct Checkpoint {
     pub position: Option<LatLon>,
     /// Taken here after arriving, on top of the overall speed.
     pub rest_s: f64,
+    /// Where it lies on the line. A detour does not change this, and the way back retraces it.
+    pub along_m: f64,
+    /// How many times as long its leg takes as it would at the overall speed.
+    pub time_factor: f64,
 }
 
 impl Checkpoint {
     pub fn new(name: &str, leg_m: f64, position: Option<LatLon>) -> Checkpoint {
-        Checkpoint { name: name.to_owned(), leg_m, position, rest_s: 0.0 }
+        Checkpoint {
+            name: name.to_owned(),
+            leg_m,
+            position,
+            rest_s: 0.0,
+            along_m: 0.0,
+            time_factor: 1.0,
+        }
     }
 }
 
@@ -30,8 +41,39 @@ pub struct Course {
 }
 
 impl Course {
-    pub fn new(waypoints: Vec<Checkpoint>) -> Course {
+    pub fn new(mut waypoints: Vec<Checkpoint>) -> Course {
+        let mut along_m = 0.0;
+        for waypoint in &mut waypoints {
+            along_m += waypoint.leg_m;
+            waypoint.along_m = along_m;
+        }
         Course { waypoints, turn: None }
+    }
+
+    /// This course and then another, whose start is taken to be this one's finish.
+    pub fn followed_by(mut self, next: Course) -> Course {
+        self.waypoints.extend(next.waypoints.into_iter().skip(1));
+        Course::new(self.waypoints)
+    }
+
+    pub fn length_m(&self) -> f64 {
+        self.waypoints.iter().map(|waypoint| waypoint.leg_m).sum()
+    }
+
+    /// Sets each leg's time factor. `slowness` is asked, in order, for the time that a metre takes
+    /// from each waypoint to the next, in any unit. Returns its mean over the course.
+    pub fn share_out_time(
+        &mut self,
+        mut slowness: impl FnMut(&Checkpoint, &Checkpoint) -> f64,
+    ) -> f64 {
+        let each: Vec<f64> =
+            self.waypoints.windows(2).map(|leg| slowness(&leg[0], &leg[1])).collect();
+        let legs = self.waypoints[1..].iter().zip(&each);
+        let mean = legs.map(|(to, slowness)| to.leg_m * slowness).sum::<f64>() / self.length_m();
+        for (to, slowness) in self.waypoints[1..].iter_mut().zip(each) {
+            to.time_factor = slowness / mean;
+        }
+        mean
     }
 
     /// Changes one leg. Do this before [`Course::add_return`], which then mirrors it.
@@ -53,7 +95,7 @@ impl Course {
             .waypoints
             .windows(2)
             .rev()
-            .map(|leg| Checkpoint::new(&leg[0].name, leg[1].leg_m, leg[0].position))
+            .map(|leg| Checkpoint { leg_m: leg[1].leg_m, rest_s: 0.0, ..leg[0].clone() })
             .collect();
         self.turn = Some(self.waypoints.len() - 1);
         self.waypoints.extend(back);
@@ -90,16 +132,13 @@ impl Course {
         running.collect()
     }
 
-    /// Seconds from the start to the arrival at each waypoint.
-    pub fn elapsed_s(&self, speed_kmh: f64) -> Vec<f64> {
-        let mut rested_s = 0.0;
-        let arrivals =
-            self.totals_m().into_iter().zip(&self.waypoints).map(|(total_m, waypoint)| {
-                let elapsed_s = total_m * 3.6 / speed_kmh + rested_s;
-                rested_s += waypoint.rest_s;
-                elapsed_s
-            });
-        arrivals.collect()
+    /// The running total of each leg times its time factor. Time is in proportion to this.
+    pub fn weighted_totals_m(&self) -> Vec<f64> {
+        let running = self.waypoints.iter().scan(0.0, |total, waypoint| {
+            *total += waypoint.leg_m * waypoint.time_factor;
+            Some(*total)
+        });
+        running.collect()
     }
 
     /// Indices of the waypoints that the rider can mean, in order. There is at least one.
@@ -140,18 +179,9 @@ impl Course {
             passes.extend(all.get(number - 1));
         }
         if passes.is_empty() {
-            return Err(PlanError::UnknownWaypoint { name: name.to_owned(), known: self.names() });
+            let known = some_names(self.waypoints.iter().map(|waypoint| waypoint.name.as_str()));
+            return Err(PlanError::UnknownWaypoint { name: name.to_owned(), known });
         }
         Ok(passes)
-    }
-
-    fn names(&self) -> String {
-        let mut names: Vec<&str> = Vec::new();
-        for waypoint in &self.waypoints {
-            if !names.contains(&waypoint.name.as_str()) {
-                names.push(&waypoint.name);
-            }
-        }
-        names.join(", ")
     }
 }

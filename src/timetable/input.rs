@@ -1,19 +1,44 @@
-//! The course that a rider names: a list of legs, a ride or route file, or a ride in the library.
+//! The course that a rider names: lists of legs, ride or route files, or rides and routes in the
+//! library, one after another.
 
 use super::legs::read_legs;
-use super::route::measure_course;
+use super::route::{PartOfLine, measure_course, own_waypoints};
 use super::via::find_via;
-use super::{Course, PlanContext, TimetableRequest};
+use super::{Course, PlanContext, TimetableRequest, some_names};
 use crate::format::{self, Content, ReadError, read_as_one, read_if_stream};
+use crate::geo::distance;
+use crate::library::{Doubt, Record};
 use crate::model::ride::{Point, Ride};
-use anyhow::{Context, Result, ensure};
+use crate::model::time::Timestamp;
+use crate::places::fold;
+use crate::query::title;
+use crate::track::measure;
+use anyhow::{Context, Result, bail, ensure};
+use std::ops::Range;
 use std::path::Path;
+
+/// One ride may end this far from where the next begins without a warning.
+const JOINED_M: f64 = 500.0;
 
 pub struct NamedCourse {
     pub title: String,
     pub course: Course,
-    /// Empty for a list of legs.
+    /// The line of every part. Lists of legs have none.
     pub segments: Vec<Vec<Point>>,
+    /// At least one.
+    pub parts: Vec<CoursePart>,
+}
+
+/// One of the lists, rides or routes that a course is made of.
+#[derive(Default)]
+pub struct CoursePart {
+    /// As the rider typed it.
+    pub label: String,
+    /// Which of the course's segments are its own.
+    pub segments: Range<usize>,
+    /// When it was ridden, if it is a recording.
+    pub start: Option<Timestamp>,
+    pub has_noisy_heights: bool,
 }
 
 enum CourseInput {
@@ -22,33 +47,102 @@ enum CourseInput {
 }
 
 pub fn read_course(request: &TimetableRequest, context: &PlanContext) -> Result<NamedCourse> {
-    let label = request.source.display().to_string();
-    let warn = |warning: &str| context.monitor.warn(&format!("{label}: {warning}"));
-    let title = match request.source.file_stem() {
+    let (mut lists, mut rides) = (Vec::new(), Vec::new());
+    for source in &request.sources {
+        match load(source, context)? {
+            CourseInput::Legs(bytes) => lists.push((source.as_path(), bytes)),
+            CourseInput::Ride(ride) => rides.push((source.as_path(), *ride)),
+        }
+    }
+    let Some(list) = lists.first().map(|(path, _)| path.display()) else {
+        return from_rides(rides, request, context);
+    };
+    if let Some((ride, _)) = rides.first() {
+        bail!(
+            "{list} is a list of legs and {} is a track: chain only lists, or only tracks",
+            ride.display()
+        );
+    }
+    let named = from_lists(&lists, context)?;
+    ensure!(
+        request.vias.is_empty() && !request.with_towns,
+        "--via and --towns need a track, and {list} is a list of legs: add a row to it instead"
+    );
+    Ok(named)
+}
+
+fn from_lists(lists: &[(&Path, Vec<u8>)], context: &PlanContext) -> Result<NamedCourse> {
+    let (mut courses, mut parts) = (Vec::new(), Vec::new());
+    for (path, bytes) in lists {
+        let label = path.display().to_string();
+        let list = read_legs(bytes).context(label.clone())?;
+        for warning in list.warnings {
+            context.monitor.warn(&format!("{label}: {warning}"));
+        }
+        courses.push(list.course);
+        parts.push(CoursePart { label, ..CoursePart::default() });
+    }
+    let titles: Vec<String> = lists.iter().map(|(path, _)| title_of(path)).collect();
+    let course = courses.into_iter().reduce(Course::followed_by).context("nothing to plan")?;
+    Ok(NamedCourse { title: titles.join(" + "), course, segments: Vec::new(), parts })
+}
+
+fn from_rides(
+    rides: Vec<(&Path, Ride)>,
+    request: &TimetableRequest,
+    context: &PlanContext,
+) -> Result<NamedCourse> {
+    let locator = context.locator();
+    let vias = request.vias.iter().map(|text| find_via(text, &locator).context("--via"));
+    let vias = vias.collect::<Result<Vec<_>>>()?;
+
+    let mut segments: Vec<Vec<Point>> = Vec::new();
+    let (mut parts, mut lines) = (Vec::<CoursePart>::new(), Vec::new());
+    for (path, ride) in rides {
+        let label = path.display().to_string();
+        let title = ride.name.clone().unwrap_or_else(|| title_of(path));
+        let waypoints = if request.with_towns { Vec::new() } else { own_waypoints(&ride) };
+        let is_recording = !ride.is_course && !ride.segments.is_empty();
+        let (track, figures) = measure(ride);
+        let length_m = figures.track_distance_m.unwrap_or(0.0);
+        if track.segments.is_empty() || length_m == 0.0 {
+            return Err(super::PlanError::NoLine).context(label);
+        }
+        if let Some((before, end)) = parts.last().zip(segments.iter().flatten().next_back()) {
+            let gap_m = distance(end.position, track.segments[0][0].position);
+            if gap_m > JOINED_M {
+                let gap = locator.config()?.units.length(gap_m);
+                context.monitor.warn(&format!(
+                    "{label} starts {gap} from the end of {}, and the way between is not counted",
+                    before.label
+                ));
+            }
+        }
+        parts.push(CoursePart {
+            label,
+            segments: segments.len()..segments.len() + track.segments.len(),
+            start: figures.start.filter(|_| is_recording),
+            has_noisy_heights: figures.noisy_heights,
+        });
+        segments.extend(track.segments);
+        lines.push(PartOfLine { title, length_m, waypoints });
+    }
+
+    let label = parts.iter().map(|part| part.label.as_str()).collect::<Vec<_>>().join(" + ");
+    let measured =
+        measure_course(&segments, &lines, &vias, request.with_towns).context(label.clone())?;
+    if !measured.left_out.is_empty() {
+        let names = some_names(measured.left_out.iter().map(String::as_str));
+        context.monitor.warn(&format!("{label}: left out, as far off the route: {names}"));
+    }
+    let titles: Vec<String> = lines.into_iter().map(|line| line.title).collect();
+    Ok(NamedCourse { title: titles.join(" + "), course: measured.course, segments, parts })
+}
+
+fn title_of(path: &Path) -> String {
+    match path.file_stem() {
         Some(stem) if stem != "-" => stem.to_string_lossy().into_owned(),
         _ => "Plan".to_owned(),
-    };
-    match load(&request.source, context)? {
-        CourseInput::Legs(bytes) => {
-            let legs = read_legs(&bytes).context(label.clone())?;
-            ensure!(
-                request.vias.is_empty() && !request.with_towns,
-                "--via and --towns need a track, and {label} is a list of legs: add a row to it instead"
-            );
-            legs.warnings.iter().for_each(|warning| warn(warning));
-            Ok(NamedCourse { title, course: legs.course, segments: Vec::new() })
-        }
-        CourseInput::Ride(ride) => {
-            let title = ride.name.clone().unwrap_or(title);
-            let locator = context.locator();
-            let vias = request.vias.iter().map(|text| find_via(text, &locator).context("--via"));
-            let vias = vias.collect::<Result<Vec<_>>>()?;
-            let route = measure_course(*ride, &vias, request.with_towns).context(label.clone())?;
-            if !route.left_out.is_empty() {
-                warn(&format!("left out, as far off the route: {}", route.left_out.join(", ")));
-            }
-            Ok(NamedCourse { title, course: route.course, segments: route.segments })
-        }
     }
 }
 
@@ -60,9 +154,10 @@ fn load(path: &Path, context: &PlanContext) -> Result<CourseInput> {
         }
         return Ok(CourseInput::Ride(read_as_one(&bytes).with_context(cannot_read)?.into()));
     }
-    let is_a_path = path.is_file() || path.extension().is_some() || path.components().count() > 1;
-    if !is_a_path {
-        return Ok(CourseInput::Ride(context.library()?.find_ride(path)?.whole_ride()?.into()));
+    if !path.is_file()
+        && let Some(ride) = from_library(path, context)?
+    {
+        return Ok(CourseInput::Ride(ride.into()));
     }
     let file = path.to_owned();
     if is_list(path, &format::head_of(&file).with_context(cannot_read)?) {
@@ -71,6 +166,27 @@ fn load(path: &Path, context: &PlanContext) -> Result<CourseInput> {
     }
     let (rides, _) = context.reader.read_path(path, context.monitor)?;
     Ok(CourseInput::Ride(Ride::joined(rides).into()))
+}
+
+/// `None` if the name is that of a file that is missing.
+fn from_library(wanted: &Path, context: &PlanContext) -> Result<Option<Ride>> {
+    let found = context.library().and_then(|library| library.find_ride_or_route(wanted));
+    // A route can have a dot or a slash in its name, but a mistyped path must not find another.
+    let looks_like_a_path = wanted.extension().is_some() || wanted.components().count() > 1;
+    if looks_like_a_path && !found.as_ref().is_ok_and(|found| is_called(&found.record(), wanted)) {
+        return Ok(None);
+    }
+    let found = found?;
+    let record = found.record();
+    let mut ride = record.whole_ride()?;
+    ride.name.get_or_insert_with(|| title(&record).into_owned());
+    ride.is_course |= found.is_route() || record.doubts().contains(&Doubt::Course);
+    Ok(Some(ride))
+}
+
+fn is_called(route: &Record, wanted: &Path) -> bool {
+    route.path().ends_with(wanted)
+        || route.name().map(fold) == Some(fold(&wanted.to_string_lossy()))
 }
 
 fn is_list(path: &Path, head: &[u8]) -> bool {

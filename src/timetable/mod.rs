@@ -1,12 +1,16 @@
 //! A timetable for a long ride: a course from a list of legs or from a track, changed by
-//! what-ifs, then timed for each start and speed.
+//! what-ifs, given a pace, then timed for each start and speed.
 
 mod calendar;
 mod course;
+mod habits;
+mod hills;
 mod input;
 mod legs;
 mod line;
+mod logbook;
 pub mod output;
+mod pace;
 mod request;
 mod route;
 mod schedule;
@@ -18,9 +22,15 @@ mod what_if;
 use calendar::Calendar;
 use chrono::{NaiveDate, NaiveTime};
 use course::{Checkpoint, Course};
+use pace::Pace;
+pub use pace::PaceRequest;
 pub use request::{PlanContext, TimetableRequest};
 pub use schedule::{Anchor, Timetable};
-pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_date, parse_speed};
+use std::collections::HashSet;
+pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_date, parse_overall_speed};
+
+/// A message lists no more names than this.
+const MOST_NAMES: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlanError {
@@ -50,4 +60,26 @@ pub enum PlanError {
     SkippedTime(NaiveTime, NaiveDate),
     #[error("cannot work out the sun for {0}: choose a nearer date")]
     DateOutOfRange(NaiveDate),
+    #[error("the short cuts leave nothing to ride: take less off")]
+    NoLength,
+    #[error(
+        "too little history for --pace mine: it needs {} outdoor rides with times{}, and found {rides}. Try --pace hills with a --speed",
+        habits::FEWEST_RIDES,
+        before.map(|day| format!(" before {day}")).unwrap_or_default()
+    )]
+    TooLittleHistory { rides: usize, before: Option<NaiveDate> },
+    #[error("{0} has no recorded times for --pace ridden to replay: try --pace mine or hills")]
+    NeverRidden(String),
+    #[error("--pace ridden has no times for the way that --back adds: try --pace mine or hills")]
+    ReturnNotRidden,
+}
+
+/// The first few different names, for a message.
+fn some_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let mut seen = HashSet::new();
+    let names: Vec<&str> = names.filter(|name| seen.insert(*name)).collect();
+    if names.len() <= MOST_NAMES {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..MOST_NAMES].join(", "), names.len() - MOST_NAMES)
 }

@@ -1,20 +1,23 @@
 //! What a rider asks of `plan`, and the steps from that to a timetable.
 
 use super::input::{NamedCourse, read_course};
-use super::{Anchor, Calendar, Detour, Rest, Timetable};
+use super::{Anchor, Calendar, Course, Detour, PaceRequest, PlanError, Rest, Timetable};
 use crate::format::Reader;
+use crate::geo::zone::{self, Zone};
 use crate::library::Library;
 use crate::query::Locator;
 use crate::sys::monitor::Monitor;
-use anyhow::{Context, Result};
-use chrono::NaiveDate;
+use anyhow::{Context, Result, ensure};
+use chrono::{NaiveDate, NaiveTime};
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
+const USUAL_START: NaiveTime = NaiveTime::from_hms_opt(8, 0, 0).unwrap();
+
 /// A timetable that is still to be made, with its places and rides by name.
 pub struct TimetableRequest {
-    /// A list of legs, a ride or route file, or a ride in the library.
-    pub source: PathBuf,
+    /// Lists of legs, ride or route files, or rides and routes in the library. At least one.
+    pub sources: Vec<PathBuf>,
     /// Places to add to a line, each as `PLACE` or `NAME=PLACE`.
     pub vias: Vec<String>,
     /// Whether the towns on the way replace a file's own waypoints.
@@ -22,10 +25,9 @@ pub struct TimetableRequest {
     pub detours: Vec<Detour>,
     pub with_return: bool,
     pub rests: Vec<Rest>,
-    /// At least one.
+    /// With none, a replayed ride starts when it did, and any other at 08:00.
     pub anchors: Vec<Anchor>,
-    /// At least one.
-    pub speeds_kmh: Vec<f64>,
+    pub pace: PaceRequest,
     /// The day of the start.
     pub date: Option<NaiveDate>,
     /// Where the ride is, if the course cannot tell.
@@ -54,6 +56,11 @@ impl<'a> PlanContext<'a> {
         Ok(self.library.get_or_init(|| library))
     }
 
+    /// The library, for what it can teach of the rider.
+    pub(super) fn history(&self) -> Result<&Library> {
+        self.library().context("--pace mine has no history to learn from")
+    }
+
     pub(super) fn locator(&self) -> Locator<'_> {
         match self.library.get() {
             Some(library) => Locator::of(library, self.monitor),
@@ -64,21 +71,41 @@ impl<'a> PlanContext<'a> {
 
 impl TimetableRequest {
     pub fn timetable(&self, context: &PlanContext) -> Result<Timetable> {
-        let NamedCourse { title, mut course, segments } = read_course(self, context)?;
+        let mut named = read_course(self, context)?;
         // The towns of a list are matched by their distances, so this comes before any detour.
         let find_calendar =
-            |date| Calendar::find(date, self.place.as_deref(), &course, &context.locator());
+            |date| Calendar::find(date, self.place.as_deref(), &named.course, &context.locator());
         let calendar = self.date.map(find_calendar).transpose()?;
+        self.try_what_ifs(&mut named.course)?;
+        let (pace, speeds_kmh) = self.pace.apply(&mut named, self.date, context)?;
+        let anchors = match self.anchors[..] {
+            [] => &vec![Anchor::Start(self.default_start(&named))],
+            _ => &self.anchors,
+        };
+        Ok(Timetable::new(named, pace, anchors, &speeds_kmh, calendar)?)
+    }
+
+    fn try_what_ifs(&self, course: &mut Course) -> Result<()> {
         for detour in &self.detours {
             course.add_detour(detour).context("--detour")?;
         }
+        ensure!(course.length_m() > 0.0, PlanError::NoLength);
         if self.with_return {
             course.add_return();
         }
         for rest in &self.rests {
             course.add_rest(rest).context("--stop")?;
         }
-        let timetable = Timetable::new(title, course, &self.anchors, &self.speeds_kmh, calendar)?;
-        Ok(Timetable { segments, ..timetable })
+        Ok(())
+    }
+
+    fn default_start(&self, named: &NamedCourse) -> NaiveTime {
+        match (&self.pace, named.parts[0].start, named.course.waypoints[0].position) {
+            (PaceRequest::Ridden, Some(start), Some(place)) => {
+                let zone = zone::name_at(place).parse().unwrap_or(Zone::UTC);
+                start.utc().with_timezone(&zone).time()
+            }
+            _ => USUAL_START,
+        }
     }
 }

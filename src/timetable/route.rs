@@ -4,7 +4,7 @@ use super::line::{CourseLine, Spot};
 use super::{Checkpoint, Course, PlanError, towns};
 use crate::geo::{Circle, LatLon};
 use crate::model::ride::{Point, Ride, Waypoint};
-use crate::track::measure;
+use std::collections::HashMap;
 
 /// A place further than this from the line is not on the way.
 const OFF_ROUTE_M: f64 = 2000.0;
@@ -22,23 +22,28 @@ pub struct Via {
     pub places: Vec<Circle>,
 }
 
+/// One of the rides or routes that a line is made of.
+pub struct PartOfLine {
+    pub title: String,
+    pub length_m: f64,
+    /// The file's own.
+    pub waypoints: Vec<Via>,
+}
+
 pub struct MeasuredCourse {
     pub course: Course,
-    pub segments: Vec<Vec<Point>>,
-    /// The file's own waypoints that lie far off its line.
+    /// The files' own waypoints that lie far off the line.
     pub left_out: Vec<String>,
 }
 
-/// With `with_towns`, or with no waypoints at all, the towns take the place of the file's own.
+/// The towns on the way are added to any part that has no waypoints, or `with_towns` to all.
 pub fn measure_course(
-    ride: Ride,
+    segments: &[Vec<Point>],
+    parts: &[PartOfLine],
     vias: &[Via],
     with_towns: bool,
 ) -> Result<MeasuredCourse, PlanError> {
-    let own = if with_towns { Vec::new() } else { own_waypoints(&ride) };
-    let segments = measure(ride).0.segments;
-    let line = CourseLine::new(&segments).ok_or(PlanError::NoLine)?;
-
+    let line = CourseLine::new(segments).ok_or(PlanError::NoLine)?;
     let mut passes: Vec<(String, Spot)> = Vec::new();
     let mut add = |via: &Via| {
         let mut found = via.places.iter().map(|place| line.passes(place, OFF_ROUTE_M));
@@ -46,21 +51,45 @@ pub fn measure_course(
         passes.extend(found.iter().map(|pass| (via.name.clone(), *pass)));
         !found.is_empty()
     };
-    let left_out = own.into_iter().filter(|via| !add(via)).map(|via| via.name).collect();
+    let own = parts.iter().flat_map(|part| &part.waypoints);
+    let left_out = own.filter(|via| !add(via)).map(|via| via.name.clone()).collect();
     if let Some(via) = vias.iter().find(|via| !add(via)) {
         let distances = via.places.iter().map(|place| line.distance_to(place.centre));
         let off_m = distances.fold(f64::INFINITY, f64::min);
         return Err(PlanError::OffRoute { name: via.name.clone(), off_m });
     }
-    if with_towns || passes.is_empty() {
-        let towns = towns::spaced_along(&line, &passes);
+
+    let (mut joins, mut bare, mut start_m) = (Vec::new(), Vec::new(), 0.0);
+    for part in parts {
+        let end_m = start_m + part.length_m;
+        let inside = start_m + SAME_SPOT_M..end_m - SAME_SPOT_M;
+        let has_waypoints = match parts {
+            [_] => !passes.is_empty(),
+            _ => passes.iter().any(|(_, spot)| inside.contains(&spot.along_m)),
+        };
+        if with_towns || !has_waypoints {
+            bare.push(start_m - SAME_SPOT_M..end_m + SAME_SPOT_M);
+        }
+        joins.push((format!("End of {}", part.title), line.at(end_m)));
+        start_m = end_m;
+    }
+    joins.pop();
+    joins.retain(|(_, join)| !passes.iter().any(|(_, pass)| is_at(pass, join)));
+    passes.extend(joins);
+    if !bare.is_empty() {
+        let mut towns = towns::spaced_along(&line, &passes);
+        towns.retain(|(_, spot)| bare.iter().any(|part| part.contains(&spot.along_m)));
         passes.extend(towns);
     }
-    let course = course(&line, passes);
-    Ok(MeasuredCourse { course, segments, left_out })
+    Ok(MeasuredCourse { course: course(&line, passes), left_out })
 }
 
-fn own_waypoints(ride: &Ride) -> Vec<Via> {
+fn is_at(a: &Spot, b: &Spot) -> bool {
+    (a.along_m - b.along_m).abs() < SAME_SPOT_M
+}
+
+/// A file's named waypoints, route points and course points.
+pub fn own_waypoints(ride: &Ride) -> Vec<Via> {
     let named = |waypoints: &[Waypoint]| -> Vec<(String, LatLon)> {
         let placed = waypoints.iter().filter(|waypoint| waypoint.point.position.is_fix());
         placed
@@ -81,9 +110,9 @@ fn own_waypoints(ride: &Ride) -> Vec<Via> {
 
 fn course(line: &CourseLine, mut passes: Vec<(String, Spot)>) -> Course {
     let (start, finish) = (line.start(), line.finish());
-    let is_at = |a: &Spot, b: &Spot| (a.along_m - b.along_m).abs() < SAME_SPOT_M;
     passes.sort_by(|a, b| a.1.along_m.total_cmp(&b.1.along_m));
     let mut rows: Vec<(String, Spot)> = Vec::new();
+    let mut last_listed: HashMap<String, Spot> = HashMap::new();
     for (name, pass) in passes {
         // A loop's "Start" and "Finish" share a spot, and so both are passed at both ends.
         let is_wrong_end = match name.to_lowercase().as_str() {
@@ -91,8 +120,9 @@ fn course(line: &CourseLine, mut passes: Vec<(String, Spot)>) -> Course {
             "finish" | "end" => is_at(&pass, &start),
             _ => false,
         };
-        let mut here = rows.iter().rev().take_while(|row| is_at(&row.1, &pass));
-        if !is_wrong_end && !here.any(|row| row.0 == name) {
+        let is_repeat = last_listed.get(&name).is_some_and(|last| is_at(last, &pass));
+        if !is_wrong_end && !is_repeat {
+            last_listed.insert(name.clone(), pass);
             rows.push((name, pass));
         }
     }

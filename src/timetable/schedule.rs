@@ -1,9 +1,10 @@
 //! When each waypoint is due, for every start and speed that the rider wants to compare.
 
 use super::course::Course;
+use super::input::NamedCourse;
 use super::sun::Daylight;
 use super::what_if::Arrival;
-use super::{Calendar, PlanError};
+use super::{Calendar, Pace, PlanError};
 use crate::geo::zone::Zone;
 use crate::model::ride::Point;
 use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone};
@@ -22,6 +23,7 @@ pub struct Timetable {
     pub course: Course,
     /// The line of the way out, or nothing for a list of legs.
     pub segments: Vec<Vec<Point>>,
+    pub pace: Pace,
     pub calendar: Option<Calendar>,
     /// Never empty.
     pub schedules: Vec<Schedule>,
@@ -30,7 +32,9 @@ pub struct Timetable {
 }
 
 pub struct Schedule {
+    /// Overall, leaving out only the rests.
     pub speed_kmh: f64,
+    pub moving_s: f64,
     /// One for each waypoint of the course.
     pub due: Vec<Due>,
 }
@@ -39,9 +43,18 @@ pub struct Due {
     /// Without a calendar, only its time of day means anything.
     pub at: DateTime<Zone>,
     pub elapsed_s: f64,
+    /// The earliest and latest likely arrival, if the pace is the rider's own.
+    pub range: Option<[Likely; 2]>,
     /// Midnights since the start.
     pub day: i64,
     pub daylight: Option<Daylight>,
+}
+
+/// One end of the range in which an arrival is likely.
+#[derive(Clone, Copy)]
+pub struct Likely {
+    pub at: DateTime<Zone>,
+    pub elapsed_s: f64,
 }
 
 impl Due {
@@ -70,12 +83,20 @@ impl Schedule {
 
     fn new(
         course: &Course,
+        pace: &Pace,
         anchor: &Anchor,
         speed_kmh: f64,
         calendar: Option<&Calendar>,
     ) -> Result<Schedule, PlanError> {
-        let elapsed = course.elapsed_s(speed_kmh);
-        if elapsed.iter().any(|&seconds| seconds > LONGEST_RIDE_S) {
+        let (mut riding, mut elapsed, mut rested_s) = (Vec::new(), Vec::new(), 0.0);
+        for (waypoint, weighted_m) in course.waypoints.iter().zip(course.weighted_totals_m()) {
+            let riding_s = weighted_m * 3.6 / speed_kmh;
+            riding.push(riding_s);
+            elapsed.push(riding_s + rested_s);
+            rested_s += waypoint.rest_s;
+        }
+        let whole_s = riding[riding.len() - 1];
+        if elapsed.iter().any(|seconds| !(0.0..=LONGEST_RIDE_S).contains(seconds)) {
             return Err(PlanError::TakesTooLong);
         }
         let (date, zone) =
@@ -93,27 +114,35 @@ impl Schedule {
 
         let mut place = calendar.map(|calendar| calendar.place);
         let mut due = Vec::new();
-        for (waypoint, elapsed_s) in course.waypoints.iter().zip(elapsed) {
+        for ((waypoint, riding_s), elapsed_s) in course.waypoints.iter().zip(riding).zip(elapsed) {
             let at = start + span(elapsed_s);
+            // The rests that the rider has planned take the same time on any day.
+            let likely = |other_s: f64| {
+                let elapsed_s = (elapsed_s - riding_s + other_s).min(LONGEST_RIDE_S);
+                Likely { at: start + span(elapsed_s), elapsed_s }
+            };
             place = place.map(|last_known| waypoint.position.unwrap_or(last_known));
             due.push(Due {
                 at,
                 elapsed_s,
+                range: pace
+                    .habits()
+                    .map(|habits| habits.range.around(riding_s, whole_s).map(likely)),
                 day: (at.date_naive() - date).num_days(),
                 daylight: place
                     .map(|place| Daylight::on(at.date_naive(), zone, place))
                     .transpose()?,
             });
         }
-        Ok(Schedule { speed_kmh, due })
+        Ok(Schedule { speed_kmh, moving_s: whole_s * pace.moving_share(), due })
     }
 }
 
 impl Timetable {
     /// A schedule for each anchor at each speed. Give at least one of both.
-    pub fn new(
-        title: String,
-        course: Course,
+    pub(super) fn new(
+        NamedCourse { title, course, segments, .. }: NamedCourse,
+        pace: Pace,
         anchors: &[Anchor],
         speeds_kmh: &[f64],
         calendar: Option<Calendar>,
@@ -121,7 +150,7 @@ impl Timetable {
         let mut schedules: Vec<Schedule> = Vec::new();
         for anchor in anchors {
             for &speed_kmh in speeds_kmh {
-                let schedule = Schedule::new(&course, anchor, speed_kmh, calendar.as_ref())?;
+                let schedule = Schedule::new(&course, &pace, anchor, speed_kmh, calendar.as_ref())?;
                 let is_repeat = |other: &Schedule| {
                     other.speed_kmh == speed_kmh
                         && other.start().clock() == schedule.start().clock()
@@ -139,7 +168,7 @@ impl Timetable {
                 days.push(Daylight::on(date, calendar.zone, calendar.place)?);
             }
         }
-        Ok(Timetable { title, course, segments: Vec::new(), calendar, schedules, days })
+        Ok(Timetable { title, course, segments, pace, calendar, schedules, days })
     }
 
     pub fn has_rests(&self) -> bool {

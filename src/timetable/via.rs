@@ -28,10 +28,35 @@ pub fn find_via(text: &str, locator: &Locator) -> Result<Via> {
 
 fn split_name(text: &str) -> (Option<&str>, &str) {
     match text.split_once('=') {
-        // A pasted link has equals signs of its own.
-        Some((name, place)) if !name.is_empty() && !name.contains(['/', '?']) => {
+        Some((name, place)) if !name.is_empty() && !starts_a_link(name) => {
             (Some(name.trim()), place)
         }
         _ => (None, text),
+    }
+}
+
+/// A pasted link has equals signs of its own, and a name may have a slash: `A151/B1176`.
+fn starts_a_link(text: &str) -> bool {
+    let host = text.split(['/', '?']).next().unwrap_or_default();
+    let is_host = host.contains('.') && !host.contains(char::is_whitespace) && host != text;
+    text.contains("://") || text.starts_with("geo:") || is_host
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_hold_a_slash_and_a_link_is_not_a_name() {
+        assert_eq!(split_name("A151/B1176=52.7,-0.4"), (Some("A151/B1176"), "52.7,-0.4"));
+        assert_eq!(split_name("St. Ives / lunch?=Bourne"), (Some("St. Ives / lunch?"), "Bourne"));
+        for link in [
+            "https://www.openstreetmap.org/?mlat=52.7&mlon=-0.4",
+            "maps.google.com/?q=52.7,-0.4",
+            "geo:52.7,-0.4;u=35",
+        ] {
+            assert_eq!(split_name(link), (None, link));
+            assert_eq!(split_name(&format!("Tea/cake={link}")), (Some("Tea/cake"), link));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The starts, speeds, rests and detours that a rider types.
 
-use crate::model::units::{self, KILOMETRE, MILE};
+use crate::model::units::{self, KILOMETRE};
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{Datelike, NaiveDate, NaiveTime};
 use std::str::FromStr;
@@ -116,20 +116,12 @@ pub fn parse_date(text: &str) -> Result<NaiveDate> {
     }
 }
 
-/// Reads `16`, `16km/h` or `10mph` as km/h.
-pub fn parse_speed(text: &str) -> Result<f64> {
-    let lower = text.trim().to_ascii_lowercase();
-    let number = lower.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '/');
-    let unit_m = match &lower[number.len()..] {
-        "" | "km/h" | "kmh" | "kph" => Some(KILOMETRE),
-        "mph" => Some(MILE),
-        _ => None,
-    };
-    let (number, unit_m) = (number.trim().parse::<f64>().ok().filter(|number| number.is_finite()))
-        .zip(unit_m)
-        .with_context(|| format!("'{text}' is not a speed: try 16 (km/h) or 10mph"))?;
-    ensure!(number > 0.0, "the speed must be more than 0");
-    Ok(number * (unit_m / KILOMETRE))
+/// Reads `16`, `16km/h` or `10mph` as km/h. A ride needs a speed above 0.
+pub fn parse_overall_speed(text: &str) -> Result<f64> {
+    let is_negative = text.trim().starts_with('-');
+    let kmh = if is_negative { 0.0 } else { units::parse_speed(text)? };
+    ensure!(kmh > 0.0, "the speed must be more than 0");
+    Ok(kmh)
 }
 
 #[cfg(test)]
@@ -148,10 +140,10 @@ mod tests {
 
     #[test]
     fn speeds() {
-        assert_eq!(parse_speed("16 km/h").unwrap(), 16.0);
-        assert_eq!(parse_speed("10mph").unwrap(), 16.09344);
+        assert_eq!(parse_overall_speed("16 km/h").unwrap(), 16.0);
+        assert_eq!(parse_overall_speed("10mph").unwrap(), 16.09344);
         for text in ["0", "-16", "nan", "inf", "1e999", "fast", "16 knots", ""] {
-            assert!(parse_speed(text).is_err(), "{text}");
+            assert!(parse_overall_speed(text).is_err(), "{text}");
         }
     }
 

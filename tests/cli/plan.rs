@@ -1,5 +1,7 @@
 //! Times are worked out by hand: at 16 km/h a kilometre takes 3¾ minutes.
 
+mod pace;
+mod shared;
 mod sheet;
 mod track;
 
@@ -186,7 +188,7 @@ fn mistakes_are_explained_and_write_nothing() {
     for (flags, message) in [
         ("legs.csv --speed 0", "the speed must be more than 0"),
         ("legs.csv --speed -16", "the speed must be more than 0"),
-        ("legs.csv --speed 1e-300", "over a year"),
+        ("legs.csv --speed 0.000001", "over a year"),
         ("legs.csv --start 25:00", "not a time of day"),
         ("legs.csv --date 21-06-25", "not a date"),
         ("legs.csv --date 2025-03-30 --start 01:30", "the clocks go forward over 01:30"),

@@ -1,17 +1,21 @@
 mod print;
 
+use crate::cli::filter_flags::FilterFlags;
 use crate::cli::output::shown_path;
 use crate::cli::reader_flags::ReaderFlags;
 use crate::cli::{Context, Status};
+use crate::query::Query;
 use crate::sys::monitor::Monitor;
-use crate::timetable::output::TimetableFile;
+use crate::timetable::output::{TimetableFile, learned_from};
 use crate::timetable::{
-    Anchor, Arrival, Detour, PlanContext, Rest, TimetableRequest, parse_clock, parse_date,
-    parse_speed,
+    Anchor, Arrival, Detour, PaceRequest, PlanContext, Rest, TimetableRequest, parse_clock,
+    parse_date, parse_overall_speed,
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono::{NaiveDate, NaiveTime};
 use std::path::PathBuf;
+
+const USUAL_SPEED_KMH: f64 = 16.0;
 
 /// Make a timetable for a long ride, from a list of legs or from a track
 ///
@@ -21,18 +25,25 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   rides plan legs.csv --start 03:00 --speed 16
   rides plan legs.csv --start 03:00,04:00 --back --stop Spalding=30m -o plan.xlsx
-  rides plan last --via Bourne --arrive Bourne=10:00 --date 2025-06-21")]
-pub struct Args {
-    /// A list of names and leg distances, a ride or route file, or a ride in the library
-    #[arg(value_name = "LEGS.csv|RIDE")]
-    source: PathBuf,
+  rides plan last --via Bourne --arrive Bourne=10:00 --date 2025-06-21
+  rides plan out.gpx home.gpx --pace mine --start 06:00
 
-    /// When to set off; give several to compare them
-    #[arg(long, value_name = "HH:MM", value_delimiter = ',', default_value = "08:00", value_parser = parse_clock)]
+With --pace mine, the filters choose the rides to learn from: --gear Tourer")]
+pub struct Args {
+    /// A list of legs, a ride or route file, or a ride or route in the library; several are chained
+    #[arg(value_name = "LEGS.csv|RIDE", required = true)]
+    sources: Vec<PathBuf>,
+
+    /// How to time it
+    #[arg(long, value_enum, default_value_t = PaceFlag::Even)]
+    pace: PaceFlag,
+
+    /// When to set off; give several to compare them [default: 08:00]
+    #[arg(long, value_name = "HH:MM", value_delimiter = ',', value_parser = parse_clock)]
     start: Vec<NaiveTime>,
 
-    /// The overall speed in km/h, or like 10mph; give several to compare them
-    #[arg(long, value_delimiter = ',', default_value = "16", value_parser = parse_speed, allow_negative_numbers = true)]
+    /// The overall speed in km/h, or like 10mph; give several to compare them [default: 16]
+    #[arg(long, value_delimiter = ',', value_parser = parse_overall_speed, allow_negative_numbers = true)]
     speed: Vec<f64>,
 
     /// Work out the start from an arrival: "Pode Hole=10:00", or Home=18:00@back
@@ -69,6 +80,21 @@ pub struct Args {
 
     #[command(flatten)]
     delivery: Delivery,
+
+    #[command(flatten)]
+    filters: FilterFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum PaceFlag {
+    /// At --speed all the way
+    Even,
+    /// At --speed overall, but slower uphill and faster down
+    Hills,
+    /// From your own recent rides, with your usual stops and a likely range
+    Mine,
+    /// With the times of the day that it was ridden
+    Ridden,
 }
 
 #[derive(clap::Args)]
@@ -94,23 +120,29 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         args.arrive.into_iter().map(Anchor::Arrive).collect()
     };
     let request = TimetableRequest {
-        source: args.source,
+        sources: args.sources,
         vias: args.via,
         with_towns: args.towns,
         detours: args.detour,
         with_return: args.back,
         rests: args.stop,
         anchors,
-        speeds_kmh: args.speed,
+        pace: pace(args.pace, args.speed, args.filters.query()?)?,
         date: args.date,
         place: args.at,
     };
     let (root, Delivery { json, csv, output }) = (context.root()?, args.delivery);
-    let file = output.map(|path| TimetableFile::new(&path, &request.source, &root)).transpose()?;
+    let file = output.map(|path| TimetableFile::new(&path, &request.sources, &root)).transpose()?;
     let reader = ReaderFlags::default().reader()?;
     let timetable = request.timetable(&PlanContext::new(root, reader, &context.console))?;
 
     let units = context.config()?.units;
+    // The table and the JSON say this themselves.
+    if let Some(rides) = learned_from(&timetable, units)
+        && (csv || file.is_some())
+    {
+        context.console.note(&format!("learned from {rides}"));
+    }
     match file {
         Some(file) => {
             file.write(&timetable, units)?;
@@ -121,4 +153,24 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         None => print::table(&timetable, units)?,
     }
     Ok(Status::Yes)
+}
+
+fn pace(flag: PaceFlag, mut speeds_kmh: Vec<f64>, query: Query) -> Result<PaceRequest> {
+    ensure!(
+        flag == PaceFlag::Mine || query.is_empty(),
+        "filters choose the rides that --pace mine learns from: add it, or leave them out"
+    );
+    ensure!(
+        speeds_kmh.is_empty() || matches!(flag, PaceFlag::Even | PaceFlag::Hills),
+        "--pace mine and --pace ridden work out the speed: leave out --speed, or use --pace hills"
+    );
+    if speeds_kmh.is_empty() {
+        speeds_kmh.push(USUAL_SPEED_KMH);
+    }
+    Ok(match flag {
+        PaceFlag::Even => PaceRequest::Even(speeds_kmh),
+        PaceFlag::Hills => PaceRequest::Hills(speeds_kmh),
+        PaceFlag::Mine => PaceRequest::Mine(query),
+        PaceFlag::Ridden => PaceRequest::Ridden,
+    })
 }

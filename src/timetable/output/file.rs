@@ -24,13 +24,16 @@ enum TimetableFormat {
 }
 
 impl TimetableFile {
-    /// Refuses a path that would harm the plan's `source`, or the library at `root`.
-    pub fn new(path: &Path, source: &Path, root: &Path) -> Result<Self> {
+    /// Refuses a path that would harm one of the plan's `sources`, or the library at `root`.
+    pub fn new(path: &Path, sources: &[PathBuf], root: &Path) -> Result<Self> {
         let (shown, resolved) = (path.display(), disk::resolve(path)?);
-        ensure!(
-            resolved != disk::resolve(source)?,
-            "-o {shown} would overwrite the input: choose another name"
-        );
+        for source in sources {
+            ensure!(
+                resolved != disk::resolve(source)?,
+                "-o {shown} would overwrite the input: choose another name"
+            );
+        }
+        layout::refuse_to_overwrite(path, root)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = match extension.as_str() {
             "csv" => TimetableFormat::Csv,

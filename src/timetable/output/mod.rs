@@ -8,4 +8,4 @@ mod words;
 
 pub use data::{to_csv, to_json};
 pub use file::TimetableFile;
-pub use words::{notes, to_grid};
+pub use words::{learned_from, notes, to_grid};

@@ -2,10 +2,12 @@
 //!
 //! Every formula is stored with its result, for viewers that do not calculate.
 
-use super::words::notes;
+use super::words::{pace_notes, sun_notes};
 use crate::geo::zone::Zone;
 use crate::model::time::DAY_S;
 use crate::model::units::Units;
+use crate::timetable::Pace;
+use crate::timetable::habits::LikelyRange;
 use crate::timetable::schedule::{Due, Schedule, Timetable};
 use anyhow::Result;
 use chrono::{DateTime, Timelike};
@@ -21,7 +23,9 @@ const NAME: u16 = 0;
 const LEG: u16 = 1;
 const TOTAL: u16 = 2;
 const REST: u16 = 3;
-const FIRST_DUE: u16 = 4;
+/// These two are there unless the pace is even.
+const TIME_FACTOR: u16 = 4;
+const WEIGHTED: u16 = 5;
 
 const INPUT_FILL: Color = Color::RGB(0xFF_F8_DC);
 const CLOCK: &str = "hh:mm";
@@ -33,6 +37,9 @@ pub fn to_xlsx(timetable: &Timetable, units: Units) -> Result<Vec<u8>> {
     let mut sheet = Sheet { cells, timetable, units };
     sheet.frame()?;
     sheet.course()?;
+    if !sheet.is_even() {
+        sheet.time_factors()?;
+    }
     for (index, schedule) in timetable.schedules.iter().enumerate() {
         sheet.schedule(sheet.due_column(index), schedule)?;
     }
@@ -49,11 +56,23 @@ struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    /// Each schedule has the time due, the day and, with a date, the dark. The sun comes last.
-    fn due_column(&self, schedule: usize) -> u16 {
-        FIRST_DUE + schedule as u16 * if self.timetable.calendar.is_some() { 3 } else { 2 }
+    fn is_even(&self) -> bool {
+        matches!(self.timetable.pace, Pace::Even)
     }
 
+    /// A schedule has the time due and the day, then any darkness and any likely range.
+    fn schedule_width(&self) -> u16 {
+        let timetable = self.timetable;
+        2 + u16::from(timetable.calendar.is_some())
+            + 2 * u16::from(timetable.pace.habits().is_some())
+    }
+
+    fn due_column(&self, schedule: usize) -> u16 {
+        let first = if self.is_even() { REST } else { WEIGHTED } + 1;
+        first + schedule as u16 * self.schedule_width()
+    }
+
+    /// The sun comes after the last schedule.
     fn sunrise_column(&self) -> u16 {
         self.due_column(self.timetable.schedules.len())
     }
@@ -69,11 +88,16 @@ impl Sheet<'_> {
             format!("Overall speed ({})", self.units.speed_symbol()),
         )?;
 
-        let mut lines = notes(timetable);
+        let mut lines = [pace_notes(timetable, self.units), sun_notes(timetable)].concat();
         if timetable.clocks_change() {
-            lines.pop();
             lines.push(
                 "The clocks change during this ride. This sheet keeps to the clock at the start."
+                    .to_owned(),
+            );
+        }
+        if !self.is_even() {
+            lines.push(
+                "A leg with a time factor of 1.2 takes a fifth longer than at the overall speed."
                     .to_owned(),
             );
         }
@@ -131,19 +155,84 @@ impl Sheet<'_> {
         self.cells.write_number_with_format(SPEED_ROW, column, speed, &input("0.0#"))?;
         self.heading(column, "Due")?;
         self.heading(column + 1, "Day")?;
-        let [start, speed] =
-            [START_ROW, SPEED_ROW].map(|row| row_col_to_cell_absolute(row, column));
-        let rests_from = row_col_to_cell_absolute(HEADER_ROW, REST);
         for (row, due) in (FIRST_ROW..).zip(&schedule.due) {
-            let [total, rest, time] =
-                [TOTAL, REST, column].map(|column| row_col_to_cell(row, column));
+            let time = row_col_to_cell(row, column);
             let days = start_day + due.elapsed_s / DAY_S as f64;
-            let formula =
-                format!("{start}+{total}/{speed}/24+(SUM({rests_from}:{rest})-{rest})/1440");
-            self.formula((row, column), &formula, days, CLOCK)?;
+            self.formula((row, column), &self.arrival(row, column, ""), days, CLOCK)?;
             let day = format!("INT(ROUND({time},8))");
             self.formula((row, column + 1), &day, (days + 5e-9).floor(), "\"+\"0\"d\";;")?;
             self.darkness((row, column + 2), &time, due)?;
+        }
+        self.likely_range(column, schedule)
+    }
+
+    /// The formula for an arrival in the schedule at `column`. `scaled` changes the time riding.
+    fn arrival(&self, row: u32, column: u16, scaled: &str) -> String {
+        let [start, speed] =
+            [START_ROW, SPEED_ROW].map(|row| row_col_to_cell_absolute(row, column));
+        let [total, weighted, rest] =
+            [TOTAL, WEIGHTED, REST].map(|column| row_col_to_cell(row, column));
+        let distance = match self.timetable.pace {
+            Pace::Even => total,
+            // The overall speed was chosen, so it holds whatever becomes of the legs.
+            Pace::Hills => format!("{weighted}*{}/{}", self.last(TOTAL), self.last(WEIGHTED)),
+            Pace::Mine(_) | Pace::Ridden { .. } => weighted,
+        };
+        let rests_from = row_col_to_cell_absolute(HEADER_ROW, REST);
+        format!("{start}+{distance}/{speed}/24{scaled}+(SUM({rests_from}:{rest})-{rest})/1440")
+    }
+
+    /// The last of a column of running totals.
+    fn last(&self, column: u16) -> String {
+        let last_row = HEADER_ROW + self.timetable.course.waypoints.len() as u32;
+        let [top, bottom] = [HEADER_ROW, last_row].map(|row| row_col_to_cell_absolute(row, column));
+        format!("MAX({top}:{bottom})")
+    }
+
+    fn time_factors(&mut self) -> Result<()> {
+        let (course, unit) = (&self.timetable.course, self.units.distance_unit());
+        self.heading(TIME_FACTOR, "Time factor")?;
+        self.heading(WEIGHTED, &format!("Weighted ({})", unit.symbol))?;
+        self.cells.set_column_range_width(TIME_FACTOR, WEIGHTED, 14)?;
+        let rows = (FIRST_ROW..).zip(&course.waypoints).zip(course.weighted_totals_m());
+        for ((row, waypoint), weighted_m) in rows {
+            let factor = waypoint.time_factor;
+            self.cells.write_number_with_format(row, TIME_FACTOR, factor, &input("0.00"))?;
+            let [legs, factors] = [LEG, TIME_FACTOR].map(|column| {
+                let top = row_col_to_cell_absolute(HEADER_ROW, column);
+                format!("{top}:{}", row_col_to_cell(row, column))
+            });
+            let formula = format!("SUMPRODUCT({legs},{factors})");
+            self.formula((row, WEIGHTED), &formula, weighted_m / unit.metres, DISTANCE)?;
+        }
+        Ok(())
+    }
+
+    /// The last two columns of a schedule. Above each is how many times as long such a day takes.
+    fn likely_range(&mut self, due_column: u16, schedule: &Schedule) -> Result<()> {
+        let Some(range) = self.timetable.pace.habits().map(|habits| habits.range) else {
+            return Ok(());
+        };
+        let start_day = day_fraction(schedule.start().at);
+        let ends = [("Earliest", range.quick), ("Latest", range.slow)];
+        for (end, (heading, factor)) in ends.into_iter().enumerate() {
+            let column = due_column + self.schedule_width() - 2 + end as u16;
+            self.heading(column, heading)?;
+            self.cells.write_number_with_format(
+                SPEED_ROW,
+                column,
+                factor,
+                &input("0.00\"× time\""),
+            )?;
+            let factor = row_col_to_cell_absolute(SPEED_ROW, column);
+            let ranges = schedule.due.iter().filter_map(|due| due.range);
+            for (row, range) in (FIRST_ROW..).zip(ranges) {
+                let share = format!("{}/{}", row_col_to_cell(row, WEIGHTED), self.last(WEIGHTED));
+                let (least, widening) = (LikelyRange::LEAST_SHARE, LikelyRange::WIDENING);
+                let scaled = format!("*POWER({factor},POWER(MAX({least},{share}),{widening}))");
+                let days = start_day + range[end].elapsed_s / DAY_S as f64;
+                self.formula((row, column), &self.arrival(row, due_column, &scaled), days, CLOCK)?;
+            }
         }
         Ok(())
     }

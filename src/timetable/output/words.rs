@@ -1,6 +1,9 @@
 //! The timetable as people read it.
 
 use crate::model::units::{Units, hours_and_minutes, to_places};
+use crate::model::wording::counted;
+use crate::timetable::Pace;
+use crate::timetable::habits::Habits;
 use crate::timetable::schedule::{Due, Schedule, Timetable, clock};
 use crate::timetable::sun::Daylight;
 
@@ -21,7 +24,9 @@ pub fn to_grid(timetable: &Timetable, units: Units) -> Grid {
     ];
     headings.extend(has_rests.then(|| "Rest".to_owned()));
     let figures = headings.len() - 1;
-    headings.extend(timetable.schedules.iter().map(|schedule| heading(schedule, units)));
+    headings.extend(
+        timetable.schedules.iter().map(|schedule| heading(schedule, &timetable.pace, units)),
+    );
 
     let distance = |metres: f64| format!("{:.2}", metres / unit.metres);
     let course = &timetable.course;
@@ -44,15 +49,29 @@ pub fn to_grid(timetable: &Timetable, units: Units) -> Grid {
 }
 
 /// `16 km/h`. The first row gives the start.
-fn heading(schedule: &Schedule, units: Units) -> String {
-    let speed = schedule.speed_kmh * 1000.0 / units.distance_unit().metres;
-    format!("{} {}", to_places(speed, 2), units.speed_symbol())
+fn heading(schedule: &Schedule, pace: &Pace, units: Units) -> String {
+    match pace {
+        Pace::Even | Pace::Hills => speed(schedule.speed_kmh, 2, units),
+        Pace::Ridden { .. } => speed(schedule.speed_kmh, 1, units),
+        Pace::Mine(_) => speed(schedule.speed_kmh, 1, units) + " (likely)",
+    }
 }
 
-/// `09:44`, `01:15 +1d` or `01:15 +1d dark`
+fn speed(kmh: f64, places: i32, units: Units) -> String {
+    let speed = kmh * 1000.0 / units.distance_unit().metres;
+    format!("{} {}", to_places(speed, places), units.speed_symbol())
+}
+
+/// `09:44`, `09:44 (09:31-10:05)` or `01:15 +1d dark`
 fn due(due: &Due) -> String {
+    let range = match due.range {
+        Some([earliest, latest]) if due.elapsed_s > 0.0 => {
+            format!(" ({}-{})", clock(earliest.at), clock(latest.at))
+        }
+        _ => String::new(),
+    };
     let dark = if due.is_dark() == Some(true) { " dark" } else { "" };
-    format!("{}{dark}", clock_and_day(due))
+    format!("{}{range}{dark}", clock_and_day(due))
 }
 
 fn clock_and_day(due: &Due) -> String {
@@ -62,8 +81,57 @@ fn clock_and_day(due: &Due) -> String {
     }
 }
 
-/// Lines to go under the table: each day's sunrise and sunset.
-pub fn notes(timetable: &Timetable) -> Vec<String> {
+/// Lines to go under the table.
+pub fn notes(timetable: &Timetable, units: Units) -> Vec<String> {
+    let mut notes = [pace_notes(timetable, units), sun_notes(timetable)].concat();
+    if timetable.clocks_change() {
+        notes.push("The clocks change during this ride, and the times follow them.".to_owned());
+    }
+    notes
+}
+
+/// Where the times come from, unless it is one even speed.
+pub fn pace_notes(timetable: &Timetable, units: Units) -> Vec<String> {
+    let schedule = &timetable.schedules[0];
+    let stopped_s = schedule.moving_s / timetable.pace.moving_share() - schedule.moving_s;
+    let (moving, stopped) = (hours_and_minutes(schedule.moving_s), hours_and_minutes(stopped_s));
+    let rests = if timetable.has_rests() { ", and the rests on top" } else { "" };
+    match &timetable.pace {
+        Pace::Even => Vec::new(),
+        Pace::Hills => vec!["The speed is overall: slower uphill, and faster down.".to_owned()],
+        Pace::Ridden { .. } => {
+            vec![format!("As ridden: {moving} moving and {stopped} stopped{rests}.")]
+        }
+        Pace::Mine(habits) => vec![
+            format!("Learned from {}.", evidence(habits, units)),
+            speeds_by_gradient(habits, units),
+            format!("Expect {moving} moving, with {stopped} of stops spread along the way{rests}."),
+            "About four rides in five arrive within the likely range.".to_owned(),
+        ],
+    }
+}
+
+/// The rides that the pace was learned from: `50 rides (2310.4 km) from 2024-05-03 to 2025-12-21`.
+pub fn learned_from(timetable: &Timetable, units: Units) -> Option<String> {
+    Some(evidence(timetable.pace.habits()?, units))
+}
+
+fn evidence(Habits { evidence, .. }: &Habits, units: Units) -> String {
+    let (rides, distance) = (counted(evidence.rides, "ride"), units.distance(evidence.distance_m));
+    format!("{rides} ({distance}) from {} to {}", evidence.first, evidence.last)
+}
+
+fn speeds_by_gradient(habits: &Habits, units: Units) -> String {
+    let [level, up, down] =
+        [0.0, 0.05, -0.05].map(|gradient| speed(habits.speed_kmh(gradient), 1, units));
+    if habits.evidence.rides_with_heights == 0 {
+        return format!("You ride at {level}.");
+    }
+    format!("You ride at {level} on the level, {up} up a 5% hill and {down} down it.")
+}
+
+/// Each day's sunrise and sunset.
+pub fn sun_notes(timetable: &Timetable) -> Vec<String> {
     let Some(calendar) = &timetable.calendar else {
         return Vec::new();
     };
@@ -76,11 +144,7 @@ pub fn notes(timetable: &Timetable) -> Vec<String> {
             calendar.zone
         )
     };
-    let mut notes: Vec<String> = timetable.days.iter().map(line).collect();
-    if timetable.clocks_change() {
-        notes.push("The clocks change during this ride, and the times follow them.".to_owned());
-    }
-    notes
+    timetable.days.iter().map(line).collect()
 }
 
 fn sun(day: &Daylight) -> String {

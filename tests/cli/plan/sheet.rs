@@ -31,30 +31,11 @@ fn value(cell: &str) -> f64 {
     cell.split_once("<v>").unwrap().1.trim_end_matches("</v>").parse().unwrap()
 }
 
-#[test]
-fn formulas_carry_their_results_and_names_are_never_formulas() {
-    let home = with_legs();
-    home.write("legs.csv", home.read("legs.csv").replace("Syston", "=1+1"));
-    plan(&home, "legs.csv --start 03:00 -o plan.xlsx").expect(0);
-    let (_, cells) = parts(&home).into_iter().find(|(name, _)| name == CELLS).unwrap();
-    assert!(cell(&cells, "A8").contains("t=\"s\"") && !cells.contains("1+1"));
-    for (name, expected) in [("C12", 107.98), ("E12", (3.0 + 107.98 / 16.0) / 24.0)] {
-        assert!(cell(&cells, name).contains("<f>"));
-        assert!((value(cell(&cells, name)) - expected).abs() < 1e-9);
-    }
-}
-
-#[test]
-#[ignore = "needs LibreOffice (soffice)"]
-fn libreoffice_recalculates_a_changed_leg_start_and_speed() {
-    let home = with_legs();
-    home.write("legs.csv", home.read("legs.csv").replace("Syston", "=1+1"));
-    plan(&home, "legs.csv --start 03:00 --back --stop Spalding=30m --date 2025-06-21 -o plan.xlsx")
-        .expect(0);
-    let mut parts = parts(&home);
+/// Has LibreOffice show `plan.xlsx` as `plan.csv`, and with these cells changed as `changed.csv`.
+fn recalculate(home: &Home, changes: &[(&str, f64)]) {
+    let mut parts = parts(home);
     let (_, cells) = parts.iter_mut().find(|(name, _)| name == CELLS).unwrap();
-    // The leg to Markfield grows by 10 km, and the ride starts at 15:00, at 20 km/h.
-    for (name, new) in [("B7", 24.45), ("E2", 0.625), ("E3", 20.0)] {
+    for (name, new) in changes {
         let old = cell(cells, name);
         *cells = cells.replace(old, &format!("{}<v>{new}</v>", old.split_once("<v>").unwrap().0));
     }
@@ -75,6 +56,30 @@ fn libreoffice_recalculates_a_changed_leg_start_and_speed() {
         .env("LC_ALL", "C")
         .status();
     assert!(status.unwrap().success());
+}
+
+#[test]
+fn formulas_carry_their_results_and_names_are_never_formulas() {
+    let home = with_legs();
+    home.write("legs.csv", home.read("legs.csv").replace("Syston", "=1+1"));
+    plan(&home, "legs.csv --start 03:00 -o plan.xlsx").expect(0);
+    let (_, cells) = parts(&home).into_iter().find(|(name, _)| name == CELLS).unwrap();
+    assert!(cell(&cells, "A8").contains("t=\"s\"") && !cells.contains("1+1"));
+    for (name, expected) in [("C12", 107.98), ("E12", (3.0 + 107.98 / 16.0) / 24.0)] {
+        assert!(cell(&cells, name).contains("<f>"));
+        assert!((value(cell(&cells, name)) - expected).abs() < 1e-9);
+    }
+}
+
+#[test]
+#[ignore = "needs LibreOffice (soffice)"]
+fn libreoffice_recalculates_a_changed_leg_start_and_speed() {
+    let home = with_legs();
+    home.write("legs.csv", home.read("legs.csv").replace("Syston", "=1+1"));
+    plan(&home, "legs.csv --start 03:00 --back --stop Spalding=30m --date 2025-06-21 -o plan.xlsx")
+        .expect(0);
+    // The leg to Markfield grows by 10 km, and the ride starts at 15:00, at 20 km/h.
+    recalculate(&home, &[("B7", 24.45), ("E2", 0.625), ("E3", 20.0)]);
     assert!(home.read("plan.csv").contains("\nPode Hole,13.78,107.98,,09:44,,light,"));
     let changed = home.read("changed.csv");
     // At 20 km/h a kilometre takes 3 minutes.
@@ -86,4 +91,30 @@ fn libreoffice_recalculates_a_changed_leg_start_and_speed() {
     ] {
         assert!(changed.contains(row), "no {row:?} in {changed}");
     }
+}
+
+#[test]
+#[ignore = "needs LibreOffice (soffice)"]
+fn libreoffice_recalculates_a_paced_plan() {
+    let home = super::pace::history(&[0.9, 1.0, 1.1, 1.0], 0.0);
+    let due_at = |name: &str| -> Vec<String> {
+        let changed = home.read("changed.csv");
+        let row = changed.lines().find(|row| row.starts_with(name)).unwrap();
+        row.split(',').skip(6).filter(|cell| cell.contains(':')).map(str::to_owned).collect()
+    };
+    let mine =
+        "hill.gpx --pace mine --start 06:00:20 --stop K15=10m --date 2019-07-01 -o plan.xlsx";
+    plan(&home, mine).expect(0);
+    recalculate(&home, &[]);
+    assert_eq!(home.read("changed.csv"), home.read("plan.csv"));
+    // The climb doubles to 10 km, which takes 25 minutes more. It was due at 06:45.
+    recalculate(&home, &[("B8", 10.0)]);
+    let [due, earliest, latest] = &due_at("K15")[..3] else { unreachable!() };
+    assert_eq!((due_at("K10")[0].as_str(), due.as_str()), ("06:20", "07:10"));
+    assert!(earliest < due && due < latest);
+
+    // 35 km at 20 km/h, however the hills lie.
+    plan(&home, "hill.gpx --pace hills --speed 20 --start 06:00:20 -o plan.xlsx").expect(0);
+    recalculate(&home, &[("B8", 10.0)]);
+    assert_eq!(due_at("K30"), ["07:45"]);
 }

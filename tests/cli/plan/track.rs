@@ -103,6 +103,21 @@ fn a_ride_in_the_library_gets_the_towns_on_its_way() {
 }
 
 #[test]
+fn an_imported_route_is_found_by_its_name_and_is_never_overwritten() {
+    let home = Home::with_export();
+    let route = gpx("St. Ives 20", JUNE_15, 60, &line(START, 0.0, 400.0, 50));
+    home.write("rides/routes/coast.gpx", route);
+    for name in ["st._ives_20", "Ives", "coast", "coast.gpx"] {
+        assert_eq!(totals(&home, name).last().unwrap().split(' ').next_back(), Some("20.00"));
+    }
+    plan(&home, "coast.csv").expect(2).says("cannot read coast.csv");
+    plan(&home, "coast --pace ridden").expect(2).says("no recorded times");
+    plan(&home, "coast -o rides/routes/coast.gpx")
+        .expect(2)
+        .says("one of the files of the library");
+}
+
+#[test]
 fn towns_can_replace_the_files_own_waypoints() {
     // From Bourne to Spalding and back, as GeoNames places them.
     let (bourne, spalding) = ((52.7667, -0.3833), (52.7871, -0.1514));

@@ -22,7 +22,7 @@ pub fn csv(timetable: &Timetable) -> Result<()> {
 
 /// Schedules that do not fit beside each other go in a further table.
 pub fn table(timetable: &Timetable, units: Units) -> Result<()> {
-    let (grid, notes) = (to_grid(timetable, units), notes(timetable));
+    let (grid, notes) = (to_grid(timetable, units), notes(timetable, units));
     let fixed = 1 + grid.figures;
     let schedules: Vec<usize> = (fixed..grid.headings.len()).collect();
     let cells = grid.rows.iter().chain([&grid.headings]).flat_map(|row| &row[fixed..]);

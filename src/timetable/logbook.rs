@@ -1,0 +1,131 @@
+//! When a past ride reached each distance along its track.
+
+use crate::geo::{LatLon, distance};
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
+use crate::track::{MovingClock, ridden_legs};
+use std::ops::Range;
+
+/// A rider who stops this near a waypoint has arrived at it.
+const ARRIVED_M: f64 = 50.0;
+/// The longest that those last metres take, unless the rider stops in them.
+const ARRIVING_S: f64 = 30.0;
+
+/// How far a ride had come at one of its points, and how long that had taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub along_m: f64,
+    pub elapsed_s: f64,
+    pub moving_s: f64,
+    position: LatLon,
+}
+
+/// The progress at each timed point. None of its figures ever falls.
+#[derive(Default)]
+pub struct Logbook {
+    entries: Vec<Progress>,
+    /// Of the whole track, whose last points may have no times.
+    length_m: f64,
+}
+
+impl Logbook {
+    /// `None` if the track has no times, or the rider never moved.
+    pub fn of(segments: &[Vec<Point>]) -> Option<Self> {
+        let (mut logbook, mut clock) = (Self::default(), MovingClock::default());
+        let (mut start, mut latest): (Option<Timestamp>, Option<Timestamp>) = (None, None);
+        for (point, ridden_m) in segments.iter().flatten().zip(ridden_legs(segments)) {
+            clock.advance(point, ridden_m);
+            logbook.length_m += ridden_m.unwrap_or(0.0);
+            // A time that has not moved on from the latest says nothing new.
+            if let Some(time) = point.time
+                && point.time > latest
+            {
+                latest = point.time;
+                let elapsed_s = time.seconds_since(*start.get_or_insert(time));
+                logbook.entries.push(Progress {
+                    along_m: logbook.length_m,
+                    elapsed_s,
+                    moving_s: clock.seconds.min(elapsed_s),
+                    position: point.position,
+                });
+            }
+        }
+        (logbook.finish().moving_s > 0.0).then_some(logbook)
+    }
+
+    /// Adds a ride that follows this one, with no time between them.
+    pub fn append(&mut self, next: Self) {
+        let (finish, start_m) = (self.finish(), self.length_m);
+        self.entries.extend(next.entries.into_iter().map(|entry| Progress {
+            along_m: start_m + entry.along_m,
+            elapsed_s: finish.elapsed_s + entry.elapsed_s,
+            moving_s: finish.moving_s + entry.moving_s,
+            position: entry.position,
+        }));
+        self.length_m += next.length_m;
+    }
+
+    pub fn start(&self) -> Progress {
+        self.entries.first().copied().unwrap_or_default()
+    }
+
+    pub fn finish(&self) -> Progress {
+        self.entries.last().copied().unwrap_or_default()
+    }
+
+    /// When the ride first reached a distance.
+    pub fn at(&self, along_m: f64) -> Progress {
+        let next = self.first_from(along_m);
+        if next == 0 {
+            return self.start();
+        }
+        let (from, Some(to)) = (self.entries[next - 1], self.entries.get(next)) else {
+            return self.finish();
+        };
+        let share = (along_m - from.along_m) / (to.along_m - from.along_m);
+        Progress {
+            along_m,
+            elapsed_s: from.elapsed_s + (to.elapsed_s - from.elapsed_s) * share,
+            moving_s: from.moving_s + (to.moving_s - from.moving_s) * share,
+            position: from.position.towards(to.position, share),
+        }
+    }
+
+    /// Like [`Self::at`], but before any stop there. A standing GPS wanders, so the track can
+    /// come closest to a café in the middle of lunch.
+    pub fn arrival(&self, along_m: f64, not_before_m: f64) -> Progress {
+        let closest = self.at(along_m);
+        let approach =
+            self.entries[self.first_from(not_before_m)..self.first_from(along_m)].iter().rev();
+        let nearby =
+            approach.take_while(|entry| distance(entry.position, closest.position) <= ARRIVED_M);
+        match nearby.last() {
+            Some(first) => Progress {
+                elapsed_s: closest.elapsed_s.min(first.elapsed_s + ARRIVING_S),
+                moving_s: closest.moving_s.min(first.moving_s + ARRIVING_S),
+                ..closest
+            },
+            None => closest,
+        }
+    }
+
+    /// The time stopped between two elapsed times, leaving out any stop longer than `longest_s`.
+    pub fn stopped_s(&self, during_s: Range<f64>, longest_s: f64) -> f64 {
+        let (mut stopped_s, mut this_stop_s) = (0.0, 0.0);
+        for leg in self.entries.windows(2) {
+            let moving_s = leg[1].moving_s - leg[0].moving_s;
+            if leg[0].elapsed_s >= during_s.start && leg[1].elapsed_s <= during_s.end {
+                this_stop_s += leg[1].elapsed_s - leg[0].elapsed_s - moving_s;
+            }
+            if moving_s > 0.0 {
+                stopped_s += if this_stop_s > longest_s { 0.0 } else { this_stop_s };
+                this_stop_s = 0.0;
+            }
+        }
+        stopped_s.max(0.0)
+    }
+
+    fn first_from(&self, along_m: f64) -> usize {
+        self.entries.partition_point(|entry| entry.along_m < along_m)
+    }
+}

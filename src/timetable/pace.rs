@@ -1,0 +1,180 @@
+//! How a ride's time is shared out among its legs.
+
+use super::habits::Habits;
+use super::hills::{Gradients, HillCurve};
+use super::input::NamedCourse;
+use super::logbook::Logbook;
+use super::{Course, PlanContext, PlanError};
+use crate::model::wording::counted;
+use crate::query::{Query, Selection};
+use anyhow::{Result, ensure};
+use chrono::NaiveDate;
+
+/// With fewer rides than this to learn from, the rider is told that the plan is rough.
+const AMPLE_RIDES: usize = 10;
+/// They are also told if the plan is this many times as long as any ride that it learned from.
+const FAR_LONGER: f64 = 1.5;
+/// A smaller share of the road without heights is not worth a warning.
+const NOTABLE_SHARE: f64 = 0.05;
+
+/// How the rider wants the ride timed. Speeds are overall, in km/h, and there is at least one.
+pub enum PaceRequest {
+    /// The same speed all the way.
+    Even(Vec<f64>),
+    /// The same speed overall, but slower uphill and faster down.
+    Hills(Vec<f64>),
+    /// From the rider's own rides that match the query.
+    Mine(Query),
+    /// The times of the ride that the course was measured on.
+    Ridden,
+}
+
+/// How a timetable was timed.
+pub enum Pace {
+    Even,
+    Hills,
+    Mine(Box<Habits>),
+    Ridden { moving_share: f64 },
+}
+
+impl Pace {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Even => "even",
+            Self::Hills => "hills",
+            Self::Mine(_) => "mine",
+            Self::Ridden { .. } => "ridden",
+        }
+    }
+
+    pub fn habits(&self) -> Option<&Habits> {
+        if let Self::Mine(habits) = self { Some(habits) } else { None }
+    }
+
+    /// True if the overall speed is the rider's choice, and not a result.
+    pub fn has_chosen_speed(&self) -> bool {
+        matches!(self, Self::Even | Self::Hills)
+    }
+
+    /// The share of the time outside rests that is spent moving.
+    pub fn moving_share(&self) -> f64 {
+        match self {
+            Self::Even | Self::Hills => 1.0,
+            Self::Mine(habits) => 1.0 / (1.0 + habits.stopping),
+            Self::Ridden { moving_share } => *moving_share,
+        }
+    }
+}
+
+impl PaceRequest {
+    /// Gives each leg of the course its time factor. Returns the pace, and its overall speeds.
+    pub(super) fn apply(
+        &self,
+        named: &mut NamedCourse,
+        date: Option<NaiveDate>,
+        context: &PlanContext,
+    ) -> Result<(Pace, Vec<f64>)> {
+        match self {
+            Self::Even(speeds_kmh) => Ok((Pace::Even, speeds_kmh.clone())),
+            Self::Hills(speeds_kmh) => {
+                let gradients = gradients(named, "level road", context);
+                time_by_gradient(&mut named.course, &gradients, &HillCurve::TYPICAL, 1.0);
+                let pace = if gradients.has_any() { Pace::Hills } else { Pace::Even };
+                Ok((pace, speeds_kmh.clone()))
+            }
+            Self::Mine(query) => time_by_habit(named, query, date, context),
+            Self::Ridden => replay(named),
+        }
+    }
+}
+
+/// Warns of any road that has no heights, saying what it will be `timed_as`.
+fn gradients(named: &NamedCourse, timed_as: &str, context: &PlanContext) -> Gradients {
+    let warn = |message: String| context.monitor.warn(&message);
+    let mut all = Gradients::default();
+    for part in &named.parts {
+        let (label, own) = (&part.label, Gradients::of(&named.segments[part.segments.clone()]));
+        let known_share = own.known_share();
+        if !own.has_any() {
+            warn(format!("{label} has no heights, so it is timed as {timed_as}"));
+        } else if known_share < 1.0 - NOTABLE_SHARE {
+            let percent = (1.0 - known_share) * 100.0;
+            warn(format!("{percent:.0}% of {label} has no heights, and is timed as {timed_as}"));
+        }
+        if part.has_noisy_heights {
+            warn(format!("the heights of {label} are noisy, so its hills are only a rough guess"));
+        }
+        all.append(own);
+    }
+    all
+}
+
+/// Road that has no heights takes `unknown_factor` times as long as level road. Returns that
+/// figure for the whole course.
+fn time_by_gradient(
+    course: &mut Course,
+    gradients: &Gradients,
+    curve: &HillCurve,
+    unknown_factor: f64,
+) -> f64 {
+    let factor = |gradient: Option<f64>| gradient.map_or(unknown_factor, |known| curve.at(known));
+    course.share_out_time(|from, to| gradients.mean(from.along_m, to.along_m, factor))
+}
+
+fn time_by_habit(
+    named: &mut NamedCourse,
+    query: &Query,
+    date: Option<NaiveDate>,
+    context: &PlanContext,
+) -> Result<(Pace, Vec<f64>)> {
+    let selection = Selection { query: query.clone(), ..Selection::default() };
+    let rides = selection.choose(context.history()?, context.monitor)?.rides;
+    let length_m = named.course.length_m();
+    let habits = Habits::learn(&rides, length_m, date)?;
+
+    let gradients = gradients(named, "your usual mix of hills and level road", context);
+    let (evidence, warn) = (&habits.evidence, |message: &str| context.monitor.warn(message));
+    if evidence.rides < AMPLE_RIDES {
+        let rides = counted(evidence.rides, "ride");
+        warn(&format!("there is little history to learn from ({rides}), so the times are rough"));
+    }
+    if evidence.rides_with_heights == 0 && gradients.has_any() {
+        warn("your rides have no heights to trust, so hills are timed as for a typical rider");
+    }
+    if length_m > evidence.longest_m * FAR_LONGER {
+        let longest = context.locator().config()?.units.distance(evidence.longest_m);
+        warn(&format!(
+            "the longest ride to learn from is {longest}, so allow for more stops: add them with --stop"
+        ));
+    }
+
+    let course = &mut named.course;
+    let factor = time_by_gradient(course, &gradients, &habits.curve, habits.usual_time_factor);
+    let s_per_m = factor * habits.level_s_per_m * (1.0 + habits.stopping);
+    Ok((Pace::Mine(habits.into()), vec![3.6 / s_per_m]))
+}
+
+fn replay(named: &mut NamedCourse) -> Result<(Pace, Vec<f64>)> {
+    ensure!(named.course.turn.is_none(), PlanError::ReturnNotRidden);
+    let mut logbook = Logbook::default();
+    for part in &named.parts {
+        match Logbook::of(&named.segments[part.segments.clone()]) {
+            Some(own) if part.start.is_some() => logbook.append(own),
+            _ => return Err(PlanError::NeverRidden(part.label.clone()).into()),
+        }
+    }
+    let finish = logbook.finish();
+    let finish_m = named.course.waypoints.last().map_or(0.0, |last| last.along_m);
+    let mut left_s = 0.0;
+    let s_per_m = named.course.share_out_time(|from, to| {
+        if to.along_m == from.along_m {
+            return finish.elapsed_s / finish.along_m;
+        }
+        let is_finish = to.along_m == finish_m;
+        let arrival = if is_finish { finish } else { logbook.arrival(to.along_m, from.along_m) };
+        let seconds = (arrival.elapsed_s - left_s).max(0.0);
+        left_s += seconds;
+        seconds / (to.along_m - from.along_m)
+    });
+    Ok((Pace::Ridden { moving_share: finish.moving_s / finish.elapsed_s }, vec![3.6 / s_per_m]))
+}
