@@ -14,7 +14,7 @@ const FIT_EPOCH: i64 = 631_065_600;
 /// Smaller timestamps are system times, which count from when the device was switched on.
 const FIRST_DATE: i64 = 0x1000_0000;
 const DEGREES_PER_SEMICIRCLE: f64 = 180.0 / 2_147_483_648.0;
-const TIMESTAMP: u8 = 253;
+pub const TIMESTAMP: u8 = 253;
 
 pub struct Fields<'a> {
     pub message: &'a Message,
@@ -36,12 +36,7 @@ impl Fields<'_> {
     }
 
     pub fn time(&self, number: u8) -> Option<Timestamp> {
-        self.dated(self.integer(number)?)
-    }
-
-    fn dated(&self, timestamp: i64) -> Option<Timestamp> {
-        let since = if timestamp < FIRST_DATE { self.switched_on? } else { 0 };
-        Some(Timestamp::from_seconds(FIT_EPOCH + since + timestamp))
+        dated(self.integer(number)?, self.switched_on)
     }
 
     pub fn text(&self, number: u8) -> Option<String> {
@@ -102,35 +97,52 @@ impl Fields<'_> {
         Session { sport, sub_sport, indoor: sport::is_done_indoors(&word), ..Session::default() }
     }
 
-    /// The point, at (0, 0) if it has no fix, and the device's distance so far.
     pub fn record(&self) -> (Point, Option<f64>) {
-        let mut point = Point::default();
-        let (mut lat, mut lon, mut altitude, mut enhanced_altitude, mut odometer_m) =
-            Default::default();
-        for field in &self.message.fields {
-            let Some(value) = integer(&field.value) else { continue };
-            match field.num {
-                TIMESTAMP => point.time = self.dated(value),
-                0 => lat = Some(value),
-                1 => lon = Some(value),
-                2 => altitude = Some(value),
-                78 => enhanced_altitude = Some(value),
-                5 => odometer_m = Some(value as f64 / 100.0),
-                3 => Reading::HeartRate.set(&mut point, value as f64),
-                4 => Reading::Cadence.set(&mut point, value as f64),
-                7 => Reading::Power.set(&mut point, value as f64),
-                13 => Reading::Temperature.set(&mut point, value as f64),
-                _ => {}
-            }
-        }
-        if let Some(altitude) = Option::or(enhanced_altitude, altitude) {
-            Reading::Elevation.set(&mut point, altitude as f64 / 5.0 - 500.0);
-        }
-        if let (Some(lat), Some(lon)) = (lat, lon) {
-            point.position = position(lat, lon);
-        }
-        (point, odometer_m)
+        let fields = self.message.fields.iter();
+        record_from(
+            fields.filter_map(|field| Some((field.num, integer(&field.value)?))),
+            self.switched_on,
+        )
     }
+}
+
+/// From each field's number and value: the point, at (0, 0) if it has no fix, and the device's
+/// distance so far.
+#[inline(always)]
+pub fn record_from(
+    values: impl Iterator<Item = (u8, i64)>,
+    switched_on: Option<i64>,
+) -> (Point, Option<f64>) {
+    let mut point = Point::default();
+    let (mut lat, mut lon, mut altitude, mut enhanced_altitude, mut odometer_m) =
+        Default::default();
+    for (number, value) in values {
+        match number {
+            TIMESTAMP => point.time = dated(value, switched_on),
+            0 => lat = Some(value),
+            1 => lon = Some(value),
+            2 => altitude = Some(value),
+            78 => enhanced_altitude = Some(value),
+            5 => odometer_m = Some(value as f64 / 100.0),
+            3 => Reading::HeartRate.set(&mut point, value as f64),
+            4 => Reading::Cadence.set(&mut point, value as f64),
+            7 => Reading::Power.set(&mut point, value as f64),
+            13 => Reading::Temperature.set(&mut point, value as f64),
+            _ => {}
+        }
+    }
+    if let Some(altitude) = Option::or(enhanced_altitude, altitude) {
+        Reading::Elevation.set(&mut point, altitude as f64 / 5.0 - 500.0);
+    }
+    if let (Some(lat), Some(lon)) = (lat, lon) {
+        point.position = position(lat, lon);
+    }
+    (point, odometer_m)
+}
+
+fn dated(timestamp: i64, switched_on: Option<i64>) -> Option<Timestamp> {
+    let since = if timestamp < FIRST_DATE { switched_on? } else { 0 };
+    Some(Timestamp::from_seconds(FIT_EPOCH + since + timestamp))
 }
 
 /// A value that the FIT profile does not name prints as `Kind(number)`.

@@ -4,6 +4,7 @@ mod fields;
 mod records;
 mod rides;
 pub mod ruby;
+mod skim;
 
 use super::{Format, Parsed, ReadError};
 use crc::{CRC_16_ARC, Crc, Table};
@@ -22,21 +23,22 @@ const VIRTUAL_MAKERS: [Manufacturer; 5] = [
     Manufacturer::MYWHOOSH,
 ];
 
+/// The messages besides records that [`Decoding::add`] reads.
+const MESSAGES_READ: [MesgNum; 8] = [
+    MesgNum::FILE_ID,
+    MesgNum::EVENT,
+    MesgNum::SESSION,
+    MesgNum::LAP,
+    MesgNum::TIMESTAMP_CORRELATION,
+    MesgNum::SPORT,
+    MesgNum::COURSE,
+    MesgNum::COURSE_POINT,
+];
+
 pub fn read(mut bytes: Vec<u8>) -> Result<Parsed, ReadError> {
-    let mut decoding = Decoding::default();
-    decoding.decode_chain(&mut bytes)?;
-    if decoding.correlated_late {
-        let Decoding { switched_on, damage, .. } = decoding;
-        decoding = Decoding { switched_on, damage, ..Decoding::default() };
-        decoding.decode_chain(&mut bytes)?;
-    }
-    let Decoding { recording, damage, other_kind, .. } = decoding;
-    match (recording.is_empty(), other_kind, damage) {
-        (true, Some(kind), _) => Err(ReadError::NotAnActivity(format!("a FIT {kind} file"))),
-        (true, None, Some(damage)) => Err(ReadError::Damaged(damage)),
-        (_, _, damage) => {
-            Ok(Parsed::new(Format::Fit, recording.into_rides(damage.is_none()), damage))
-        }
+    match Decoding::skimmed(&bytes) {
+        Some(decoding) => decoding.finish(),
+        None => Decoding::in_full(&mut bytes)?.finish(),
     }
 }
 
@@ -54,12 +56,52 @@ struct Decoding {
 }
 
 impl Decoding {
+    /// `None` unless the bytes are one sound activity whose records need no other message.
+    fn skimmed(bytes: &[u8]) -> Option<Self> {
+        let mut decoding = Self::default();
+        if decoding.check_frame(bytes)? != bytes.len() || decoding.damage.is_some() {
+            return None;
+        }
+        let (records, others) = skim::split_off_records(bytes)?;
+        decoding.recording.records = records;
+        decoding.decode(&others).ok()?;
+        decoding.recording.check_limits().ok()?;
+        let Self { damage, other_kind, switched_on, .. } = &decoding;
+        (damage.is_none() && other_kind.is_none() && switched_on.is_none()).then_some(decoding)
+    }
+
+    fn in_full(bytes: &mut [u8]) -> Result<Self, ReadError> {
+        let mut decoding = Self::default();
+        decoding.decode_chain(bytes)?;
+        if decoding.correlated_late {
+            let Self { switched_on, damage, .. } = decoding;
+            decoding = Self { switched_on, damage, ..Self::default() };
+            decoding.decode_chain(bytes)?;
+        }
+        Ok(decoding)
+    }
+
+    fn finish(self) -> Result<Parsed, ReadError> {
+        let Self { recording, damage, other_kind, .. } = self;
+        match (recording.is_empty(), other_kind, damage) {
+            (true, Some(kind), _) => Err(ReadError::NotAnActivity(format!("a FIT {kind} file"))),
+            (true, None, Some(damage)) => Err(ReadError::Damaged(damage)),
+            (_, _, damage) => {
+                Ok(Parsed::new(Format::Fit, recording.into_rides(damage.is_none()), damage))
+            }
+        }
+    }
+
     /// Devices chain several files into one.
     fn decode_chain(&mut self, mut rest: &mut [u8]) -> Result<(), ReadError> {
         while !rest.is_empty() {
             let Some(length) = self.check_frame(rest) else { break };
             let file;
             (file, rest) = rest.split_at_mut(length);
+            if file[4..8] == [0; 4] {
+                // A device writes the size last. With the greatest, the decoder reads all there is.
+                file[4..8].fill(0xFF);
+            }
             self.decode(file)?;
         }
         Ok(())
@@ -70,7 +112,7 @@ impl Decoding {
     }
 
     /// Checks the size and checksum of the file that starts `bytes`, and returns its length.
-    fn check_frame(&mut self, bytes: &mut [u8]) -> Option<usize> {
+    fn check_frame(&mut self, bytes: &[u8]) -> Option<usize> {
         let [header @ (12 | 14), _, _, _, a, b, c, d, b'.', b'F', b'I', b'T', ..] = *bytes else {
             self.damaged("stray bytes follow it");
             return None;
@@ -78,8 +120,6 @@ impl Decoding {
         let data = u32::from_le_bytes([a, b, c, d]) as usize;
         let length = data.saturating_add(usize::from(header) + 2);
         if data == 0 {
-            // The device writes the size last. With the greatest, the decoder reads all there is.
-            bytes[4..8].fill(0xFF);
             self.damaged("the device never closed it");
         } else if length > bytes.len() {
             self.damaged("it is cut off");

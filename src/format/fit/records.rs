@@ -17,7 +17,7 @@ pub struct Records {
 
 impl Records {
     /// Some devices write one second as several records, a sensor in each. Those become one.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, record: Point, odometer_m: Option<f64>) {
         self.any = true;
         self.first_time = self.first_time.or(record.time);
@@ -35,8 +35,12 @@ impl Records {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.points.len() + self.samples.len()
+    }
+
     /// Files the latest record.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self) {
         match self.open.take() {
             Some(point) if point.position.is_fix() => self.points.push(point),

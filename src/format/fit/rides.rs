@@ -42,8 +42,8 @@ impl FitContents {
 
     pub fn check_limits(&self) -> Result<(), ReadError> {
         ReadError::check_activities(self.sessions.len())?;
-        let points = self.records.points.len() + self.records.samples.len();
-        ReadError::check_counts(points, self.stops.len() + self.waypoints.len() + self.laps.len())
+        let parts = self.stops.len() + self.waypoints.len() + self.laps.len();
+        ReadError::check_counts(self.records.count(), parts)
     }
 
     /// `whole` is false for a damaged file, whose last odometer reading may be anything.
