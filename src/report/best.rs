@@ -1,0 +1,105 @@
+//! The rider's fastest stretches, within any ride.
+
+use super::{RideRef, hundredths, thousandths};
+use crate::library::{Library, Record, Topic};
+use crate::model::units::{KILOMETRE, MILE};
+use crate::sys::hash::Hash;
+use crate::track::{FastStretch, Over, Progress, unbroken};
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::HashSet;
+
+pub const HUNDRED_MILES_M: f64 = 100.0 * MILE;
+const USUAL_KM: [f64; 8] = [10.0, 40.0, 100.0, 100.0 * MILE / KILOMETRE, 200.0, 300.0, 400.0, 600.0];
+
+/// A ride's fastest stretch over each of a list of distances or times.
+type Stretches = Vec<Option<FastStretch>>;
+const USUAL: Topic<Stretches> = Topic::new("usual bests", 1);
+const ASKED: Topic<Stretches> = Topic::new("bests last asked for", 1);
+
+/// The fastest stretch of one ride.
+#[derive(Debug, Serialize)]
+pub struct BestEffort {
+    #[serde(flatten)]
+    pub ride: RideRef,
+    pub distance_m: f64,
+    pub elapsed_s: f64,
+    pub speed_m_per_s: f64,
+    /// The track distance at which it begins.
+    pub along_m: f64,
+}
+
+/// The one best for each of the usual distances that some ride covers, shortest first.
+pub fn usual(library: &Library, rides: &[Record]) -> Result<Vec<BestEffort>> {
+    let overs = USUAL_KM.map(|km| Over::Metres(km * KILOMETRE));
+    let found = stretches(library, rides, &overs, &USUAL)?;
+    let best = |index| ranked(&found, index).into_iter().next().map(BestEffort::of);
+    Ok((0..overs.len()).filter_map(best).collect())
+}
+
+/// Each ride's best over one distance or time, fastest first.
+pub fn ranking(library: &Library, rides: &[Record], over: Over) -> Result<Vec<BestEffort>> {
+    let found = stretches(library, rides, &[over], &ASKED)?;
+    Ok(ranked(&found, 0).into_iter().map(BestEffort::of).collect())
+}
+
+impl BestEffort {
+    fn of((ride, stretch): (&Record, FastStretch)) -> Self {
+        Self {
+            ride: RideRef::of(ride),
+            distance_m: hundredths(stretch.distance_m),
+            elapsed_s: hundredths(stretch.elapsed_s),
+            speed_m_per_s: thousandths(stretch.speed_m_per_s()),
+            along_m: hundredths(stretch.along_m),
+        }
+    }
+}
+
+fn ranked<'r, 'a>(
+    found: &[(&'r Record<'a>, Stretches)],
+    index: usize,
+) -> Vec<(&'r Record<'a>, FastStretch)> {
+    let mut ranked: Vec<_> =
+        found.iter().filter_map(|(ride, all)| Some((*ride, (*all.get(index)?)?))).collect();
+    ranked.sort_by(|(_, a), (_, b)| b.speed_m_per_s().total_cmp(&a.speed_m_per_s()));
+    ranked
+}
+
+fn stretches<'r, 'a>(
+    library: &Library,
+    rides: &'r [Record<'a>],
+    overs: &[Over],
+    topic: &Topic<Stretches>,
+) -> Result<Vec<(&'r Record<'a>, Stretches)>> {
+    let question = Hash::of(format!("{overs:?}").as_bytes());
+    let key = |file: Hash| Hash(file.0 ^ question.0);
+    let store = library.store();
+    let mut known = store.answers(topic);
+    let rides: Vec<_> = rides.iter().filter(|ride| may_cover(ride, overs[0])).collect();
+    let unknown = rides.par_iter().filter(|ride| !known.contains_key(&key(ride.file.summary.hash)));
+    let work_out = |ride: &&Record| {
+        let track = ride.track().geometry()?;
+        let progress = Progress::of(&unbroken(&track.segments, &ride.figures().driven));
+        let fastest = |over: &Over| may_cover(ride, *over).then(|| progress.fastest(*over))?;
+        Ok((key(ride.file.summary.hash), overs.iter().map(fastest).collect()))
+    };
+    let fresh: Vec<(Hash, Stretches)> =
+        store.snapshot(|| unknown.map(work_out).collect::<Result<_>>())?;
+    if !fresh.is_empty() {
+        let wanted: HashSet<_> = library.files().iter().map(|file| key(file.summary.hash)).collect();
+        store.retain_answers(topic, |key| wanted.contains(&key));
+        store.keep_answers(topic, fresh.iter().map(|(key, found)| (*key, found)));
+    }
+    known.extend(fresh);
+    Ok(rides.into_iter().map(|ride| (ride, known[&key(ride.file.summary.hash)].clone())).collect())
+}
+
+fn may_cover(ride: &Record, over: Over) -> bool {
+    let figures = ride.figures();
+    let is_long_enough = match over {
+        Over::Metres(metres) => figures.track_distance_m > Some(metres - 1.0),
+        Over::Seconds(seconds) => figures.elapsed_s >= Some(seconds),
+    };
+    is_long_enough && super::has_true_times(ride)
+}

@@ -1,0 +1,87 @@
+//! What hills are called, and finding one by what the rider types.
+
+use super::Hill;
+use super::survey::Surveyed;
+use super::trail::STEP_M;
+use crate::geo::{LatLon, distance};
+use crate::library::catalog::mint_id;
+use crate::library::config::SavedClimb;
+use crate::model::wording::did_you_mean;
+use crate::places::{fold, resembles};
+use crate::sys::hash::Hash;
+use anyhow::{Result, bail};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// The ends of a hill move a little as more rides go up it, so its id is made from rough ones.
+const ID_DEGREES: f64 = 0.01;
+
+/// An id for each hill, from where it lies.
+pub fn ids(hills: &[Surveyed]) -> Vec<String> {
+    let rough = |at: LatLon| [at.lat, at.lon].map(|degrees| (degrees / ID_DEGREES).floor() as i32);
+    let mut taken = HashSet::new();
+    let id = |hill: &Surveyed| {
+        let ends = format!("{:?}", [hill.line[0], hill.line[hill.line.len() - 1]].map(rough));
+        let id = mint_id(Hash::of(ends.as_bytes()), 0, |id| taken.contains(id));
+        taken.insert(id.clone());
+        id
+    };
+    hills.iter().map(id).collect()
+}
+
+/// A name for each hill: the rider's, else its town's. A town's later hills are numbered.
+pub fn names(hills: &[Surveyed], saved: &BTreeMap<String, SavedClimb>) -> Vec<String> {
+    let own_names: HashSet<String> = saved.keys().map(|name| fold(name)).collect();
+    let mut counts = HashMap::<String, usize>::new();
+    let after_its_town = |hill: &Surveyed| {
+        let town = hill.town.as_deref().unwrap_or("Hill");
+        let count = counts.entry(fold(town)).or_default();
+        loop {
+            *count += 1;
+            let name = if *count == 1 { town.to_owned() } else { format!("{town} {count}") };
+            if !own_names.contains(&fold(&name)) {
+                return name;
+            }
+        }
+    };
+    let mut names: Vec<String> = hills.iter().map(after_its_town).collect();
+    for (name, ends) in saved {
+        if let Some(hill) = hill_between(hills, ends) {
+            names[hill].clone_from(name);
+        }
+    }
+    names
+}
+
+/// The hill whose ends are nearest to these, if most of it can be the same.
+fn hill_between(hills: &[Surveyed], ends: &SavedClimb) -> Option<usize> {
+    let saved_m = distance(ends.foot, ends.top);
+    let moved = hills.iter().enumerate().filter_map(|(index, Surveyed { line, .. })| {
+        if (line[0].lat - ends.foot.lat).abs() > 1.0 {
+            return None;
+        }
+        let moved_m = distance(line[0], ends.foot) + distance(line[line.len() - 1], ends.top);
+        (moved_m < saved_m.max(line.len() as f64 * STEP_M) * 0.6).then_some((index, moved_m))
+    });
+    moved.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}
+
+/// The hill with this id or name, or else the only one whose name holds the text.
+pub fn named<'a>(hills: &'a [Hill], text: &str) -> Result<&'a Hill> {
+    let wanted = fold(text);
+    if let Some(hill) = hills.iter().find(|hill| hill.id == text || fold(&hill.name) == wanted) {
+        return Ok(hill);
+    }
+    let holds_it = |hill: &&Hill| !wanted.is_empty() && fold(&hill.name).contains(&wanted);
+    let partly: Vec<_> = hills.iter().filter(holds_it).collect();
+    let names = |hills: Vec<&Hill>| {
+        did_you_mean(hills.into_iter().map(|hill| hill.name.clone()), "`rides climbs` lists them")
+    };
+    match partly[..] {
+        [hill] => Ok(hill),
+        [] => {
+            let alike = hills.iter().filter(|hill| resembles(text, &hill.name)).collect();
+            bail!("no climb is called '{text}': {}", names(alike))
+        }
+        _ => bail!("{} climbs have '{text}' in their names: {}", partly.len(), names(partly)),
+    }
+}

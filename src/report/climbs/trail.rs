@@ -1,0 +1,104 @@
+//! A ride at even steps of distance, which is how hills are found and compared.
+
+use crate::geo::{LatLon, Ruler, from_e7, to_e7};
+use crate::library::Record;
+use crate::model::ride::Point;
+use crate::track::{GAP_M, Milestone, unbroken};
+use anyhow::Result;
+
+pub const STEP_M: f64 = 25.0;
+/// No hill fits in fewer steps.
+const FEWEST_STEPS: usize = 10;
+/// An altimeter whose readings span less than this is stuck, or absent.
+const STUCK_M: f64 = 0.5;
+
+/// One unbroken part of a ride.
+pub struct Trail {
+    /// The ride's place in the list that is surveyed.
+    pub ride: u32,
+    pub noisy_heights: bool,
+    /// The track distance at the first step.
+    pub start_m: f64,
+    pub steps: Vec<Step>,
+}
+
+/// Kept small, since a whole history is in memory at once.
+#[derive(Clone, Copy)]
+pub struct Step {
+    lat_e7: i32,
+    lon_e7: i32,
+    /// Since the start of the ride.
+    pub seconds: Option<f32>,
+    pub height_m: Option<f32>,
+}
+
+impl Step {
+    pub fn position(&self) -> LatLon {
+        LatLon::new(from_e7(self.lat_e7), from_e7(self.lon_e7))
+    }
+}
+
+impl Trail {
+    pub fn all_of(ride: &Record, index: usize) -> Result<Vec<Self>> {
+        let (track, figures) = (ride.track().geometry()?, ride.figures());
+        let range = figures.highest_m.zip(figures.lowest_m);
+        let has_altimeter = range.is_some_and(|(high, low)| high - low >= STUCK_M);
+        let trail = |part: &Vec<Milestone>| {
+            let mut seconds = sampler(part, |at| Some(at.time?.seconds_since(figures.start?)));
+            let mut height = sampler(part, |at| at.elevation_m.map(f64::from));
+            let mut steps = Vec::new();
+            let start_m = part[0].along_m;
+            let mut next_m = start_m;
+            for (a, b) in part.iter().zip(&part[1..]) {
+                while next_m <= b.along_m && a.along_m < b.along_m {
+                    let fraction = (next_m - a.along_m) / (b.along_m - a.along_m);
+                    let LatLon { lat, lon } = a.point.position.towards(b.point.position, fraction);
+                    steps.push(Step {
+                        lat_e7: to_e7(lat),
+                        lon_e7: to_e7(lon),
+                        seconds: seconds(next_m),
+                        height_m: height(next_m).filter(|_| has_altimeter),
+                    });
+                    next_m += STEP_M;
+                }
+            }
+            steps.shrink_to_fit();
+            Self { ride: index as u32, noisy_heights: figures.noisy_heights, start_m, steps }
+        };
+        let parts = unbroken(&track.segments, &figures.driven);
+        Ok(parts.iter().map(trail).filter(|trail| trail.steps.len() >= FEWEST_STEPS).collect())
+    }
+
+    pub fn along_m(&self, step: f64) -> f64 {
+        self.start_m + step * STEP_M
+    }
+
+    /// The way that the rider was going at a step, as a unit vector east and north.
+    pub fn heading(&self, step: usize, plane: &Ruler) -> (f32, f32) {
+        let (from, to) = (step.saturating_sub(1), (step + 1).min(self.steps.len() - 1));
+        let (east, north) = plane.offset(self.steps[from].position(), self.steps[to].position());
+        let length = (east * east + north * north).sqrt().max(f64::MIN_POSITIVE);
+        ((east / length) as f32, (north / length) as f32)
+    }
+}
+
+/// Gives a value at ever greater distances, from the points either side that have one.
+fn sampler<'a>(
+    part: &'a [Milestone],
+    value: impl Fn(&Point) -> Option<f64> + 'a,
+) -> impl FnMut(f64) -> Option<f32> + 'a {
+    let mut known = part.iter().filter_map(move |at| Some((at.along_m, value(at.point)?)));
+    let (mut before, mut after) = (known.next(), known.next());
+    move |along_m| {
+        while let Some((at_m, _)) = after
+            && (at_m < along_m || before.is_some_and(|(from_m, _)| from_m == at_m))
+        {
+            (before, after) = (after, known.next());
+        }
+        let ((from_m, from), (to_m, to)) = (before?, after?);
+        if along_m < from_m || to_m - from_m > GAP_M {
+            return None;
+        }
+        Some((from + (to - from) * (along_m - from_m) / (to_m - from_m)) as f32)
+    }
+}

@@ -1,0 +1,66 @@
+//! The parts of a track over which a time can be trusted.
+
+use super::spikes::SPIKE_M_PER_S;
+use super::{GAP_M, Leg};
+use crate::geo::Ruler;
+use crate::model::ride::Point;
+use std::ops::Range;
+
+/// A shorter leg may seem to have any speed, since times are often whole seconds.
+const LEAST_LEAP_M: f64 = 60.0;
+
+/// A point, and how far into the ride it comes.
+#[derive(Clone, Copy)]
+pub struct Milestone<'a> {
+    pub point: &'a Point,
+    /// The track distance.
+    pub along_m: f64,
+    /// The same, less the leaps that a receiver makes when it finds its position again.
+    pub earned_m: f64,
+}
+
+/// Cuts a track at every gap, lift and step back in time, and leaves out the `driven` stretches.
+/// A pause does not cut it, if the ride goes on from near the same place.
+pub fn unbroken<'a>(segments: &'a [Vec<Point>], driven: &[Range<f64>]) -> Vec<Vec<Milestone<'a>>> {
+    let points: usize = segments.iter().map(Vec::len).sum();
+    let (mut parts, mut part) = (Vec::new(), Vec::<Milestone>::with_capacity(points));
+    let (mut ruler, mut along_m, mut leapt_m) = (Ruler::default(), 0.0, 0.0);
+    let (mut previous, mut latest) = (None::<&Point>, None);
+    let mut driven = driven.iter().peekable();
+    for segment in segments {
+        for (index, point) in segment.iter().enumerate() {
+            let mut goes_on = point.time.is_none() || point.time >= latest;
+            latest = point.time.or(latest);
+            match previous.replace(point) {
+                Some(from) if index == 0 => {
+                    goes_on &= ruler.distance(from.position, point.position) <= GAP_M;
+                }
+                Some(from) => {
+                    let leg = Leg::between(&mut ruler, from, point);
+                    let metres = leg.ridden_m().unwrap_or(0.0);
+                    along_m += metres;
+                    leapt_m += if is_leap(from, point, metres) { metres } else { 0.0 };
+                    goes_on &= leg.is_straight();
+                }
+                None => {}
+            }
+            while driven.next_if(|drive| drive.end <= along_m).is_some() {
+                goes_on = false;
+            }
+            if !goes_on && !part.is_empty() {
+                parts.push(part.drain(..).collect());
+            }
+            if driven.peek().is_none_or(|drive| along_m <= drive.start) {
+                part.push(Milestone { point, along_m, earned_m: along_m - leapt_m });
+            }
+        }
+    }
+    parts.push(part);
+    parts.retain(|part| part.len() > 1);
+    parts
+}
+
+fn is_leap(from: &Point, to: &Point, metres: f64) -> bool {
+    metres > LEAST_LEAP_M
+        && from.time.zip(to.time).is_some_and(|(a, b)| metres > b.seconds_since(a) * SPIKE_M_PER_S)
+}
