@@ -11,7 +11,8 @@ use serde::Serialize;
 use std::collections::HashSet;
 
 pub const HUNDRED_MILES_M: f64 = 100.0 * MILE;
-const USUAL_KM: [f64; 8] = [10.0, 40.0, 100.0, 100.0 * MILE / KILOMETRE, 200.0, 300.0, 400.0, 600.0];
+const USUAL_KM: [f64; 8] =
+    [10.0, 40.0, 100.0, 100.0 * MILE / KILOMETRE, 200.0, 300.0, 400.0, 600.0];
 
 /// A ride's fastest stretch over each of a list of distances or times.
 type Stretches = Vec<Option<FastStretch>>;
@@ -87,7 +88,8 @@ fn stretches<'r, 'a>(
     let fresh: Vec<(Hash, Stretches)> =
         store.snapshot(|| unknown.map(work_out).collect::<Result<_>>())?;
     if !fresh.is_empty() {
-        let wanted: HashSet<_> = library.files().iter().map(|file| key(file.summary.hash)).collect();
+        let wanted: HashSet<_> =
+            library.files().iter().map(|file| key(file.summary.hash)).collect();
         store.retain_answers(topic, |key| wanted.contains(&key));
         store.keep_answers(topic, fresh.iter().map(|(key, found)| (*key, found)));
     }

@@ -1,22 +1,28 @@
 //! What one ride's points say, beyond the figures that the index keeps.
 
-use super::{hundredths, rounded};
-use crate::library::Record;
+use super::climbs::{RideClimb, climbs_of};
+use super::{hundredths, rounded, thousandths};
 use crate::library::catalog::strava_url;
+use crate::library::{Library, Record};
+use crate::model::ride::{Lap, Point};
+use crate::model::time::Timestamp;
 use crate::places;
 use crate::track::{PassFinder, Profile, Readings, Runs, Track, measure};
 use anyhow::Result;
 use serde::Serialize;
+use std::mem::take;
 
 #[derive(Serialize)]
 pub struct Details {
-    pub speed_m_per_s: Option<f64>,
     pub lowest_m: Option<f64>,
     pub highest_m: Option<f64>,
     pub sensors: Readings,
     /// In the order ridden.
     pub towns: Vec<Town>,
     pub strava_url: Option<String>,
+    /// In the order ridden.
+    pub climbs: Vec<RideClimb>,
+    pub laps: Vec<LapTaken>,
     #[serde(skip)]
     pub profile: Option<Profile>,
 }
@@ -29,33 +35,68 @@ pub struct Town {
     pub along_m: f64,
 }
 
+/// A lap as the device timed it.
+#[derive(Serialize)]
+pub struct LapTaken {
+    /// Seconds from the start of the ride.
+    pub after_s: Option<f64>,
+    pub distance_m: Option<f64>,
+    /// For how long the timer ran.
+    pub moving_s: Option<f64>,
+    pub speed_m_per_s: Option<f64>,
+    pub heart_rate_bpm: Option<f64>,
+    pub power_w: Option<f64>,
+}
+
 impl Details {
-    pub fn of(ride: &Record) -> Result<Self> {
-        let (geometry, sensors) = track_and_readings(ride)?;
-        let profile = Profile::of(&geometry.segments);
+    pub fn of(library: &Library, ride: &Record) -> Result<Self> {
+        Ok(Self { climbs: climbs_of(library, ride)?, ..Self::of_route(ride)? })
+    }
+
+    /// All that needs no history.
+    pub fn of_route(ride: &Record) -> Result<Self> {
+        // The index has neither laps nor most sensors.
+        let mut whole = ride.whole_ride()?;
+        let (samples, laps) = (take(&mut whole.samples), take(&mut whole.laps));
+        let (track, figures) = measure(whole);
         let strava_id = ride.strava_id().filter(|id| id.parse::<u64>().is_ok());
         Ok(Self {
-            speed_m_per_s: ride.speed_m_per_s().map(super::thousandths),
-            lowest_m: profile.as_ref().map(|profile| hundredths(profile.lowest_m)),
-            highest_m: profile.as_ref().map(|profile| hundredths(profile.highest_m)),
-            sensors,
-            towns: if ride.is_virtual() { Vec::new() } else { towns(&geometry) },
+            lowest_m: figures.lowest_m.map(hundredths),
+            highest_m: figures.highest_m.map(hundredths),
+            sensors: track.readings(&samples),
+            towns: if ride.is_virtual() { Vec::new() } else { towns(&track) },
             strava_url: strava_id.map(strava_url),
-            profile,
+            climbs: Vec::new(),
+            laps: laps_taken(&laps, track.points().chain(&samples), figures.start),
+            profile: Profile::of(&track.segments),
         })
     }
 }
 
-/// The index lacks most sensor readings, so a ride that has some is read from its file.
-fn track_and_readings(ride: &Record) -> Result<(Track, Readings)> {
-    if ride.figures().sensors == 0 {
-        return Ok((ride.track().geometry()?, Readings::default()));
-    }
-    let mut whole = ride.whole_ride()?;
-    let samples = std::mem::take(&mut whole.samples);
-    let (track, _) = measure(whole);
-    let readings = track.readings(&samples);
-    Ok((track, readings))
+fn laps_taken<'a>(
+    laps: &[Lap],
+    points: impl Iterator<Item = &'a Point>,
+    start: Option<Timestamp>,
+) -> Vec<LapTaken> {
+    let mut points: Vec<Point> = points.filter(|at| at.sensors.present() != 0).copied().collect();
+    points.sort_by_key(|point| point.time);
+    let first_from = |time| points.partition_point(|point| point.time < Some(time));
+    let taken = |(index, lap): (usize, &Lap)| {
+        let from = lap.start.map_or(points.len(), first_from);
+        let to = laps.get(index + 1).and_then(|next| next.start).map_or(points.len(), first_from);
+        let readings = Track::default().readings(&points[from..to.max(from)]);
+        let distance_m = lap.distance_m.filter(|metres| *metres > 0.0);
+        let timed = distance_m.zip(lap.timer_s.filter(|seconds| *seconds > 0.0));
+        LapTaken {
+            after_s: lap.start.zip(start).map(|(lap, ride)| lap.seconds_since(ride).max(0.0)),
+            distance_m: distance_m.map(hundredths),
+            moving_s: lap.timer_s.map(hundredths),
+            speed_m_per_s: timed.map(|(metres, seconds)| thousandths(metres / seconds)),
+            heart_rate_bpm: readings.heart_rate_bpm.map(|spread| spread.average),
+            power_w: readings.power_w.map(|spread| spread.average),
+        }
+    };
+    laps.iter().enumerate().map(taken).collect()
 }
 
 fn towns(track: &Track) -> Vec<Town> {

@@ -1,16 +1,20 @@
 //! Answers about the history, as values. Each serialises to its command's `--json`.
 
+pub mod best;
+pub mod climbs;
 pub mod details;
 pub mod fields;
 pub mod passes;
+pub mod points;
 pub mod stats;
 pub mod tiles;
 pub mod wording;
 
 use crate::geo::zone::Zone;
-use crate::library::Record;
+use crate::library::{Doubt, Record};
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
+use crate::query::{Chosen, Filter, title};
 use chrono::DateTime;
 use serde::{Serialize, Serializer};
 
@@ -21,6 +25,9 @@ pub struct RideRef {
     pub name: Option<String>,
     #[serde(serialize_with = "local_time")]
     pub start: Option<DateTime<Zone>>,
+    /// What a table calls it.
+    #[serde(skip)]
+    pub title: String,
 }
 
 impl RideRef {
@@ -29,8 +36,28 @@ impl RideRef {
             id: ride.id.to_string(),
             name: ride.name().map(Into::into),
             start: ride.local_start(),
+            title: title(ride).into_owned(),
         }
     }
+}
+
+/// Whether a ride counts towards totals and bests: outdoor cycling does, unless the filter
+/// chooses by sport.
+pub fn is_counted(ride: &Record, filter: &Filter) -> bool {
+    filter.asks_about_sport() || ride.is_outdoor_cycling()
+}
+
+pub fn counted_only(Chosen { mut rides, filter }: Chosen) -> Vec<Record> {
+    rides.retain(|ride| is_counted(ride, &filter));
+    rides
+}
+
+/// False if the whole ride's speed is in doubt. A driven stretch spoils only itself.
+fn has_true_times(ride: &Record) -> bool {
+    let spoils_all = |doubt: &Doubt| {
+        matches!(doubt, Doubt::TooFastToRide | Doubt::TooFastOnFoot | Doubt::Course)
+    };
+    !ride.doubts().iter().any(spoils_all)
 }
 
 fn local_time<S: Serializer>(

@@ -26,6 +26,11 @@ pub fn speed(units: Units, metres_per_second: f64) -> String {
     format!("{:.1} {symbol}", metres_per_second * 3600.0 / units.distance_unit().metres)
 }
 
+/// `5.2%`, from 0.052.
+pub fn percent(gradient: f64) -> String {
+    format!("{:.1}%", gradient * 100.0)
+}
+
 /// `12,345 km`, for sums too large for a decimal to matter.
 pub fn total(unit: Unit, metres: f64) -> String {
     let mut digits = format!("{:.0}", metres.abs() / unit.metres);

@@ -13,7 +13,9 @@ const SHORTEST_S: f64 = 90.0;
 /// The average that takes an engine, unless the road falls by `DESCENT`.
 const CAR_M_PER_S: f64 = 60.0 / 3.6;
 const DESCENT: f64 = 0.02;
-/// The average that takes an engine, where no heights say whether the road falls.
+/// The average that takes an engine where no heights say whether the road falls, unless the
+/// stretch outlasts most descents.
+const LONG_DESCENT_S: f64 = 300.0;
 const CAR_ON_ANY_ROAD_M_PER_S: f64 = 80.0 / 3.6;
 /// No descent is kept up at this average.
 const CAR_ON_ANY_SLOPE_M_PER_S: f64 = 100.0 / 3.6;
@@ -56,15 +58,16 @@ fn speed(from: &Mark, to: &Mark) -> f64 {
 }
 
 fn is_driven(from: &Mark, to: &Mark) -> bool {
-    if to.time.seconds_since(from.time) < SHORTEST_S {
+    let seconds = to.time.seconds_since(from.time);
+    if seconds < SHORTEST_S {
         return false;
     }
     let limit = match from.height_m.zip(to.height_m) {
-        None => CAR_ON_ANY_ROAD_M_PER_S,
+        None if seconds < LONG_DESCENT_S => CAR_ON_ANY_ROAD_M_PER_S,
         Some((top, foot)) if f64::from(top - foot) > (to.along_m - from.along_m) * DESCENT => {
             CAR_ON_ANY_SLOPE_M_PER_S
         }
-        Some(_) => CAR_M_PER_S,
+        _ => CAR_M_PER_S,
     };
     speed(from, to) > limit
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Raise this with any change to how a track is cleaned or measured, so that indexes are rebuilt.
-pub const FIGURES_VERSION: i32 = 2;
+pub const FIGURES_VERSION: i32 = 3;
 
 /// A rider within this of the start has not yet left it.
 pub const WAITING_M: f64 = 100.0;

@@ -3,6 +3,7 @@
 mod climb;
 mod clock;
 mod driven;
+mod fastest;
 mod figures;
 mod heights;
 mod leg;
@@ -17,7 +18,9 @@ mod spikes;
 mod strays;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unbroken;
 
+pub use fastest::{FastStretch, Over, Progress};
 pub use figures::{FIGURES_VERSION, Figures, WAITING_M};
 pub use leg::{GAP_M, Leg, by_distance, stretches};
 pub use moving::MovingClock;
@@ -25,6 +28,7 @@ pub use passes::{PassFinder, Visit, comes_within};
 pub use profile::Profile;
 pub use runs::{Runs, in_runs};
 pub use sensors::{Readings, Spread};
+pub use unbroken::{Milestone, unbroken};
 
 use crate::geo::{Bounds, Ruler};
 use crate::model::ride::{Point, Ride};

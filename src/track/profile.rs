@@ -17,11 +17,15 @@ impl Profile {
     pub fn of(segments: &[impl AsRef<[Point]>]) -> Option<Self> {
         let points = by_distance(segments);
         let height = |(point, along_m): &(&Point, f64)| Some((*along_m, point.elevation_m?.into()));
-        let heights: Vec<(f64, f64)> = points.iter().filter_map(height).collect();
+        Self::from_heights(points.iter().filter_map(height).collect(), points.last()?.1)
+    }
+
+    /// From metres along and metres up, in order. `None` if there are none.
+    pub fn from_heights(heights: Vec<(f64, f64)>, length_m: f64) -> Option<Self> {
         let elevations = || heights.iter().map(|(_, elevation)| *elevation);
         let (lowest_m, highest_m) =
             (elevations().reduce(f64::min)?, elevations().reduce(f64::max)?);
-        Some(Self { heights, length_m: points.last()?.1, lowest_m, highest_m })
+        Some(Self { heights, length_m, lowest_m, highest_m })
     }
 
     /// The greatest elevation in each of `count` equal stretches, so that no summit is missed.

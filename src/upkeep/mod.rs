@@ -2,6 +2,7 @@
 //!
 //! Each change takes a [`Writer`] from here, whose commit refreshes the saved views.
 
+pub mod climbs;
 pub mod doctor;
 pub mod doubts;
 pub mod edit;

@@ -67,7 +67,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         (passes.len(), near)
     };
     if count == 0 && !args.json {
-        context.console.note(&format!("No ride went {what}. A wider --radius may find one."));
+        context.console.note(&format!("no ride went {what}: a wider --radius may find one"));
     }
     Ok((count > 0).into())
 }
@@ -109,7 +109,7 @@ fn pass_table(passes: &[Pass], units: Units) -> Table {
             units.distance(pass.along_m),
             pass.after_s.map(hours_and_minutes).unwrap_or_default(),
             pass.id.to_owned(),
-            pass.name.unwrap_or_default().to_owned(),
+            pass.title.to_string(),
         ]);
     }
     table
@@ -135,7 +135,7 @@ fn effort_table(efforts: &[Effort], units: Units) -> Table {
             day(effort.time),
             time_of_day(effort.time),
             effort.id.to_owned(),
-            effort.name.unwrap_or_default().to_owned(),
+            effort.title.to_string(),
         ]);
     }
     table

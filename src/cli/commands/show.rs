@@ -1,4 +1,4 @@
-mod chart;
+pub(super) mod chart;
 mod page;
 
 use crate::cli::fields::{Described, FIELDS};
@@ -8,14 +8,14 @@ use anyhow::Result;
 use serde::Serialize;
 use std::path::PathBuf;
 
-/// Show one ride: its figures, sensors, towns, elevation profile and files
+/// Show one ride: its figures, sensors, profile, climbs, laps, towns and files
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides show last
   rides show 2019-06-15
   rides show 2019-06-15 --json")]
 pub struct Args {
-    /// An id, a path, a date that names one ride, or 'last'
+    /// An id, a path, a date that names one ride, 'last', or the name of an imported route
     #[arg(default_value = "last")]
     ride: PathBuf,
 
@@ -34,8 +34,10 @@ struct Shown<'a> {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.open()?;
-    let ride = library.find_ride(&args.ride)?;
-    let details = Details::of(&ride)?;
+    let found = library.find_ride_or_route(&args.ride)?;
+    let ride = found.record();
+    let details =
+        if found.is_route() { Details::of_route(&ride)? } else { Details::of(&library, &ride)? };
     if args.json {
         output::print_json(&Shown { fields: Described(&ride, FIELDS), details })?;
     } else {

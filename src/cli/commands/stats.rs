@@ -2,11 +2,11 @@ mod page;
 
 use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
-use crate::query::{Bands, Chosen, Key};
+use crate::query::Key;
 use crate::report::stats::Stats;
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result, anyhow};
-use chrono::{NaiveDate, Utc};
+use chrono::NaiveDate;
 
 /// Show totals, records, this year against others, and your Eddington number
 ///
@@ -40,20 +40,14 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let as_of = args.as_of.as_deref().map(parse_day).transpose()?;
     let selection = args.selection.selection()?;
     let library = context.open()?;
-    let Chosen { mut rides, filter } = selection.choose(&library, &context.console)?;
-    rides.retain(|ride| as_of.is_none() || ride.local_day() <= as_of);
-    let found = !rides.is_empty();
-    let (counted, apart): (Vec<_>, Vec<_>) =
-        rides.into_iter().partition(|ride| filter.asks_about_sport() || ride.is_outdoor_cycling());
-    let today = || Utc::now().with_timezone(&library.home_zone()).date_naive();
-    let bands = Bands::usual(library.config().units)?;
-    let stats = Stats::of(&counted, &apart, by, &bands, as_of.unwrap_or_else(today))?;
+    let stats = Stats::of(&library, selection.choose(&library, &context.console)?, by, as_of)?;
+    let found = stats.total.count > 0 || !stats.apart.is_empty();
     if args.json {
         output::print_json(&stats)?;
     } else if found {
         output::print(&page::render(&stats, library.config().units))?;
     } else {
-        context.console.note("No ride matches.");
+        context.console.note("no ride matches");
     }
     Ok(found.into())
 }

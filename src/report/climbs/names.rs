@@ -65,23 +65,28 @@ fn hill_between(hills: &[Surveyed], ends: &SavedClimb) -> Option<usize> {
     moved.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
 }
 
-/// The hill with this id or name, or else the only one whose name holds the text.
-pub fn named<'a>(hills: &'a [Hill], text: &str) -> Result<&'a Hill> {
+/// The index of the hill with this id or name, or else of the only one whose name holds the text.
+pub fn find(hills: &[Hill], text: &str) -> Result<usize> {
     let wanted = fold(text);
-    if let Some(hill) = hills.iter().find(|hill| hill.id == text || fold(&hill.name) == wanted) {
-        return Ok(hill);
+    let is_exact = |hill: &Hill| hill.id == text || hill.name == text;
+    let exact = hills.iter().position(is_exact);
+    if let Some(index) = exact.or_else(|| hills.iter().position(|hill| fold(&hill.name) == wanted))
+    {
+        return Ok(index);
     }
-    let holds_it = |hill: &&Hill| !wanted.is_empty() && fold(&hill.name).contains(&wanted);
-    let partly: Vec<_> = hills.iter().filter(holds_it).collect();
-    let names = |hills: Vec<&Hill>| {
-        did_you_mean(hills.into_iter().map(|hill| hill.name.clone()), "`rides climbs` lists them")
+    let those = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        (0..hills.len()).filter(|index| test(&hills[*index].name)).collect()
     };
-    match partly[..] {
-        [hill] => Ok(hill),
+    let suggest = |indices: &[usize]| {
+        let names = indices.iter().map(|index| hills[*index].name.clone());
+        did_you_mean(names, "`rides climbs` lists them")
+    };
+    match &those(&|name| !wanted.is_empty() && fold(name).contains(&wanted))[..] {
+        [index] => Ok(*index),
         [] => {
-            let alike = hills.iter().filter(|hill| resembles(text, &hill.name)).collect();
-            bail!("no climb is called '{text}': {}", names(alike))
+            let alike = those(&|name| resembles(text, name));
+            bail!("no climb is called '{text}': {}", suggest(&alike))
         }
-        _ => bail!("{} climbs have '{text}' in their names: {}", partly.len(), names(partly)),
+        many => bail!("{} climbs have '{text}' in their names: {}", many.len(), suggest(many)),
     }
 }

@@ -6,8 +6,9 @@ mod records;
 mod totals;
 mod years;
 
-use crate::library::Record;
-use crate::query::{Bands, Key};
+use super::is_counted;
+use crate::library::{Library, Record};
+use crate::query::{Bands, Chosen, Key};
 use anyhow::Result;
 use chrono::NaiveDate;
 pub use eddington::Eddington;
@@ -44,13 +45,19 @@ fn days_of<'a>(rides: impl Iterator<Item = &'a Record<'a>>) -> Days {
 }
 
 impl Stats {
+    /// As things stood at the end of the day `as_of`, or as they stand today.
     pub fn of(
-        counted: &[Record],
-        apart: &[Record],
+        library: &Library,
+        chosen: Chosen,
         by: Key,
-        bands: &Bands,
-        today: NaiveDate,
+        as_of: Option<NaiveDate>,
     ) -> Result<Self> {
+        let Chosen { mut rides, filter } = chosen;
+        rides.retain(|ride| as_of.is_none() || ride.local_day() <= as_of);
+        let (counted, apart): &(Vec<_>, Vec<_>) =
+            &rides.into_iter().partition(|ride| is_counted(ride, &filter));
+        let bands = &Bands::usual(library.config().units)?;
+        let today = as_of.unwrap_or_else(|| library.today());
         let days = days_of(counted.iter());
         Ok(Self {
             by,

@@ -1,8 +1,11 @@
 //! An elevation profile in block characters.
 
+use crate::cli::output;
 use crate::model::units::{Units, to_places};
 use crate::track::Profile;
 
+const PIPE_WIDTH: usize = 80;
+const GREATEST_WIDTH: usize = 120;
 const ROWS: usize = 8;
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// A flat ride is drawn flat, not stretched into mountains.
@@ -10,13 +13,18 @@ const LEAST_RANGE_M: f64 = 50.0;
 /// Room for each label on the distance axis.
 const LABEL_COLUMNS: usize = 9;
 
-/// No line is wider than `width`, unless that leaves no room to draw in.
-pub fn draw(profile: &Profile, units: Units, width: usize) -> String {
+/// The width of a page: the terminal's, within reason.
+pub fn page_width() -> usize {
+    output::terminal_width().unwrap_or(PIPE_WIDTH).min(GREATEST_WIDTH)
+}
+
+/// No line is wider than the page, unless that leaves no room to draw in.
+pub fn draw(profile: &Profile, units: Units) -> String {
     let floor_m = profile.lowest_m;
     let range_m = (profile.highest_m - floor_m).max(LEAST_RANGE_M);
     let (top, bottom) = (units.height(floor_m + range_m), units.height(floor_m));
     let margin = top.len().max(bottom.len());
-    let columns = width.saturating_sub(margin + 2).max(LABEL_COLUMNS);
+    let columns = page_width().saturating_sub(margin + 2).max(LABEL_COLUMNS);
     let eighths =
         |metres: f64| 1 + ((metres - floor_m) / range_m * (ROWS * 8 - 1) as f64).round() as usize;
     let heights: Vec<usize> =

@@ -1,33 +1,35 @@
 //! One ride laid out for people.
 
 use super::chart;
-use crate::cli::output::{self, bold, shown_path};
+use crate::cli::output::{bold, shown_path};
+use crate::cli::table::{Align, Table};
 use crate::library::Record;
 use crate::model::sport::Sport;
 use crate::model::units::Units;
-use crate::report::details::Details;
-use crate::report::wording::{speed, stopwatch};
+use crate::query::title;
+use crate::report::climbs::RideClimb;
+use crate::report::details::{Details, LapTaken};
+use crate::report::wording::{percent, speed, stopwatch};
 use crate::sys::escape::terminal_safe;
 use crate::track::{Readings, Spread};
 use std::path::PathBuf;
 use unicode_width::UnicodeWidthStr;
 
 const LABEL_WIDTH: usize = 13;
-const PIPE_WIDTH: usize = 80;
-const GREATEST_WIDTH: usize = 120;
 
 /// Labelled lines. One whose value is unknown is left out.
 type Facts<'a> = [(&'a str, Option<String>)];
 
 pub fn render(ride: &Record, details: &Details, units: Units) -> String {
-    let width = output::terminal_width().unwrap_or(PIPE_WIDTH).min(GREATEST_WIDTH);
     let profile = details.profile.as_ref().filter(|profile| profile.length_m > 0.0);
     let sections = [
         heading(ride),
         figures(ride, details, units),
         sensors(&details.sensors, units),
-        profile.map(|profile| chart::draw(profile, units, width)).unwrap_or_default(),
-        towns(details, units, width),
+        profile.map(|profile| chart::draw(profile, units)).unwrap_or_default(),
+        climbs(&details.climbs, units),
+        laps(&details.laps, units),
+        towns(details, units, chart::page_width()),
         sources(ride, details),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
@@ -41,7 +43,7 @@ fn lines(facts: &Facts) -> String {
 }
 
 fn heading(ride: &Record) -> String {
-    let name = bold(&terminal_safe(ride.name().unwrap_or("Unnamed ride")));
+    let name = bold(&terminal_safe(&title(ride)));
     let start = ride.local_start().map(|start| start.format("%A %-d %B %Y, %H:%M %Z").to_string());
     let mut text = format!("{name}\n{}\n", start.as_deref().unwrap_or("Undated"));
     if let Some(description) = ride.description() {
@@ -68,7 +70,7 @@ fn figures(ride: &Record, details: &Details, units: Units) -> String {
         ),
         ("moving", beside_the_tracks(ride.moving_s(), track.moving_s, stopwatch)),
         ("elapsed", ride.elapsed_s().map(stopwatch)),
-        ("speed", details.speed_m_per_s.map(|value| speed(units, value))),
+        ("speed", ride.speed_m_per_s().map(|value| speed(units, value))),
         ("climb", beside_the_tracks(ride.climb_m(), track.climb_m, |metres| units.height(metres))),
         (
             "elevation",
@@ -114,6 +116,52 @@ fn sensors(readings: &Readings, units: Units) -> String {
         ("power", effort(readings.power_w, "W")),
         ("temperature", readings.temperature_c.map(temperature)),
     ])
+}
+
+fn climbs(climbs: &[RideClimb], units: Units) -> String {
+    if climbs.is_empty() {
+        return String::new();
+    }
+    let figures = ["from", "length", "gain", "gradient", "took", "rank"];
+    let figures = figures.map(|heading| (heading, Align::Right));
+    let mut table = Table::new([("climbs", Align::Text)].into_iter().chain(figures));
+    for climb in climbs {
+        table.row([
+            climb.name.clone(),
+            units.distance(climb.along_m),
+            units.distance(climb.length_m),
+            units.height(climb.gain_m),
+            percent(climb.gradient),
+            climb.elapsed_s.map(stopwatch).unwrap_or_default(),
+            climb.rank.map(|rank| format!("{rank} of {}", climb.ascents)).unwrap_or_default(),
+        ]);
+    }
+    table.render()
+}
+
+/// A device records a whole ride as one lap, which is not worth a table.
+fn laps(laps: &[LapTaken], units: Units) -> String {
+    if laps.len() < 2 {
+        return String::new();
+    }
+    let columns = |(lap, number): (&LapTaken, usize)| {
+        [
+            ("lap", Some(number.to_string())),
+            ("distance", lap.distance_m.map(|metres| units.distance(metres))),
+            ("took", lap.moving_s.map(stopwatch)),
+            ("speed", lap.speed_m_per_s.map(|value| speed(units, value))),
+            ("heart rate", lap.heart_rate_bpm.map(|bpm| format!("{bpm:.0} bpm"))),
+            ("power", lap.power_w.map(|watts| format!("{watts:.0} W"))),
+        ]
+    };
+    let rows: Vec<_> = laps.iter().zip(1..).map(columns).collect();
+    let is_used = |column: &usize| rows.iter().any(|row| row[*column].1.is_some());
+    let used: Vec<usize> = (0..rows[0].len()).filter(is_used).collect();
+    let mut table = Table::new(used.iter().map(|column| (rows[0][*column].0, Align::Right)));
+    for row in &rows {
+        table.row(used.iter().map(|column| row[*column].1.as_deref().unwrap_or_default()));
+    }
+    table.render()
 }
 
 fn towns(details: &Details, units: Units, width: usize) -> String {

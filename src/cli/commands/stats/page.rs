@@ -108,8 +108,7 @@ fn years_to_date(race: &YearsToDate, units: Units) -> Option<String> {
 fn records(records: &Records, units: Units) -> Option<String> {
     let ride = |label: &str, best: &Option<Best>, figure: &dyn Fn(f64) -> String| {
         let Best { value, ride } = best.as_ref()?;
-        let name = ride.name.clone().unwrap_or_else(|| ride.id.clone());
-        Some([label.to_owned(), figure(*value), day(ride.start), name])
+        Some([label.to_owned(), figure(*value), day(ride.start), ride.title.clone()])
     };
     let period = |label: &str, span: Option<&Span>, figure: &dyn Fn(&Span) -> String| {
         let Span { first_day, last_day, .. } = span?;
