@@ -13,7 +13,7 @@ const FIRST_INDEX_PAGE: usize = 3;
 const INDEX_PAGES: usize = 64;
 const BUCKETS_PER_PAGE: usize = 256;
 /// Farther than this from a town's edge, a position is not called after it.
-const OUTSKIRTS_M: f64 = 10_000.0;
+const OUTSKIRTS_M: f64 = 15_000.0;
 
 static CELLS: LazyLock<Vec<Bounds>> = LazyLock::new(|| FILE.block(0).boxes());
 static REGION_TEXT: LazyLock<String> = LazyLock::new(|| FILE.block(1).text());

@@ -71,6 +71,7 @@ impl Journey {
         if apart_m <= out_m * BACK_SHARE || (start.is_some() && start == end) {
             return match (start, turn) {
                 (Some(start), Some(turn)) => Some(format!("{start} to {turn} and back")),
+                (Some(start), None) if farthest.is_none() => Some(format!("From {start} and back")),
                 (Some(start), None) => Some(format!("Around {start}")),
                 (None, Some(turn)) => Some(format!("To {turn} and back")),
                 (None, None) => None,
@@ -136,6 +137,7 @@ mod tests {
             ([SPALDING, edge_of_spalding, edge_of_spalding], Some("Around Spalding")),
             ([BOSTON, NORTH_SEA, NORTH_SEA], Some("From Boston")),
             ([NORTH_SEA, BOSTON, NORTH_SEA], Some("To Boston and back")),
+            ([BOSTON, NORTH_SEA, BOSTON], Some("From Boston and back")),
             ([NORTH_SEA; 3], None),
         ] {
             assert_eq!(Journey { start, farthest, end }.in_words().as_deref(), words);

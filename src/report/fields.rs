@@ -69,11 +69,14 @@ pub const FIELDS: &[Field] = &[
     field("title", |ride| json!(title(ride))),
 ];
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FIELDS.iter().map(|field| field.name)
+}
+
 impl Field {
     pub fn named(name: &str) -> Result<Self> {
         FIELDS.iter().copied().find(|field| field.name == name.trim()).with_context(|| {
-            let names: Vec<&str> = FIELDS.iter().map(|field| field.name).collect();
-            format!("'{name}' is not a field: choose from {}", names.join(", "))
+            format!("'{name}' is not a field: choose from {}", Vec::from_iter(names()).join(", "))
         })
     }
 
