@@ -1,5 +1,6 @@
 //! What one filter asks of a ride. A condition is given positions, never names.
 
+use super::roads::NewRoads;
 use super::route::RouteMatcher;
 use super::sports::SportChoice;
 use super::{Band, area};
@@ -11,6 +12,7 @@ use anyhow::Result;
 use chrono::{Datelike, NaiveDate, WeekdaySet};
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A figure that a band can hold.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +45,7 @@ impl Figure {
 #[derive(Clone, Debug)]
 pub enum Condition {
     Within(Figure, Band),
+    NewRoad(Arc<NewRoads>, Band),
     Date(Range<NaiveDate>),
     Weekday(WeekdaySet),
     Sport(Vec<SportChoice>),
@@ -104,6 +107,7 @@ impl Condition {
         };
         Ok(match self {
             Self::Within(figure, band) => figure.of(ride).is_some_and(|value| band.contains(value)),
+            Self::NewRoad(roads, band) => roads.metres(ride).is_some_and(|new| band.contains(new)),
             Self::Date(days) => ride.local_day().is_some_and(|day| days.contains(&day)),
             Self::Weekday(days) => ride.local_day().is_some_and(|day| days.contains(day.weekday())),
             Self::Sport(choices) => choices.iter().any(|choice| choice.takes_in(ride)),

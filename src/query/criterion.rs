@@ -1,7 +1,8 @@
 //! What one filter asks, before any name in it is looked up.
 
 use super::condition::{Condition, PlaceCondition};
-use super::{Direction, Locator, Period};
+use super::roads::NewRoads;
+use super::{Band, Direction, Locator, Period};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,6 +13,8 @@ pub enum Criterion {
     Plain(Condition),
     /// Its days may depend on today's date.
     Date(Period),
+    /// It depends on all the rides that came before.
+    NewRoad(Band),
     /// Degrees, or a place.
     Beyond(Side, String),
     /// A place, with any radius after it.
@@ -58,6 +61,7 @@ impl Criterion {
             (Self::Plain(Condition::Name(text) | Condition::Gear(text)), false) => is_blank(text),
             (Self::Plain(Condition::Within(_, band)), false) => band.is_unbounded(),
             (Self::Plain(Condition::Weekday(days)), false) => days.len() == 7,
+            (Self::NewRoad(band), false) => band.is_unbounded(),
             (Self::Date(period), false) => period.is_unbounded(),
             (Self::Plain(Condition::Tag(tags)), true) => tags.iter().all(is_blank),
             (Self::Plain(Condition::Id(ids)), true) => ids.iter().all(is_blank),
@@ -68,7 +72,7 @@ impl Criterion {
     /// Its value as a saved view must keep it, or `None` if it names nothing.
     pub fn pinned(&self, locator: &Locator) -> Result<Option<String>> {
         Ok(Some(match self {
-            Self::Plain(_) | Self::Date(_) => return Ok(None),
+            Self::Plain(_) | Self::Date(_) | Self::NewRoad(_) => return Ok(None),
             Self::Beyond(_, place) | Self::At(_, place) => locator.pinned_place(place)?,
             Self::Enters(area) => locator.pinned_area(area)?,
             Self::Like(ride) => locator.pinned_route(ride)?,
@@ -88,6 +92,9 @@ impl Criterion {
             Self::Date(period) => {
                 let days = period.fixed_days().unwrap_or_else(|| period.days(at.today()));
                 return Ok(Condition::Date(days));
+            }
+            Self::NewRoad(band) => {
+                return Ok(Condition::NewRoad(at.with_library(NewRoads::of)?.into(), *band));
             }
             Self::Beyond(Side::East, text) => PlaceCondition::EastOf(at.longitude(text)?),
             Self::Beyond(Side::West, text) => PlaceCondition::WestOf(at.longitude(text)?),

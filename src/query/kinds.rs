@@ -54,6 +54,8 @@ pub const KINDS: &[Kind] = &[
         |text| within(Figure::Elapsed, text, parse_duration)),
     kind("moving", "BAND", "Moving time: 2h30m.. or ..90m",
         |text| within(Figure::Moving, text, parse_duration)),
+    kind("new-road", "BAND", "Road that you had never ridden before: 10.. or ..1mi; a bare number is km",
+        |text| Ok(Criterion::NewRoad(Band::parse(text, |end| parse_length(end, KILOMETRE))?))),
     kind("speed", "BAND", "Average moving speed: 25.. or ..12mph; a bare number is km/h",
         |text| within(Figure::Speed, text, parse_speed)),
     kind("heart-rate", "BAND", "Average heart rate: 140..160",

@@ -15,6 +15,7 @@ mod kinds;
 pub mod locate;
 mod period;
 mod ride_list;
+pub mod roads;
 mod route;
 mod selection;
 mod sports;

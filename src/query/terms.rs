@@ -149,6 +149,18 @@ impl Query {
         Ok(())
     }
 
+    /// Takes out `--near` and gives its value, for a command that uses the place as an area.
+    /// `None` unless there is just one, with no `not` before it and no `or` anywhere.
+    pub fn take_near(&mut self) -> Option<String> {
+        let [terms] = &mut self.alternatives[..] else { return None };
+        let near: Vec<Term> = terms.extract_if(.., |term| term.kind.name == "near").collect();
+        self.alternatives.retain(|terms| !terms.is_empty());
+        match &near[..] {
+            [only] if !only.negated => Some(only.text.clone()),
+            _ => None,
+        }
+    }
+
     pub fn radius_m(&self) -> Option<f64> {
         self.radius.as_ref().map(|(_, metres)| *metres)
     }

@@ -4,26 +4,30 @@ mod sort;
 
 pub use sort::SortKey;
 
-use crate::library::Record;
+use crate::library::{Library, Record};
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
+use crate::query::roads::NewRoads;
 use crate::query::{farthest_town, start_town, title};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// One named fact about a ride.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Field {
     pub name: &'static str,
     getter: Getter,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Getter {
     Value(fn(&Record) -> Value),
     /// Kept apart because each caller has its own way to show a path.
     Path(fn(&Record) -> Option<PathBuf>),
+    /// Empty until [`Field::prepare`] has looked at the whole history.
+    NewRoad(Option<Arc<NewRoads>>),
 }
 
 const fn field(name: &'static str, get: fn(&Record) -> Value) -> Field {
@@ -69,15 +73,27 @@ pub const FIELDS: &[Field] = &[
     field("title", |ride| json!(title(ride))),
 ];
 
+/// Fields that are slow to work out, and so are given only to those who name them.
+const ON_REQUEST: &[Field] = &[Field { name: "new_road_m", getter: Getter::NewRoad(None) }];
+
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FIELDS.iter().map(|field| field.name)
+    FIELDS.iter().chain(ON_REQUEST).map(|field| field.name)
 }
 
 impl Field {
     pub fn named(name: &str) -> Result<Self> {
-        FIELDS.iter().copied().find(|field| field.name == name.trim()).with_context(|| {
+        let found = FIELDS.iter().chain(ON_REQUEST).find(|field| field.name == name.trim());
+        found.cloned().with_context(|| {
             format!("'{name}' is not a field: choose from {}", Vec::from_iter(names()).join(", "))
         })
+    }
+
+    /// Works out what a field that is not among [`FIELDS`] needs to know. Until then it is null.
+    pub fn prepare(&mut self, library: &Library) -> Result<()> {
+        if let Getter::NewRoad(roads) = &mut self.getter {
+            *roads = Some(NewRoads::of(library)?.into());
+        }
+        Ok(())
     }
 
     /// Its value for this ride. A path is absolute.
@@ -87,8 +103,9 @@ impl Field {
 
     /// Its value for this ride, with a path as `show` gives it.
     pub fn value_with_paths(&self, ride: &Record, show: fn(&Path) -> PathBuf) -> Value {
-        match self.getter {
+        match &self.getter {
             Getter::Value(get) => get(ride),
+            Getter::NewRoad(roads) => rounded(roads.as_ref().and_then(|all| all.metres(ride)), 2),
             Getter::Path(get) => {
                 get(ride).map_or(Value::Null, |path| json!(show(&path).to_string_lossy()))
             }

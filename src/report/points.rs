@@ -2,7 +2,6 @@
 
 use crate::library::Record;
 use crate::model::ride::Point;
-use crate::model::time::Timestamp;
 use crate::model::units::to_places;
 use crate::sys::escape::{spreadsheet_safe, terminal_safe};
 use crate::sys::monitor::Monitor;
@@ -77,12 +76,7 @@ pub fn write_points(
 fn text(ride: &Record, format: PointFormat) -> Result<Vec<u8>> {
     let mut whole = ride.whole_ride()?;
     let samples = std::mem::take(&mut whole.samples);
-    let (track, figures) = measure(whole);
-    // The rider may have set the start, or the export may know it better than the device's clock.
-    let first_time = figures.start.or(samples.first().and_then(|sample| sample.time));
-    let own_start = ride.figures().start.or(first_time);
-    let shift_ms =
-        ride.start().zip(own_start).map_or(0, |(known, own)| known.millis() - own.millis());
+    let (track, _) = measure(whole);
     let mut points = by_distance(&track.segments);
     if points.is_empty() {
         points.extend(track.waypoints.iter().map(|waypoint| (waypoint, 0.0)));
@@ -90,7 +84,7 @@ fn text(ride: &Record, format: PointFormat) -> Result<Vec<u8>> {
     // An id is ours, unless the catalog has been edited by hand.
     let id = spreadsheet_safe(&terminal_safe(&ride.id)).into_owned();
     let rows = in_time_order(points, &samples)
-        .map(|(point, along_m)| PointRow::new(&id, point, along_m, shift_ms));
+        .map(|(point, along_m)| PointRow::new(&id, point, along_m));
     let mut text = Vec::new();
     if format == PointFormat::Csv {
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);
@@ -124,12 +118,11 @@ fn in_time_order<'a>(
 }
 
 impl<'a> PointRow<'a> {
-    fn new(id: &'a str, point: &Point, along_m: Option<f64>, shift_ms: i64) -> Self {
-        let time = point.time.map(|time| Timestamp::from_millis(time.millis() + shift_ms));
+    fn new(id: &'a str, point: &Point, along_m: Option<f64>) -> Self {
         let position = Some(point.position).filter(|position| position.is_fix());
         Self {
             id,
-            time: time.map(|time| time.utc().to_rfc3339_opts(SecondsFormat::AutoSi, true)),
+            time: point.time.map(|time| time.utc().to_rfc3339_opts(SecondsFormat::AutoSi, true)),
             lat: position.map(|position| to_places(position.lat, 7)),
             lon: position.map(|position| to_places(position.lon, 7)),
             elevation_m: point.elevation_m.map(|metres| to_places(metres.into(), 2)),

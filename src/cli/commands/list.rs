@@ -55,13 +55,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let chosen: Vec<Field> =
+    let mut chosen: Vec<Field> =
         args.fields.iter().map(|name| Field::named(name)).collect::<Result<_>>()?;
-    let shown = if chosen.is_empty() { FIELDS } else { &chosen };
     let usual_order = if args.routes { "name" } else { "date" };
-    let key = SortKey::parse(args.sort.as_deref().unwrap_or(usual_order)).context("--sort")?;
+    let mut key = SortKey::parse(args.sort.as_deref().unwrap_or(usual_order)).context("--sort")?;
     let selection = args.selection.selection()?;
     let library = context.open()?;
+    key.prepare(&library)?;
+    chosen.iter_mut().try_for_each(|field| field.prepare(&library))?;
+    let shown = if chosen.is_empty() { FIELDS } else { &chosen };
     let print = |rides: Vec<Record>| {
         let mut rides = key.sort(rides, args.reverse);
         let status = (!rides.is_empty()).into();

@@ -1,6 +1,6 @@
 use crate::cli::filter_flags::FilterFlags;
 use crate::cli::reader_flags::ReaderFlags;
-use crate::cli::{Context, Status, output};
+use crate::cli::{Context, Status, limit_threads, output};
 use crate::query::{Query, file};
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
@@ -58,6 +58,9 @@ pub fn answer(
     reading: &ReaderFlags,
     context: &Context,
 ) -> Result<Status> {
+    if files.len() > 1 || files.iter().any(|path| path.is_dir()) {
+        limit_threads()?;
+    }
     let (root, console) = (context.root().ok(), &context.console);
     let (mut matching, mut others, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for verdict in file::test_each(files, query, &reading.reader()?, root.as_deref(), console)? {

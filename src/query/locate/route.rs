@@ -77,7 +77,8 @@ impl Locator<'_> {
         }
     }
 
-    fn with_library<T>(&self, ask: impl FnOnce(&Library) -> Result<T>) -> Result<T> {
+    /// Opens the library if it is not open.
+    pub fn with_library<T>(&self, ask: impl FnOnce(&Library) -> Result<T>) -> Result<T> {
         match self.library {
             Some(library) => layout::require_root(library.root()).and_then(|()| ask(library)),
             None => ask(&Library::open(&self.root, self.monitor)?),

@@ -1,14 +1,14 @@
 //! Putting rides in the order of one field.
 
 use super::{Field, cell};
-use crate::library::Record;
+use crate::library::{Library, Record};
 use crate::places::fold_text;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::cmp::Ordering;
 
 /// Short names that a sort key may have, besides those of the fields.
-const SHORT_NAMES: [(&str, &str); 11] = [
+const SHORT_NAMES: [(&str, &str); 12] = [
     ("date", "start"),
     ("distance", "distance_m"),
     ("climb", "climb_m"),
@@ -19,11 +19,11 @@ const SHORT_NAMES: [(&str, &str); 11] = [
     ("heart_rate", "heart_rate_bpm"),
     ("power", "power_w"),
     ("cadence", "cadence_rpm"),
+    ("new_road", "new_road_m"),
     ("track_distance", "track_distance_m"),
 ];
 
 /// The field that rides are sorted by.
-#[derive(Clone, Copy)]
 pub struct SortKey(Field);
 
 impl SortKey {
@@ -33,8 +33,13 @@ impl SortKey {
         Field::named(short.map_or(&name, |(_, name)| name)).map(Self)
     }
 
+    /// As [`Field::prepare`].
+    pub fn prepare(&mut self, library: &Library) -> Result<()> {
+        self.0.prepare(library)
+    }
+
     /// Least first, or with `reverse` greatest first. Rides that lack the field are always last.
-    pub fn sort<'a>(self, rides: Vec<Record<'a>>, reverse: bool) -> Vec<Record<'a>> {
+    pub fn sort<'a>(&self, rides: Vec<Record<'a>>, reverse: bool) -> Vec<Record<'a>> {
         let mut keyed: Vec<(Value, Record)> =
             rides.into_iter().map(|ride| (self.value(&ride), ride)).collect();
         keyed.sort_by(|(a, _), (b, _)| compare(a, b));
@@ -45,7 +50,7 @@ impl SortKey {
         keyed.into_iter().map(|(_, ride)| ride).collect()
     }
 
-    fn value(self, ride: &Record) -> Value {
+    fn value(&self, ride: &Record) -> Value {
         if self.0.name == "start" {
             // Local times in different zones do not sort as text.
             return json!(ride.start().map(|start| start.millis()));

@@ -9,15 +9,21 @@ use clap_complete::Shell;
 /// Where clap's scripts for bash and zsh start their main function. A hook takes over its name.
 const MAIN_FUNCTION: &str = "_rides() {\n";
 
-/// `-o filenames` makes bash quote what it inserts, so that a rider's text stays text.
+/// Bash inserts a value just as it is, so each is quoted. Within quotes, only a plain one is safe.
 const BASH_HOOK: &str = r#"_rides() {
     local values value
     if values=$(rides completions --values "${COMP_WORDS[@]:0:COMP_CWORD+1}" 2>/dev/null); then
         COMPREPLY=()
         while IFS= read -r value; do
-            [[ -n $value ]] && COMPREPLY+=("$value")
+            [[ -n $value ]] || continue
+            if [[ ${COMP_WORDS[COMP_CWORD]} != [\"\']* ]]; then
+                printf -v value %q "$value"
+                COMPREPLY+=("${value//\\,/,}")
+            elif [[ $value != *[\"\'\$\`\\!]* ]]; then
+                COMPREPLY+=("$value")
+            fi
         done <<<"$values"
-        compopt -o filenames +o default +o bashdefault 2>/dev/null
+        compopt +o default +o bashdefault 2>/dev/null
         return 0
     fi
     _rides_flags "$@"
@@ -62,7 +68,8 @@ pub fn script(shell: Shell) -> Result<String> {
 
 /// Fish completes a flag's value only from that flag's own line.
 fn with_values_for_fish(script: &str) -> String {
-    let flags: Vec<String> = flags_with_values().iter().map(|flag| format!(" -l {flag} ")).collect();
+    let flags: Vec<String> =
+        flags_with_values().iter().map(|flag| format!(" -l {flag} ")).collect();
     let mut hooked = String::new();
     for line in script.lines() {
         hooked += line;

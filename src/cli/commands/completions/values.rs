@@ -27,8 +27,9 @@ fn offer_for(command: &Command, arg: &Arg) -> Option<Offer> {
         (_, "gear" | "set-gear") => Offer::One(Vocabulary::Gear),
         ("list", "fields" | "sort") => Offer::Fields,
         ("view", "view") => Offer::One(Vocabulary::Views),
-        ("remove", "name") | ("near", "lat") | ("east-of", "lon") => Offer::One(Vocabulary::Places),
-        ("near" | "add", _) => return None,
+        ("remove", "name") => Offer::One(Vocabulary::Places),
+        // After a whole place, this is the first file.
+        ("near", "lon") => return None,
         _ if value_name == "PERIOD" => Offer::One(Vocabulary::Dates),
         _ if ["PLACE", "LAT", "LON"].contains(&value_name) => Offer::One(Vocabulary::Places),
         _ => return None,
@@ -57,7 +58,9 @@ pub fn complete(words: &[String], context: &Context) -> Result<Option<Vec<String
     let typed = words.pop().unwrap_or_default();
     let Some(offer) = offer_after(&built(), &words, &typed) else { return Ok(None) };
     let root = match words.iter().rposition(|word| word == "--library") {
-        Some(at) => layout::choose_root(words.get(at + 1).map(|path| expand_home(path)).as_deref())?,
+        Some(at) => {
+            layout::choose_root(words.get(at + 1).map(|path| expand_home(path)).as_deref())?
+        }
         None => context.root()?,
     };
     let choices = match offer {
