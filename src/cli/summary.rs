@@ -51,6 +51,7 @@ pub fn lines(report: &Report, added: &str) -> Vec<String> {
     add(damaged > 0, "  damaged", counted(damaged, "file") + ", read as far as possible");
     add(true, "already there", report.already_there.to_string());
     add(report.updated > 0, "  updated", report.updated.to_string());
+    add(report.restored > 0, "restored", counted(report.restored, "file"));
     let removed = report.removed_earlier;
     add(removed > 0, "removed earlier", format!("{removed}, left out"));
     add(report.routes > 0, "routes", report.routes.to_string());

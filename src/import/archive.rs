@@ -20,7 +20,6 @@ pub struct ZipEntry {
     pub name: String,
     /// Changes whenever the bytes do.
     pub fingerprint: Hash,
-    pub is_bomb: bool,
 }
 
 /// What an archive, with all those inside it, may still unpack to.
@@ -69,12 +68,12 @@ impl Archive {
             let name = name.trim_start_matches("./").trim_start_matches('/').to_owned();
             let fingerprint =
                 Hash::of(format!("zipped {} {} {name}", entry.crc32(), entry.size()).as_bytes());
-            Some(ZipEntry { index, name, fingerprint, is_bomb: self.is_bomb(index) })
+            Some(ZipEntry { index, name, fingerprint })
         })
     }
 
     /// Such an entry is refused by itself, so that the rest of the archive is read.
-    fn is_bomb(&self, index: usize) -> bool {
+    pub fn is_bomb(&self, index: usize) -> bool {
         self.0
             .by_index_data(index)
             .is_ok_and(|entry| entry.size() > limits::most_inflated(entry.compressed_size()))

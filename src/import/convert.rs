@@ -14,7 +14,7 @@ use crate::sys::hash::Hash;
 use crate::sys::jobs::in_batches;
 use crate::sys::monitor::Monitor;
 use anyhow::{Result, bail};
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -66,7 +66,7 @@ pub fn convert(
         bail!("{} is the input, and is never overwritten: choose another -o", output.display());
     }
     let staging = Staging::temporary()?;
-    let mut delivery = Delivery { destination, chosen: HashSet::new(), report: Report::default() };
+    let mut delivery = Delivery { destination, tried: HashMap::new(), report: Report::default() };
     in_batches(
         "converting",
         monitor,
@@ -93,8 +93,8 @@ pub fn convert(
 
 struct Delivery<'a> {
     destination: Destination<'a>,
-    /// The paths given out so far, in lower case, as some disks ignore case.
-    chosen: HashSet<String>,
+    /// By folder and name, the variants of the name that are known to be taken.
+    tried: HashMap<(PathBuf, String), Tried>,
     report: Report,
 }
 
@@ -133,9 +133,9 @@ impl Delivery<'_> {
                 return Ok(true);
             }
             Destination::File(path) => path.to_owned(),
-            Destination::Folder(folder) => choose_path(folder, member, gpx, &mut self.chosen)?,
+            Destination::Folder(folder) => choose_path(folder, member, gpx, &mut self.tried)?,
             Destination::Beside => {
-                choose_path(folder_beside(member), member, gpx, &mut self.chosen)?
+                choose_path(folder_beside(member), member, gpx, &mut self.tried)?
             }
         };
         let is_new = matches!(self.destination, Destination::File(_)) || !disk::is_taken(&path);
@@ -186,21 +186,37 @@ fn folder_beside(member: &Member) -> &Path {
     }
 }
 
+/// The first few variants of one name in one folder.
+#[derive(Default)]
+struct Tried {
+    count: usize,
+    /// Their paths, by what each holds.
+    holders: HashMap<Hash, PathBuf>,
+}
+
 /// The input's name with `.gpx`, numbered if a different file has that name.
 fn choose_path(
     folder: &Path,
     member: &Member,
     gpx: &Path,
-    chosen: &mut HashSet<String>,
+    tried: &mut HashMap<(PathBuf, String), Tried>,
 ) -> Result<PathBuf> {
     let hash = Hash::of_file(gpx)?;
     let name =
         naming::safe_file_name(&format!("{}.gpx", naming::split_extension(member.file_name()).0));
-    let holds_it =
-        |path: &Path| path.is_file() && Hash::of_file(path).is_ok_and(|held| held == hash);
-    let mut is_free =
-        |path: &Path| !disk::is_taken(path) && chosen.insert(path.to_string_lossy().to_lowercase());
-    Ok(folder.join(naming::first_free(&name, |name| {
-        !holds_it(&folder.join(name)) && !is_free(&folder.join(name))
-    })))
+    let tried = tried.entry((folder.to_owned(), naming::name_key(&name))).or_default();
+    loop {
+        if let Some(path) = tried.holders.get(&hash) {
+            return Ok(path.clone());
+        }
+        tried.count += 1;
+        let path = folder.join(naming::variant(&name, tried.count));
+        if !disk::is_taken(&path) {
+            tried.holders.insert(hash, path);
+        } else if path.is_file()
+            && let Ok(held) = Hash::of_file(&path)
+        {
+            tried.holders.entry(held).or_insert(path);
+        }
+    }
 }

@@ -1,10 +1,11 @@
 //! From a member to its rides, and from a ride to GPX bytes. `import` and `convert` share this.
 
-use super::member::{Member, Role};
+use super::member::{Company, Member, Role};
 use crate::format::{Content, Format, Parsed, ReadError, Reader, write_gpx};
 use crate::library::PendingRow;
 use crate::library::catalog::{ExportRow, Provider, strava_url};
 use crate::model::ride::Ride;
+use crate::sys::hash::Hash;
 use anyhow::Result;
 use std::io::Write;
 
@@ -22,12 +23,27 @@ pub fn is_no_loss(member: &Member, error: &ReadError) -> bool {
 /// Reads a member. A ride that will be written anew takes the name and sport of its row.
 pub fn decode(member: &Member, content: &Content, reader: &Reader) -> Result<Parsed, ReadError> {
     let mut parsed = reader.read(content)?;
-    if !keeps_its_bytes(&parsed)
-        && let ([ride], [row, ..]) = (&mut parsed.rides[..], &member.rows[..])
-    {
-        describe(ride, row);
+    if !keeps_its_bytes(&parsed) {
+        let is_one_of_several = parsed.rides.len() > 1;
+        for ride in &mut parsed.rides {
+            if let Some(row) = row_of(member, ride, is_one_of_several) {
+                describe(ride, row);
+            }
+        }
     }
     Ok(parsed)
+}
+
+/// The row that describes one of a member's rides, if there can be no doubt which that is.
+pub fn row_of<'a>(
+    member: &'a Member,
+    ride: &Ride,
+    is_one_of_several: bool,
+) -> Option<&'a PendingRow> {
+    match (&member.company, member.rows.first()) {
+        (Company::Rows(rows), None) if !ride.is_course => rows.row_for(ride, is_one_of_several),
+        (_, row) => row.filter(|_| !is_one_of_several),
+    }
 }
 
 fn describe(ride: &mut Ride, row: &PendingRow) {
@@ -55,14 +71,16 @@ pub fn write(content: &Content, ride: Option<&Ride>, out: &mut dyn Write) -> Res
 }
 
 /// A ride with no positions, for a row that has no file.
-pub fn placeholder(row: &ExportRow) -> Ride {
+pub fn placeholder(row: &ExportRow, source: Hash) -> Ride {
     Ride {
         name: row.name.clone(),
         sport: row.sport.clone(),
         time: row.start,
         link: match row.activity() {
             Some((Provider::Strava, id)) => Some(strava_url(id)),
-            _ => None,
+            // Files with the same bytes are one ride, so each activity's must differ.
+            Some(_) => Some(format!("urn:rides:activity:{source}")),
+            None => None,
         },
         ..Ride::default()
     }

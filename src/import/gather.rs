@@ -1,10 +1,11 @@
 //! Listing what the sources hold: files, folders, zips and the zips inside them.
 
 use super::archive::{Allowance, Archive, ZipEntry};
-use super::member::{Member, Role, extension};
+use super::member::{Company, Member, Role, extension};
 use super::providers;
 use super::storage::Storage;
-use crate::format::{self, ReadError, Source};
+use crate::format::{self, Source};
+use crate::library::catalog::Provider;
 use crate::library::{Stamp, catalog_path, layout};
 use crate::sys::hash::Hash;
 use crate::sys::monitor::Monitor;
@@ -29,9 +30,6 @@ fn open(source: &Path, monitor: &dyn Monitor) -> Result<Vec<Member>> {
         fs::read_dir(source)?;
         return Ok(sort_out(list_folder(source), None, 0, monitor));
     }
-    if providers::is_summary(&name) {
-        return open(disk::folder_of(source), monitor);
-    }
     ensure!(metadata.is_file(), "it is neither a file nor a folder");
     let (file, mut magic) = (File::open(source)?, Vec::new());
     (&file).take(4).read_to_end(&mut magic)?;
@@ -40,12 +38,30 @@ fn open(source: &Path, monitor: &dyn Monitor) -> Result<Vec<Member>> {
         let members = list_archive(&Archive::open(file, &mut allowance)?, &label);
         return Ok(sort_out(members, Some(&mut allowance), 1, monitor));
     }
-    let member = Member { role: Role::Ride, ..file_member(name.into_owned(), source, &metadata) };
+    let member = file_member(name.into_owned(), source, &metadata);
+    match providers::of_summary(&member) {
+        Some(Provider::Strava) => return open(disk::folder_of(source), monitor),
+        Some(provider) => return Ok(listed_by(provider, disk::folder_of(source), monitor)),
+        None => {}
+    }
     ensure!(
         extension(&member.name) != "zip" || member.looks_like_a_ride(),
         "it is not a zip: download it again"
     );
-    Ok(vec![member])
+    let mut members = vec![Member { role: Role::Ride, ..member }];
+    providers::join(&mut members, monitor);
+    Ok(members)
+}
+
+/// The activities that a provider's summary file in `folder` lists, and nothing else there.
+fn listed_by(provider: Provider, folder: &Path, monitor: &dyn Monitor) -> Vec<Member> {
+    let mut members = sort_out(list_folder(folder), None, 0, monitor);
+    let is_listed = |member: &Member| match member.company {
+        Company::Rows(_) => provider == Provider::Garmin,
+        _ => member.rows.iter().any(|row| row.fields.provider == provider),
+    };
+    members.retain(is_listed);
+    members
 }
 
 fn file_member(name: String, path: &Path, metadata: &fs::Metadata) -> Member {
@@ -59,10 +75,7 @@ fn file_member(name: String, path: &Path, metadata: &fs::Metadata) -> Member {
 }
 
 fn list_folder(folder: &Path) -> Vec<Member> {
-    let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| {
-        !(layout::is_hidden(entry.file_name())
-            || (entry.file_type().is_dir() && layout::holds_no_rides(entry.path())))
-    });
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_worth_listing);
     let member = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
         Ok(entry) => {
             let metadata = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;
@@ -81,13 +94,19 @@ fn list_folder(folder: &Path) -> Vec<Member> {
     entries.filter_map(member).collect()
 }
 
+/// False for what is hidden, and for a library's views and trash.
+fn is_worth_listing(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name();
+    if layout::is_hidden(name) {
+        return false;
+    }
+    let is_carried = name == layout::ORIGINALS || name == layout::ROUTES;
+    !entry.file_type().is_dir() || is_carried || !layout::holds_no_rides(entry.path())
+}
+
 fn list_archive(archive: &Archive, label: &str) -> Vec<Member> {
     let member = |entry: ZipEntry| {
-        let stored = if entry.is_bomb {
-            Storage::Broken(ReadError::bomb().to_string())
-        } else {
-            Storage::Zipped(archive.clone(), entry.index)
-        };
+        let stored = Storage::Zipped(archive.clone(), entry.index);
         let label = format!("{label}/{}", entry.name);
         Member { fingerprint: Some(entry.fingerprint), ..Member::new(entry.name, label, stored) }
     };
@@ -109,19 +128,20 @@ fn sort_out(
     providers::join(&mut members, monitor);
     let mut sorted = Vec::new();
     for member in members {
-        if extension(&member.name) != "zip" || !member.rows.is_empty() {
+        if extension(&member.name) != "zip" || member.role != Role::Unknown {
             sorted.push(member);
             continue;
         }
         let mut own = Allowance::for_archive_of(member.stored.size_hint());
         let allowance = allowance.as_deref_mut().unwrap_or(&mut own);
         match open_inner(&member.stored, allowance, depth) {
-            Ok(archive) => sorted.extend(sort_out(
-                list_archive(&archive, &member.label),
-                Some(allowance),
-                depth + 1,
-                monitor,
-            )),
+            Ok(archive) => {
+                let mut inner = list_archive(&archive, &member.label);
+                for file in &mut inner {
+                    file.company = member.company.clone();
+                }
+                sorted.extend(sort_out(inner, Some(allowance), depth + 1, monitor));
+            }
             Err(error) => sorted.push(Member::broken(member.label, format!("{error:#}"))),
         }
     }

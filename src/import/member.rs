@@ -1,9 +1,15 @@
 //! One file among the sources of an import, wherever it is stored.
 
+use super::other_catalog::OtherCatalog;
+use super::rows_by_start::RowsByStart;
 use super::storage::Storage;
 use crate::format;
+use crate::geo::zone::Zone;
 use crate::library::PendingRow;
+use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
+use chrono::TimeZone;
+use std::sync::Arc;
 
 pub struct Member {
     /// Its path within its source, with `/` between folders. It is never opened by this name.
@@ -16,6 +22,15 @@ pub struct Member {
     pub fingerprint: Option<Hash>,
     /// The export's rows that name it.
     pub rows: Vec<PendingRow>,
+    pub company: Company,
+}
+
+/// What came with a member that can be matched to it only once it has been read.
+#[derive(Clone)]
+pub enum Company {
+    Alone,
+    Rows(Arc<RowsByStart>),
+    Library(Arc<OtherCatalog>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +43,10 @@ pub enum Role {
     MaybeDump,
     /// It is read only if its first bytes look like a ride.
     Unknown,
+    /// Another library's original or route, which is copied unread to this folder.
+    Keepsake(&'static str),
+    /// Another library's catalog.
+    Catalog,
 }
 
 impl Member {
@@ -38,7 +57,15 @@ impl Member {
             "dat" => Role::MaybeDump,
             _ => Role::Unknown,
         };
-        Self { name, label, stored, role, fingerprint: None, rows: Vec::new() }
+        Self {
+            name,
+            label,
+            stored,
+            role,
+            fingerprint: None,
+            rows: Vec::new(),
+            company: Company::Alone,
+        }
     }
 
     /// One that must be a ride, whatever it is called.
@@ -52,12 +79,30 @@ impl Member {
     }
 
     pub fn is_broken(&self) -> bool {
-        matches!(self.stored, Storage::Broken(_))
+        self.stored.fault().is_some()
     }
 
     /// False if it stands for a row that has no file.
     pub fn has_file(&self) -> bool {
         !matches!(self.stored, Storage::Nowhere(_))
+    }
+
+    /// If it stands for a row with no file, the same with a local start placed in `zone`.
+    pub fn row_in(&self, zone: Zone) -> Option<Self> {
+        let Storage::Nowhere(source) = self.stored else { return None };
+        let mut rows = self.rows.clone();
+        for row in rows.iter_mut().filter(|row| row.start_is_local) {
+            // A time that the clocks skipped is left as it is.
+            let placed =
+                |start: Timestamp| zone.from_local_datetime(&start.utc().naive_utc()).earliest();
+            row.fields.start =
+                row.fields.start.map(|start| placed(start).map_or(start, Into::into));
+            row.start_is_local = false;
+        }
+        Some(Self {
+            rows,
+            ..Self::ride(String::new(), self.label.clone(), Storage::Nowhere(source))
+        })
     }
 
     /// By its first bytes, whatever it is called.
@@ -75,6 +120,23 @@ impl Member {
 
     pub fn file_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The rest of its name: empty, or ending in `/`.
+    pub fn folder(&self) -> &str {
+        &self.name[..self.name.len() - self.file_name().len()]
+    }
+
+    pub fn is_called(&self, file_name: &str) -> bool {
+        self.file_name().eq_ignore_ascii_case(file_name)
+    }
+
+    /// The catalog of the library that it comes from, if it comes from one.
+    pub fn other_catalog(&self) -> Option<&OtherCatalog> {
+        match &self.company {
+            Company::Library(catalog) => Some(catalog),
+            _ => None,
+        }
     }
 }
 

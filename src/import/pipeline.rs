@@ -7,6 +7,7 @@ use super::report::Report;
 use super::staging::Staging;
 use crate::format::Reader;
 use crate::library::{Topic, Writer, layout};
+use crate::model::wording::counted;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use crate::sys::jobs::in_batches;
@@ -17,6 +18,14 @@ use std::path::Path;
 
 /// The source that a member with this fingerprint turned out to be.
 const SOURCE_OF_FINGERPRINT: Topic<Hash> = Topic::new("source of fingerprint", 1);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Import,
+    DryRun,
+    /// An import that also replaces each GPX that an older converter made.
+    Repair,
+}
 
 /// Imports `members` into the library at `root`, which is made if need be. The rides are in even
 /// if a view cannot be refreshed, so that error is given beside the report.
@@ -35,9 +44,10 @@ pub fn import(
         } else {
             Writer::rehearse_new(root, monitor)?
         };
-        return Ok((bring_in(&mut writer, members, reader, true)?, Ok(())));
+        return Ok((bring_in(&mut writer, members, reader, Mode::DryRun)?, Ok(())));
     }
     let mut writer = upkeep::create(root, monitor)?;
+    writer.label(&format!("import {}", name_of_sources(members)));
     if !root.join(layout::CONFIG).exists() || !root.join(layout::GPX).exists() {
         upkeep::views::add_defaults(&mut writer)?;
         // The settings mark the folder as a library before any file arrives in it.
@@ -45,8 +55,22 @@ pub fn import(
         writer.checkpoint(&entries)?;
         disk::create_folder(&root.join(layout::GPX))?;
     }
-    let report = bring_in(&mut writer, members, reader, false)?;
+    let report = bring_in(&mut writer, members, reader, Mode::Import)?;
     Ok((report, writer.commit_despite_views()?.1))
+}
+
+/// For the journal: the file, zip or folder that holds all the members.
+fn name_of_sources(members: &[Member]) -> String {
+    let mut shared = Path::new(members.first().map_or("", |member| &member.label));
+    for member in members {
+        while !Path::new(&member.label).starts_with(shared) {
+            shared = shared.parent().unwrap_or(Path::new(""));
+        }
+    }
+    match shared.file_name() {
+        Some(name) => name.to_string_lossy().into_owned(),
+        None => counted(members.len(), "file"),
+    }
 }
 
 /// Imports `members`, and tries again the files that earlier imports could not convert.
@@ -55,8 +79,9 @@ pub(super) fn bring_in(
     writer: &mut Writer,
     members: &[Member],
     reader: &Reader,
-    dry_run: bool,
+    mode: Mode,
 ) -> Result<Report> {
+    let dry_run = mode == Mode::DryRun;
     let library = writer.library();
     let staging = if dry_run { Staging::temporary() } else { Staging::in_library(library.root()) }?;
     let mut reader = reader.clone();
@@ -64,26 +89,43 @@ pub(super) fn bring_in(
 
     let fingerprints = library.store().answers(&SOURCE_OF_FINGERPRINT);
     let mut committer = Committer::new(writer, members, (!dry_run).then(|| staging.folder()))?;
+    if mode == Mode::Repair {
+        committer.renew_outdated();
+    }
     let known = committer.known_sources();
     let preparer = Preparer { reader: &reader, staging: &staging, known, fingerprints };
-    run("importing", members, &preparer, &mut committer)?;
+    let files: Vec<&Member> = members.iter().filter(|member| member.has_file()).collect();
+    run("importing", &files, &preparer, &mut committer)?;
     let earlier_failures = committer.failures_not_met();
-    run("trying earlier failures", &earlier_failures, &preparer, &mut committer)?;
+    run("trying earlier failures", &Vec::from_iter(&earlier_failures), &preparer, &mut committer)?;
+    // The rows with no file go last, when every file that they may describe is in, and the files
+    // have shown where the rider lives.
+    if files.len() < members.len() {
+        let home = committer.settle_home_zone()?;
+        let rows: Vec<Member> = members.iter().filter_map(|member| member.row_in(home)).collect();
+        run("adding rides with no file", &Vec::from_iter(&rows), &preparer, &mut committer)?;
+    }
+    if !dry_run {
+        committer.save()?;
+    }
     Ok(committer.into_report())
 }
 
 fn run(
     task: &str,
-    members: &[Member],
+    members: &[&Member],
     preparer: &Preparer,
     committer: &mut Committer,
 ) -> Result<()> {
+    if members.is_empty() {
+        return Ok(());
+    }
     let mut learned = Vec::new();
     in_batches(
         task,
         committer.writer().monitor(),
         members,
-        |member| Ok((member, preparer.prepare(member)?)),
+        |member| Ok((*member, preparer.prepare(member)?)),
         |batch| {
             let batch: Vec<(&Member, Prepared)> = batch.into_iter().collect::<Result<_>>()?;
             for (member, prepared) in &batch {
@@ -97,7 +139,6 @@ fn run(
         },
     )?;
     if !committer.is_dry_run() {
-        committer.save()?;
         committer.writer().library().store().keep_answers(&SOURCE_OF_FINGERPRINT, learned);
     }
     Ok(())

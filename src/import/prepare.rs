@@ -2,12 +2,13 @@
 
 use super::decode;
 use super::member::{Member, Role};
+use super::placement::content_hash;
 use super::staging::{Staged, Staging};
 use super::storage::Storage;
 use crate::format::{
     Content, Format, Parsed, ReadError, Reader, Source, round_as_written, write_gpx,
 };
-use crate::library::RideFile;
+use crate::library::{PendingRow, RideFile};
 use crate::model::ride::{DeviceFigures, Ride};
 use crate::sys::decode::Undecodable;
 use crate::sys::hash::{Hash, Hasher};
@@ -20,6 +21,14 @@ pub enum Prepared {
     Known(Hash),
     Read(Converted),
     Skipped,
+    /// Another library's original or route, and the hash of its content.
+    Keepsake {
+        folder: &'static str,
+        copy: Staged,
+        hash: Hash,
+    },
+    /// Another library's catalog, which has been read already.
+    Catalog,
     Failed {
         source: Hash,
         cause: String,
@@ -42,6 +51,10 @@ pub struct StagedRide {
     pub file: RideFile,
     pub device: DeviceFigures,
     pub is_course: bool,
+    /// True if the GPX was made from a file that is kept as its original.
+    pub is_converted: bool,
+    /// The row that describes it, if there can be no doubt which that is.
+    pub row: Option<PendingRow>,
 }
 
 impl Prepared {
@@ -49,7 +62,7 @@ impl Prepared {
     pub fn source(&self) -> Option<Hash> {
         match self {
             Self::Known(source) | Self::Read(Converted { source, .. }) => Some(*source),
-            Self::Skipped | Self::Failed { .. } => None,
+            _ => None,
         }
     }
 
@@ -72,13 +85,19 @@ pub struct Preparer<'a> {
 impl Preparer<'_> {
     /// An error is ours, such as a full disk, and ends the import. A file's fault is `Failed`.
     pub fn prepare(&self, member: &Member) -> Result<Prepared> {
+        match member.role {
+            Role::Keepsake(folder) => return self.copy_unread(member, folder),
+            Role::Catalog => return Ok(Prepared::Catalog),
+            _ => {}
+        }
         if let Some(source) = self.source_without_reading(member)
             && self.is_known(member, &source)
         {
             return Ok(Prepared::Known(source));
         }
         if let (Storage::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) {
-            let rides = vec![self.write_anew(decode::placeholder(&row.fields))?];
+            let ride = self.write_anew(decode::placeholder(&row.fields, *source))?;
+            let rides = vec![StagedRide { is_converted: false, row: Some(row.clone()), ..ride }];
             let converted = Converted {
                 source: *source,
                 original: None,
@@ -113,19 +132,24 @@ impl Preparer<'_> {
     }
 
     fn is_known(&self, member: &Member, source: &Hash) -> bool {
-        member.role != Role::Route && self.known.contains(source)
+        // Another library may know more of a ride than this one does.
+        member.role != Role::Route
+            && member.other_catalog().is_none()
+            && self.known.contains(source)
     }
 
     fn stage(&self, member: &Member, content: &Content, parsed: Parsed) -> Result<Converted> {
         let keeps_its_bytes = decode::keeps_its_bytes(&parsed);
         let mut rides = Vec::new();
+        let is_one_of_several = parsed.rides.len() > 1;
         for ride in parsed.rides {
+            let row = decode::row_of(member, &ride, is_one_of_several).cloned();
             let staged = if keeps_its_bytes {
                 self.write_as_it_is(ride, content)
             } else {
                 self.write_anew(ride)
             };
-            rides.push(staged?);
+            rides.push(StagedRide { row, ..staged? });
         }
         let original =
             if keeps_its_bytes { None } else { Some((parsed.format, self.copy(member)?)) };
@@ -141,7 +165,14 @@ impl Preparer<'_> {
     fn write_as_it_is(&self, ride: Ride, content: &Content) -> Result<StagedRide> {
         let gpx = self.staging.write(|out| Ok(content.copy_to(out)?))?;
         let file = RideFile::of(ride, content.hash).with_zone();
-        Ok(StagedRide { gpx, file, device: DeviceFigures::default(), is_course: false })
+        Ok(StagedRide {
+            gpx,
+            file,
+            device: DeviceFigures::default(),
+            is_course: false,
+            is_converted: false,
+            row: None,
+        })
     }
 
     fn write_anew(&self, mut ride: Ride) -> Result<StagedRide> {
@@ -150,7 +181,15 @@ impl Preparer<'_> {
         let gpx = self.staging.write(|out| Ok(write_gpx(&ride, &mut hasher.watching(out))?))?;
         let (device, is_course) = (ride.device, ride.is_course);
         let file = RideFile::of(ride, hasher.finish()).with_zone();
-        Ok(StagedRide { gpx, file, device, is_course })
+        Ok(StagedRide { gpx, file, device, is_course, is_converted: true, row: None })
+    }
+
+    fn copy_unread(&self, member: &Member, folder: &'static str) -> Result<Prepared> {
+        if let Err(error) = member.stored.read_with(&mut |_| Ok(())) {
+            return self.fail(member, None, &error.into());
+        }
+        let copy = self.copy(member)?;
+        Ok(Prepared::Keepsake { folder, hash: content_hash(&copy.0).unwrap_or_default(), copy })
     }
 
     fn copy(&self, member: &Member) -> Result<Staged> {

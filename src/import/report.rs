@@ -1,6 +1,7 @@
 //! What an import or a conversion did. The field names are those of `import --json`.
 
 use crate::format::Format;
+use crate::library::jsonl::is_default;
 use crate::sys::decode::Undecodable;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -21,6 +22,12 @@ pub struct Report {
     pub skipped: usize,
     pub damaged: Vec<Fault>,
     pub failed: Vec<Failure>,
+    /// Damaged GPX files and deleted originals that were put right.
+    #[serde(skip_serializing_if = "is_default")]
+    pub restored: usize,
+    /// Rides whose GPX was from an older converter, and was made again.
+    #[serde(skip)]
+    pub renewed: usize,
     /// Files that gave every point, but some of whose text did not decode.
     #[serde(skip)]
     pub garbled: Vec<Fault>,

@@ -1,7 +1,7 @@
 //! Where a member's bytes are.
 
 use super::archive::Archive;
-use crate::format::Source;
+use crate::format::{ReadError, Source};
 use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
 use std::io::{self, Read, Write};
@@ -19,6 +19,31 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// Why it will not be read, if that is known already.
+    pub fn fault(&self) -> Option<String> {
+        match self {
+            Self::Broken(cause) => Some(cause.clone()),
+            Self::Zipped(archive, index) if archive.is_bomb(*index) => {
+                Some(ReadError::bomb().to_string())
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads it however far it inflates, for a reader that keeps next to nothing of it.
+    pub fn stream(
+        &self,
+        reading: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match self {
+            Self::File(path) => path.read_with(reading),
+            Self::Zipped(archive, index) => archive.read_entry(*index, reading),
+            Self::Bytes(bytes) => bytes.read_with(reading),
+            Self::Nowhere(_) => reading(&mut io::empty()),
+            Self::Broken(cause) => Err(io::Error::other(cause.clone())),
+        }
+    }
+
     /// When it was put in its zip.
     pub fn zipped_at(&self) -> Option<Timestamp> {
         match self {
@@ -50,12 +75,9 @@ impl Source for Storage {
         &self,
         reading: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
     ) -> io::Result<()> {
-        match self {
-            Self::File(path) => path.read_with(reading),
-            Self::Zipped(archive, index) => archive.read_entry(*index, reading),
-            Self::Bytes(bytes) => bytes.read_with(reading),
-            Self::Nowhere(_) => reading(&mut io::empty()),
-            Self::Broken(cause) => Err(io::Error::other(cause.clone())),
+        match self.fault() {
+            Some(cause) => Err(io::Error::other(cause)),
+            None => self.stream(reading),
         }
     }
 

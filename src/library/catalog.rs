@@ -41,6 +41,12 @@ pub struct Entry {
     pub placeholder: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<String>,
+    /// The version of the converter that made the GPX from the original. Format 1 did not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub converter: u32,
+    /// True once it has been trimmed, split or joined, so that its source must not replace it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mended: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub device: DeviceFigures,
     /// The kind of bike that its original names, for a GPX written before that was kept.
@@ -93,6 +99,36 @@ pub enum TwinChoice {
     Preferred,
     /// It is a ride of its own.
     Separate,
+}
+
+impl Edits {
+    /// Takes each of another's edits for which it has none of its own, and all its tags.
+    pub fn fill_from(&mut self, other: &Self) {
+        let Self {
+            name,
+            sport,
+            gear,
+            distance_m,
+            moving_s,
+            climb_m,
+            start,
+            tags,
+            recording,
+            same_as,
+        } = other.clone();
+        self.name = self.name.take().or(name);
+        self.sport = self.sport.take().or(sport);
+        self.gear = self.gear.take().or(gear);
+        self.distance_m = self.distance_m.or(distance_m);
+        self.moving_s = self.moving_s.or(moving_s);
+        self.climb_m = self.climb_m.or(climb_m);
+        self.start = self.start.or(start);
+        self.recording = self.recording.or(recording);
+        self.same_as = self.same_as.take().or(same_as);
+        self.tags.extend(tags);
+        self.tags.sort_by_key(|tag| tag.to_lowercase());
+        self.tags.dedup_by_key(|tag| tag.to_lowercase());
+    }
 }
 
 impl Entry {

@@ -26,6 +26,15 @@ pub struct PendingRow {
     pub fields: ExportRow,
     /// False for a word in a language that we do not know, which the file's sport then beats.
     pub sport_is_understood: bool,
+    /// True if the start is the time on the rider's clock, written as if it were UTC.
+    #[serde(skip)]
+    pub start_is_local: bool,
+}
+
+impl PendingRow {
+    pub fn new(fields: ExportRow) -> Self {
+        Self { fields, sport_is_understood: true, start_is_local: false }
+    }
 }
 
 impl Unconverted {

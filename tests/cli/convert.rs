@@ -44,3 +44,13 @@ fn standard_input_goes_to_standard_output() {
         .unwrap();
     assert_eq!(gpx::read(&output.stdout[..]).unwrap().version, gpx::GpxVersion::Gpx11);
 }
+
+#[test]
+fn a_librarys_own_file_is_never_the_output() {
+    let home = Home::new();
+    home.run(["import", &fixture("gpx/clean.gpx")]).expect(0);
+    let ride = format!("rides/gpx/{}", home.files("rides/gpx")[0]);
+    for output in ["rides/catalog.jsonl", &ride] {
+        home.run(["convert", &fixture("fit/clean.fit"), "-o", output]).expect(2).says("library");
+    }
+}

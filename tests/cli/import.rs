@@ -1,3 +1,5 @@
+mod accidents;
+
 use crate::support::{Home, activities, fixture, gzip, short_ride, zip};
 use std::fs;
 

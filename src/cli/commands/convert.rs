@@ -4,6 +4,7 @@ use crate::format::{is_stdin, read_if_stream};
 use crate::import;
 use crate::import::Sources;
 use crate::import::convert::{self, Destination};
+use crate::library::layout;
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result};
 use std::io;
@@ -41,7 +42,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let mut stdout = io::stdout();
     let destination = match args.output.as_deref() {
         Some(output) if is_stdin(output) => Destination::Stream(&mut stdout),
-        Some(output) if names_a_file(output) => Destination::File(output),
+        Some(output) if names_a_file(output) => {
+            layout::refuse_to_overwrite(output, &context.root()?)?;
+            Destination::File(output)
+        }
         Some(output) => Destination::Folder(output),
         None if args.inputs.iter().any(|input| is_stdin(input)) => Destination::Stream(&mut stdout),
         None => Destination::Beside,

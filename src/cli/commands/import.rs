@@ -6,7 +6,7 @@ use crate::import::Sources;
 use anyhow::Result;
 use std::path::PathBuf;
 
-/// Bring a Strava export, a folder or ride files into the library
+/// Bring an export, a folder or ride files into the library
 ///
 /// GPX, FIT, TCX and BIN files, gzipped or not, all become GPX. Sources are never altered, and
 /// importing the same thing again changes nothing. Exits 1 if a file fails that had not failed before.
@@ -15,7 +15,8 @@ use std::path::PathBuf;
   rides import export_1234567.zip
   rides import /media/GARMIN --dry-run")]
 pub struct Args {
-    /// A Strava zip, an unpacked export, any other zip or folder, or files
+    /// An export from Strava, Garmin, Apple Health, Runkeeper or Google Fit, zipped or not;
+    /// another library; any other zip or folder; or files
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
 

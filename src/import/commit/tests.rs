@@ -2,11 +2,12 @@
 
 use super::*;
 use crate::format::Reader;
+use crate::import::member::Role;
 use crate::import::prepare::Preparer;
 use crate::import::staging::Staging;
 use crate::import::storage::Storage;
 use crate::library::PendingRow;
-use crate::library::catalog::ExportRow;
+use crate::library::catalog::{Entry, ExportRow};
 use crate::sys::monitor::Monitor;
 
 struct Quiet;
@@ -21,7 +22,7 @@ fn fixture(name: &str) -> Member {
 fn with_row(member: Member, name: &str) -> Member {
     let (id, name) = (Some("11".to_owned()), Some(name.to_owned()));
     let fields = ExportRow { id, name, ..ExportRow::default() };
-    Member { rows: vec![PendingRow { fields, sport_is_understood: true }], ..member }
+    Member { rows: vec![PendingRow::new(fields)], ..member }
 }
 
 fn commit(members: &[Member]) -> (Report, Vec<Entry>) {

@@ -2,14 +2,23 @@
 //!
 //! Entries are named by their place in the catalog, which an import only ever adds to.
 
+mod carry;
+mod needs;
+mod outings;
 mod rows;
 #[cfg(test)]
 mod tests;
 
+use crate::format::CONVERTER_VERSION;
 use crate::library::catalog::{Entry, ExportRow, Provider, mint_id};
 use crate::library::{Library, Summary, catalog_path};
+use crate::model::ride::DeviceFigures;
 use crate::sys::hash::Hash;
+use needs::UnreadableGpx;
+pub use needs::{Need, is_outdated};
+use outings::Starts;
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 /// A provider, and its id for an activity.
 type Activity = (Provider, String);
@@ -20,6 +29,7 @@ fn activity_of(row: &ExportRow) -> Option<Activity> {
 
 #[derive(Default)]
 pub struct Ledger {
+    root: PathBuf,
     entries: Vec<Entry>,
     /// The GPX of each entry that has one.
     held: HashMap<usize, HeldGpx>,
@@ -31,6 +41,10 @@ pub struct Ledger {
     ids: HashSet<String>,
     /// The activities in the exports that are being imported.
     listed: HashSet<Activity>,
+    starts: Starts,
+    unreadable: HashMap<usize, UnreadableGpx>,
+    lost_originals: HashSet<usize>,
+    renews_outdated: bool,
 }
 
 /// A GPX that is in the library.
@@ -45,6 +59,7 @@ pub struct Incoming<'a> {
     /// Which of its source's rides it is.
     pub part: usize,
     pub summary: &'a Summary,
+    pub device: DeviceFigures,
     /// The row that describes it, if there can be no doubt which that is.
     pub row: Option<&'a ExportRow>,
     /// True if it was made from a row with no file.
@@ -54,7 +69,11 @@ pub struct Incoming<'a> {
 impl Ledger {
     /// `rows` are all those that the import brings.
     pub fn new<'a>(library: &Library, rows: impl Iterator<Item = &'a ExportRow>) -> Self {
-        let mut ledger = Self { listed: rows.filter_map(activity_of).collect(), ..Self::default() };
+        let mut ledger = Self {
+            root: library.root().to_owned(),
+            listed: rows.filter_map(activity_of).collect(),
+            ..Self::default()
+        };
         for entry in library.catalog() {
             ledger.push(entry.clone());
         }
@@ -66,6 +85,10 @@ impl Ledger {
                 None => drop(ledger.unclaimed.insert(file.summary.hash, path)),
             }
         }
+        for entry in 0..ledger.entries.len() {
+            ledger.note_starts(entry);
+        }
+        ledger.note_losses(library);
         ledger
     }
 
@@ -85,9 +108,14 @@ impl Ledger {
         self.by_source.get(&source).map_or(&[], Vec::as_slice)
     }
 
-    /// The sources that need no reading: each of their rides is here, or was removed.
+    pub fn holds_gpx(&self, gpx: Hash) -> bool {
+        self.by_gpx.contains_key(&gpx)
+    }
+
+    /// The sources that need no reading, because none of their rides needs anything.
     pub fn known_sources(&self) -> HashSet<Hash> {
-        let is_settled = |entry: &usize| self.gpx_of(*entry).is_some() || self.is_removed(*entry);
+        let is_settled =
+            |entry: &usize| self.need(*entry).is_none() && !self.has_lost_its_original(*entry);
         let known = self.by_source.iter().filter(|(_, entries)| entries.iter().all(is_settled));
         known.map(|(source, _)| *source).collect()
     }
@@ -98,7 +126,9 @@ impl Ledger {
         if let Some(entry) = from_its_source.find(|at| self.entries[**at].part == incoming.part) {
             return Some(*entry);
         }
-        if let Some(entry) = self.by_gpx.get(&incoming.summary.hash) {
+        // A damaged GPX of the library's own is converted, so only its source's hash is known.
+        let by_bytes = [incoming.summary.hash, incoming.source].map(|hash| self.by_gpx.get(&hash));
+        if let Some(entry) = by_bytes[0].or(by_bytes[1]) {
             return Some(*entry);
         }
         // Strava writes its own files anew for each export, so bytes alone would add them twice.
@@ -120,21 +150,32 @@ impl Ledger {
         has_more_sensors || (old.start, old.points, old.ends) != (new.start, new.points, new.ends)
     }
 
-    /// Whether an incoming ride's GPX should become that of the entry which owns it.
-    pub fn wants(&self, entry: usize, incoming: &Incoming) -> bool {
-        let held = self.gpx_of(entry).map(|gpx| gpx.summary.hash);
-        let entry = &self.entries[entry];
-        match held {
-            // A real file takes the place of a placeholder that the rider has not edited. A killed
-            // import may have put it there already.
-            Some(held) => {
-                let is_untouched = held == entry.hash || held == incoming.summary.hash;
-                entry.placeholder && !incoming.is_placeholder && is_untouched
-            }
-            None if entry.removed.is_some() => false,
-            // A missing GPX is brought back, but a placeholder cannot stand for a recording.
-            None => entry.placeholder || !incoming.is_placeholder,
+    /// Gives an entry what it lacks if this source makes just its GPX. An entry is bare if another
+    /// command found its file after an import had been interrupted.
+    pub fn complete(&mut self, entry: usize, incoming: &Incoming, is_converted: bool) {
+        let entry = &mut self.entries[entry];
+        if entry.hash != incoming.summary.hash || entry.original.is_some() {
+            return;
         }
+        if is_converted {
+            entry.part = incoming.part;
+            entry.device = incoming.device;
+            entry.converter = CONVERTER_VERSION;
+        } else if incoming.is_placeholder && entry.sources.is_empty() {
+            entry.placeholder = true;
+        }
+    }
+
+    /// Whether a source that was converted to the GPX with this hash is to be kept for the entry.
+    pub fn should_take_original(&self, index: usize, source: Hash, gpx: Hash) -> bool {
+        let entry = &self.entries[index];
+        if self.is_removed(index) {
+            return false;
+        }
+        if self.has_lost_its_original(index) {
+            return entry.hash == gpx || entry.sources.contains(&source);
+        }
+        entry.hash == gpx && entry.original.is_none()
     }
 
     /// Where the library already has these very bytes for the entry, if it does.
@@ -157,14 +198,16 @@ impl Ledger {
     }
 
     /// Makes a GPX the entry's own, as it came from its source. Returns the entry, for the rest.
-    pub fn install(&mut self, entry: usize, path: String, summary: &Summary) -> &mut Entry {
-        self.note_gpx(entry, path.clone(), summary);
-        let entry = &mut self.entries[entry];
+    pub fn install(&mut self, index: usize, path: String, summary: &Summary) -> &mut Entry {
+        self.note_gpx(index, path.clone(), summary);
+        self.unreadable.remove(&index);
+        let entry = &mut self.entries[index];
         entry.path = path;
         entry.hash = summary.hash;
         entry.edited_hash = None;
         entry.start = summary.figures.start;
-        entry
+        self.note_starts(index);
+        &mut self.entries[index]
     }
 
     pub fn note_source(&mut self, entry: usize, source: Hash) {
@@ -176,6 +219,15 @@ impl Ledger {
 
     pub fn note_original(&mut self, entry: usize, path: &str) {
         self.entries[entry].original = Some(path.to_owned());
+        self.lost_originals.remove(&entry);
+    }
+
+    /// `wanted` if no entry has it, else a new id.
+    fn free_id(&self, wanted: &str, source: Hash, part: usize) -> String {
+        if wanted.is_empty() || self.ids.contains(wanted) {
+            return mint_id(source, part, |id| self.ids.contains(id));
+        }
+        wanted.to_owned()
     }
 
     fn note_gpx(&mut self, entry: usize, path: String, summary: &Summary) {

@@ -21,7 +21,12 @@ impl Ledger {
 
     /// Gives a row to one of the `candidates`, which are the rides of the file that it names, and
     /// to the other recordings of its activity. Returns the candidate if its fields changed.
-    pub fn attach(&mut self, candidates: &[usize], pending: &PendingRow) -> Option<usize> {
+    pub fn attach(
+        &mut self,
+        candidates: &[usize],
+        pending: &PendingRow,
+        has_file: bool,
+    ) -> Option<usize> {
         let mut row = pending.fields.clone();
         let entry = self.best_candidate(candidates, &row)?;
         if self.is_another_activitys(entry, &row) {
@@ -30,6 +35,9 @@ impl Ledger {
         let file_names_a_sport = self.gpx_of(entry).is_some_and(|gpx| gpx.summary.sport.is_some());
         if file_names_a_sport && !pending.sport_is_understood {
             row.sport = None;
+        }
+        if !has_file && self.is_only_a_part(entry, &row) {
+            row = row.without_figures();
         }
         if row.id.is_none() {
             row.id = self.entries[entry].row(row.provider).and_then(|held| held.id.clone());
@@ -68,7 +76,7 @@ impl Ledger {
     }
 
     /// The newest export wins. Returns whether a field changed.
-    fn update(&mut self, entry: usize, row: &ExportRow) -> bool {
+    pub(super) fn update(&mut self, entry: usize, row: &ExportRow) -> bool {
         let changed = match self.entries[entry].row(row.provider) {
             Some(held) if is_from_an_older_export(row, held) => return false,
             Some(held) if says_the_same(row, held) => {
@@ -86,6 +94,7 @@ impl Ledger {
             self.by_activity.entry(activity).or_default().push(entry);
         }
         self.entries[entry].set_row(row.clone());
+        self.note_starts(entry);
         changed
     }
 }

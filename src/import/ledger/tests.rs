@@ -26,7 +26,14 @@ fn row(id: &str, name: &str, start: &str) -> ExportRow {
 
 fn incoming<'a>(source: u128, summary: &'a Summary, row: Option<&'a ExportRow>) -> Incoming<'a> {
     let is_placeholder = summary.figures.points == 0;
-    Incoming { source: Hash(source), part: 0, summary, row, is_placeholder }
+    Incoming {
+        source: Hash(source),
+        part: 0,
+        summary,
+        device: DeviceFigures::default(),
+        row,
+        is_placeholder,
+    }
 }
 
 impl Ledger {
@@ -41,7 +48,7 @@ impl Ledger {
     }
 
     fn give(&mut self, candidates: &[usize], row: &ExportRow) -> Option<usize> {
-        self.attach(candidates, &PendingRow { fields: row.clone(), sport_is_understood: true })
+        self.attach(candidates, &PendingRow::new(row.clone()), true)
     }
 
     fn name(&self, entry: usize) -> &str {
@@ -60,7 +67,7 @@ fn a_ride_is_known_by_its_source_its_bytes_or_its_row() {
     assert_eq!(ledger.owner(&incoming(200, &held, None)), Some(entry));
     assert_eq!(ledger.owner(&incoming(200, &rewritten, Some(&lanes))), Some(entry));
     assert_eq!(ledger.owner(&Incoming { part: 1, ..incoming(100, &rewritten, None) }), None);
-    assert!(!ledger.wants(entry, &incoming(200, &rewritten, Some(&lanes))));
+    assert_eq!(ledger.wants(entry, &incoming(200, &rewritten, Some(&lanes))), None);
 }
 
 #[test]
@@ -81,9 +88,9 @@ fn a_file_replaces_a_placeholder_unless_the_rider_has_edited_it() {
     let file = gpx(2, "15T08:00", 50);
     let file = incoming(200, &file, Some(&lanes));
     assert_eq!(ledger.owner(&file), Some(entry));
-    assert!(ledger.wants(entry, &file));
+    assert_eq!(ledger.wants(entry, &file), Some(Need::Missing));
     ledger.note_gpx(entry, "gpx/0.gpx".to_owned(), &gpx(3, "15T08:00", 9));
-    assert!(!ledger.wants(entry, &file));
+    assert_eq!(ledger.wants(entry, &file), None);
 }
 
 #[test]
@@ -93,8 +100,8 @@ fn a_missing_gpx_comes_back_but_never_as_a_placeholder() {
     assert!(ledger.known_sources().contains(&Hash(100)));
     ledger.held.clear();
     assert!(ledger.known_sources().is_empty());
-    assert!(ledger.wants(entry, &incoming(100, &file, None)));
-    assert!(!ledger.wants(entry, &incoming(200, &gpx(2, "15T08:00", 0), None)));
+    assert_eq!(ledger.wants(entry, &incoming(100, &file, None)), Some(Need::Missing));
+    assert_eq!(ledger.wants(entry, &incoming(200, &gpx(2, "15T08:00", 0), None)), None);
 }
 
 #[test]
@@ -104,7 +111,7 @@ fn a_removed_ride_stays_out() {
         r#"{"format":1,"id":"a","path":"gpx/a.gpx","hash":"1","sources":["64"],"removed":""}"#;
     let entry = ledger.push(serde_json::from_str(line).unwrap());
     assert!(ledger.known_sources().contains(&Hash(100)));
-    assert!(!ledger.wants(entry, &incoming(200, &gpx(1, "15T08:00", 50), None)));
+    assert_eq!(ledger.wants(entry, &incoming(200, &gpx(1, "15T08:00", 50), None)), None);
 }
 
 #[test]
@@ -146,6 +153,10 @@ fn the_files_sport_beats_a_word_that_is_not_understood() {
     let file = Summary { sport: Some(Sport::RIDE), ..gpx(1, "15T08:00", 50) };
     let entry = ledger.add(&incoming(100, &file, None));
     let fields = ExportRow { sport: Sport::parse("Pyöräily"), ..row("11", "Lanes", "15T08:00") };
-    ledger.attach(&[entry], &PendingRow { fields, sport_is_understood: false });
+    ledger.attach(
+        &[entry],
+        &PendingRow { sport_is_understood: false, ..PendingRow::new(fields) },
+        true,
+    );
     assert_eq!(ledger.entries[entry].rows()[0].sport, None);
 }

@@ -4,22 +4,49 @@
 //! its [`ExportRow`](crate::library::catalog::ExportRow), adds a member for each row that has no
 //! file, and drops the account's private files unopened.
 
+mod apple_health;
+mod dates;
+mod garmin;
+mod google_fit;
+mod library;
 mod rows;
+mod runkeeper;
 mod strava;
+mod unreadable;
 
 use super::member::Member;
+use crate::library::catalog::Provider;
 use crate::sys::monitor::Monitor;
 
-const PROVIDERS: [fn(&mut Vec<Member>, &dyn Monitor); 1] = [strava::join];
+const JOINS: [fn(&mut Vec<Member>, &dyn Monitor); 6] = [
+    unreadable::name,
+    apple_health::join,
+    garmin::join,
+    google_fit::join,
+    runkeeper::join,
+    strava::join,
+];
 
 /// Lets every provider join its rows to the members of one folder or archive.
 pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
-    for join in PROVIDERS {
+    let mut from_libraries = library::take(members, monitor);
+    for join in JOINS {
         join(members, monitor);
     }
+    members.append(&mut from_libraries);
 }
 
-/// Whether a file of this name lists the activities of the export that it lies in.
-pub fn is_summary(file_name: &str) -> bool {
-    file_name.eq_ignore_ascii_case(strava::SUMMARY)
+/// The provider whose list of activities this file is, if it is one.
+pub fn of_summary(member: &Member) -> Option<Provider> {
+    if member.is_called(strava::SUMMARY) {
+        Some(Provider::Strava)
+    } else if member.is_called(runkeeper::SUMMARY) {
+        Some(Provider::Runkeeper)
+    } else if garmin::is_summary(member) {
+        Some(Provider::Garmin)
+    } else if apple_health::is_summary(member) {
+        Some(Provider::AppleHealth)
+    } else {
+        None
+    }
 }

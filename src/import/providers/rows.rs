@@ -1,14 +1,135 @@
 //! What every provider does with its summary file and the rows in it.
 
 use crate::format::Content;
-use crate::import::member::Member;
+use crate::import::member::{Member, Role, extension, without_gz};
 use crate::import::storage::Storage;
 use crate::library::PendingRow;
 use crate::library::catalog::ExportRow;
+use crate::model::sport::{self, Sport};
+use crate::model::units;
 use crate::sys::decode::decode_text;
 use crate::sys::hash::Hash;
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
+use std::collections::{BTreeSet, HashMap};
+
+/// Services' words for sports that we have a name for, by how they end, in lower case.
+const SPORT_ENDINGS: [(&str, &str); 7] = [
+    ("trail-running", "trail-run"),
+    ("running", "run"),
+    ("jogging", "run"),
+    ("swimming", "swim"),
+    ("strength-training", "weight-training"),
+    ("weight-lifting", "weight-training"),
+    ("swim-bike-run", "multi-sport"),
+];
+
+/// One activity in a summary file.
+pub struct ListedActivity {
+    /// Its place in the file. In a table, that is its row's number as a spreadsheet shows it.
+    pub number: u64,
+    /// The path of its file, from the summary's folder.
+    pub file: Option<String>,
+    pub row: PendingRow,
+}
+
+/// The distinct folders that `export_root` finds. Each is in lower case, and is empty or ends in `/`.
+pub fn roots(
+    members: &[Member],
+    export_root: impl Fn(&Member) -> Option<String>,
+) -> BTreeSet<String> {
+    members.iter().filter_map(export_root).collect()
+}
+
+/// True for a file under `root` that is neither a ride nor a zip that may hold some.
+pub fn is_private(member: &Member, root: &str) -> bool {
+    member.role == Role::Unknown
+        && extension(&member.name) != "zip"
+        && member.name.to_lowercase().starts_with(root)
+}
+
+/// Drops an export's profile, logins and health records, so that they are never opened.
+pub fn drop_private(members: &mut Vec<Member>, root: &str) {
+    members.retain(|member| !is_private(member, root));
+}
+
+/// Gives each activity's row to the member that it names, or else to a new member with no file.
+pub fn join_by_name(
+    mut activities: Vec<ListedActivity>,
+    summary: &Member,
+    members: &mut Vec<Member>,
+    monitor: &dyn Monitor,
+) {
+    note_age(activities.iter_mut().map(|activity| &mut activity.row.fields), summary);
+    let mut by_name = HashMap::new();
+    for (index, member) in members.iter().enumerate() {
+        by_name.entry(without_gz(&member.name)).or_insert(index);
+    }
+    for ListedActivity { number, file, mut row } in activities {
+        let place = format!("{}, row {number}", summary.label);
+        if let Some(file) = file {
+            if let Some(&index) = by_name.get(&without_gz(&format!("{}{file}", summary.folder()))) {
+                // The file knows its start exactly, and in which time zone.
+                if row.start_is_local {
+                    (row.fields.start, row.start_is_local) = (None, false);
+                }
+                members[index].role = Role::Ride;
+                members[index].rows.push(row);
+                continue;
+            }
+            monitor.warn(&format!(
+                "{place}: {file} is not in the export, so this ride has no positions"
+            ));
+        }
+        if row.fields.start.is_none() {
+            monitor.warn(&format!(
+                "{place}: the date is not understood, or could be read two ways, \
+                 so this ride is undated"
+            ));
+        }
+        members.push(without_a_file(row, place));
+    }
+}
+
+/// Completes a row with a service's word for its sport.
+pub fn with_sport(mut fields: ExportRow, word: &str) -> PendingRow {
+    let named = Sport::parse(word).filter(|sport| sport.as_str() != "uncategorized");
+    let ours = named.as_ref().and_then(|sport| {
+        let (_, name) =
+            SPORT_ENDINGS.iter().find(|(ending, _)| sport.as_str().ends_with(ending))?;
+        Sport::parse(name)
+    });
+    let is_multisport = |sport: &Sport| sport.as_str() == "multi-sport";
+    let sport = ours.or(named);
+    let sport_is_understood = sport.as_ref().is_some_and(|sport| !is_multisport(sport));
+    // A ride is what an activity with no sport is taken for, and "Other" is never that.
+    fields.sport = sport.or_else(|| Sport::parse("workout").filter(|_| !word.is_empty()));
+    fields.indoor |= sport::is_done_indoors(word);
+    PendingRow { fields, sport_is_understood, start_is_local: false }
+}
+
+/// A figure in our units, given the size of its own. `None` if no activity could have it.
+pub fn amount(figure: Option<f64>, unit: f64) -> Option<f64> {
+    Some(units::to_places(figure? * unit, 3)).filter(|amount| (0.0..1e9).contains(amount))
+}
+
+/// [`amount`] for a figure that a service gives as 0 when it does not know it.
+pub fn positive(figure: Option<f64>, unit: f64) -> Option<f64> {
+    amount(figure, unit).filter(|amount| *amount > 0.0)
+}
+
+/// The size of the unit with this symbol.
+pub fn metres_in(symbol: &str) -> Option<f64> {
+    match symbol {
+        "cm" => Some(0.01),
+        "m" => Some(units::METRE),
+        "km" => Some(units::KILOMETRE),
+        "ft" => Some(units::FOOT),
+        "yd" => Some(3.0 * units::FOOT),
+        "mi" => Some(units::MILE),
+        _ => None,
+    }
+}
 
 /// The text of a summary file that is small enough to hold.
 pub fn text_of(summary: &Member, monitor: &dyn Monitor) -> Result<String> {
@@ -23,7 +144,12 @@ pub fn text_of(summary: &Member, monitor: &dyn Monitor) -> Result<String> {
 /// A broken summary file stops nothing, because the rides' own files can still be read.
 pub fn warn_of_broken(summary: &Member, error: &anyhow::Error, monitor: &dyn Monitor) {
     let label = &summary.label;
-    monitor.warn(&format!("{label}: {error}; names and distances will come from the files"));
+    monitor.warn(&format!("{label}: {error:#}; names and distances will come from the files"));
+}
+
+pub fn warn_of_stray_row(summary: &Member, number: u64, monitor: &dyn Monitor) {
+    let label = &summary.label;
+    monitor.warn(&format!("{label}, row {number}: this is not an activity, and is passed over"));
 }
 
 /// Marks each of an export's rows with the export's age, so that a newer export can be told.

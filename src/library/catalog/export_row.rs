@@ -83,6 +83,19 @@ pub struct ExportRow {
 }
 
 impl ExportRow {
+    /// Only what names and describes the activity.
+    pub fn without_figures(self) -> Self {
+        Self {
+            distance_m: None,
+            elapsed_s: None,
+            moving_s: None,
+            climb_m: None,
+            heart_rate_bpm: None,
+            power_w: None,
+            ..self
+        }
+    }
+
     /// What names the activity among those of all providers.
     pub fn activity(&self) -> Option<(Provider, &str)> {
         Some((self.provider, self.id.as_deref()?))

@@ -1,20 +1,17 @@
 //! Strava's export: the rows of `activities.csv`, joined to the files that they name.
 
-mod dates;
 mod table;
 
-use super::rows;
+use super::rows::{self, ListedActivity};
 use crate::import::member::{Member, Role, without_gz};
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
-use std::collections::{BTreeSet, HashMap};
-use table::ListedActivity;
 
 pub const SUMMARY: &str = "activities.csv";
 const ACTIVITIES: &str = "activities/";
 
 pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
-    let roots: BTreeSet<String> = members.iter().filter_map(export_root).collect();
+    let roots = rows::roots(members, export_root);
     for root in &roots {
         join_export(root, members, monitor);
     }
@@ -22,60 +19,35 @@ pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
 }
 
 fn join_export(root: &str, members: &mut Vec<Member>, monitor: &dyn Monitor) {
-    let mut by_name = HashMap::new();
-    for (index, member) in members.iter_mut().enumerate() {
-        let name = without_gz(&member.name);
-        let Some(name) = name.strip_prefix(root) else { continue };
-        if name.starts_with(ACTIVITIES) && member.role == Role::Unknown && is_stravas_name(name) {
+    let activities = format!("{root}{ACTIVITIES}");
+    for member in members.iter_mut().filter(|member| member.role == Role::Unknown) {
+        if member.name.to_lowercase().starts_with(&activities) && is_stravas_name(&member.name) {
             member.role = Role::Ride;
         }
-        by_name.entry(name.to_owned()).or_insert(index);
     }
-    let Some(summary) = by_name.remove(SUMMARY) else { return };
-    let activities = match read_summary(&members[summary], monitor) {
-        Ok(activities) => activities,
-        Err(error) => return rows::warn_of_broken(&members[summary], &error, monitor),
+    let name = format!("{root}{SUMMARY}");
+    let Some(index) = members.iter().position(|member| without_gz(&member.name) == name) else {
+        return;
     };
-    for ListedActivity { number, file, row } in activities {
-        let place = format!("{}, row {number}", members[summary].label);
-        if let Some(file) = file {
-            if let Some(&index) = by_name.get(&without_gz(&file)) {
-                members[index].role = Role::Ride;
-                members[index].rows.push(row);
-                continue;
-            }
-            monitor.warn(&format!(
-                "{place}: {file} is not in the export, so this ride has no positions"
-            ));
-        }
-        if row.fields.start.is_none() {
-            monitor.warn(&format!(
-                "{place}: the date is not understood, or could be read two ways, \
-                 so this ride is undated"
-            ));
-        }
-        members.push(rows::without_a_file(row, place));
+    let summary = members.remove(index);
+    match read_summary(&summary, monitor) {
+        Ok(activities) => rows::join_by_name(activities, &summary, members, monitor),
+        Err(error) => rows::warn_of_broken(&summary, &error, monitor),
     }
 }
 
 /// True for the export's other files, such as its logins and contacts.
 fn is_private(member: &Member, root: &str) -> bool {
-    if member.role != Role::Unknown {
-        return false;
-    }
-    let name = member.name.to_lowercase();
-    let Some(name) = name.strip_prefix(root) else { return false };
-    !name.starts_with(ACTIVITIES) && !name.ends_with(".zip")
+    rows::is_private(member, root)
+        && !member.name.to_lowercase()[root.len()..].starts_with(ACTIVITIES)
 }
 
 /// The export's folder, in lower case, if this member is a sign of an export.
 fn export_root(member: &Member) -> Option<String> {
-    let name = member.name.to_lowercase();
-    let file_name = name.rsplit('/').next()?;
-    let folder = name.strip_suffix(file_name)?;
-    let root = if file_name == SUMMARY {
-        folder
-    } else if is_stravas_name(file_name) {
+    let folder = member.folder().to_lowercase();
+    let root = if member.is_called(SUMMARY) {
+        &folder
+    } else if is_stravas_name(&member.name) {
         folder.strip_suffix(ACTIVITIES)?
     } else {
         return None;
@@ -91,12 +63,9 @@ fn is_stravas_name(name: &str) -> bool {
 
 fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ListedActivity>> {
     let text = rows::text_of(summary, monitor)?;
-    let (mut activities, unread) = table::parse(&text).map_err(anyhow::Error::msg)?;
-    for number in unread {
-        let label = &summary.label;
-        monitor
-            .warn(&format!("{label}, row {number}: this is not an activity, and is passed over"));
+    let (activities, stray) = table::parse(&text).map_err(anyhow::Error::msg)?;
+    for number in stray {
+        rows::warn_of_stray_row(summary, number, monitor);
     }
-    rows::note_age(activities.iter_mut().map(|activity| &mut activity.row.fields), summary);
     Ok(activities)
 }

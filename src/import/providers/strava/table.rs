@@ -3,8 +3,9 @@
 //! Headers are translated and repeated, so columns are found by place: the first seven never
 //! move, and the rest keep their distance from the one that holds the file names.
 
-use super::dates::{self, DayOrder};
 use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
+use crate::import::providers::dates::{self, DayOrder};
+use crate::import::providers::rows::ListedActivity;
 use crate::library::PendingRow;
 use crate::library::catalog::{ExportRow, Provider};
 use crate::model::ride::non_blank;
@@ -23,13 +24,6 @@ const FIRST_FILE_COLUMN: usize = 9;
 const NAUTICAL_MILE: f64 = 1852.0;
 const YES: [&str; 10] =
     ["true", "1", "1.0", "wahr", "vrai", "waar", "verdadero", "vero", "verdadeiro", "истина"];
-
-pub struct ListedActivity {
-    /// Its row's number, as a spreadsheet shows it.
-    pub number: u64,
-    pub file: Option<String>,
-    pub row: PendingRow,
-}
 
 /// What differs from one export's columns to another's.
 struct Columns {
@@ -165,7 +159,11 @@ impl Columns {
             .filter(|file| !file.starts_with('#'))
             .map(|file| file.replace('\\', "/"));
         let sport_is_understood = self.in_english || Sport::recognise(cell(SPORT)).is_some();
-        ListedActivity { number, file, row: PendingRow { fields, sport_is_understood } }
+        ListedActivity {
+            number,
+            file,
+            row: PendingRow { fields, sport_is_understood, start_is_local: false },
+        }
     }
 
     /// The distance meant for display, whose unit depends on the sport.

@@ -1,4 +1,5 @@
-//! The export's dates, which are UTC and written in the account's language.
+//! The dates in an export's table, in the account's language or as a spreadsheet has saved them.
+//! They name no time zone, and are read as UTC.
 
 use crate::model::time::Timestamp;
 use chrono::NaiveDate;

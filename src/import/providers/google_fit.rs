@@ -1,0 +1,74 @@
+//! Google Fit, from Takeout. Its TCX files call nearly everything "Other", and the true activity
+//! is in the name: `2018-07-05T18_44_25-04_00_PT21M43S_Running.tcx`.
+
+use super::rows;
+use crate::import::member::{Member, extension};
+use crate::library::catalog::{ExportRow, Provider};
+use crate::library::{PendingRow, naming};
+use crate::model::time::Timestamp;
+use crate::sys::monitor::Monitor;
+
+const TAKEOUT: &str = "takeout/";
+
+pub fn join(members: &mut Vec<Member>, _: &dyn Monitor) {
+    let mut has_activities = false;
+    for member in members.iter_mut().filter(|member| extension(&member.name) == "tcx") {
+        if let Some(row) = row_from_name(naming::split_extension(member.file_name()).0) {
+            member.rows.push(row);
+            has_activities = true;
+        }
+    }
+    if has_activities {
+        for root in rows::roots(members, export_root) {
+            rows::drop_private(members, &root);
+        }
+    }
+}
+
+/// All of Takeout if the source holds it, else the folder above that of the activities.
+fn export_root(member: &Member) -> Option<String> {
+    member.rows.iter().find(|row| row.fields.provider == Provider::GoogleFit)?;
+    let name = member.name.to_lowercase();
+    match name.find(TAKEOUT) {
+        Some(at) => Some(name[..at + TAKEOUT.len()].to_owned()),
+        None => Some(name[..name.find("activities/")?].to_owned()),
+    }
+}
+
+fn row_from_name(stem: &str) -> Option<PendingRow> {
+    let (time, rest) = stem.split_once("_PT")?;
+    let (_duration, activity) = rest.split_once('_')?;
+    let start = Timestamp::parse(time.replace('_', ":").as_bytes())?;
+    // Takeout numbers files that would have the same name: `Walking(1)`.
+    let activity = activity.trim_end_matches(|c: char| c.is_ascii_digit() || "() ".contains(c));
+    let fields = ExportRow {
+        provider: Provider::GoogleFit,
+        id: Some(format!("{start} {activity}")),
+        start: Some(start),
+        ..ExportRow::default()
+    };
+    Some(rows::with_sport(fields, activity))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_gives_the_start_and_the_sport() {
+        for (stem, start, sport) in [
+            ("2018-07-05T18_44_25-04_00_PT21M43S_Running", "2018-07-05T22:44:25Z", "run"),
+            (
+                "2021-01-02T08_00_00.250Z_PT1H2.5S_Mountain biking(1)",
+                "2021-01-02T08:00:00.250Z",
+                "mountain-bike-ride",
+            ),
+            ("2021-01-02T08_00_00+01_00_PT5M_Other", "2021-01-02T07:00:00Z", "workout"),
+        ] {
+            let row = row_from_name(stem).unwrap().fields;
+            assert_eq!(row.start.unwrap().to_string(), start);
+            assert_eq!(row.sport.unwrap().as_str(), sport);
+        }
+        assert!(row_from_name("Lisbon_PT_day_1").is_none());
+    }
+}
