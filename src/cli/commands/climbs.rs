@@ -24,10 +24,10 @@ use std::path::Path;
 pub struct Args {
     /// A climb's name or id, for its profile and every ascent
     #[arg(value_name = "NAME")]
-    climb: Option<String>,
+    hill: Option<String>,
 
     /// Give the climb your own name, or take it away with ""
-    #[arg(long, value_name = "TEXT", requires = "climb")]
+    #[arg(long, value_name = "TEXT", requires = "hill")]
     set_name: Option<String>,
 
     /// Show only the N most ridden climbs, or the N fastest ascents of one
@@ -44,11 +44,11 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let mut selection = args.selection.selection()?;
-    if let Some((name, new_name)) = args.climb.as_ref().zip(args.set_name.as_ref()) {
+    if let Some((name, new_name)) = args.hill.as_ref().zip(args.set_name.as_ref()) {
         return set_name(name, new_name, &selection, args.json, context);
     }
     let library = context.open()?;
-    let Some(name) = &args.climb else { return list(&library, &selection, &args, context) };
+    let Some(name) = &args.hill else { return list(&library, &selection, &args, context) };
     let rides = counted_only(selection.choose(&library, &context.console)?);
     match climbs::named(&library, &rides, name) {
         Ok(hill) => one(hill, &library, &args, context),
