@@ -7,6 +7,7 @@ use crate::library::{Library, Record};
 use crate::model::ride::{Lap, Point};
 use crate::model::time::Timestamp;
 use crate::places;
+use crate::query::roads::NewRoads;
 use crate::track::{PassFinder, Profile, Readings, Runs, Track, measure};
 use anyhow::Result;
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub struct Details {
     /// In the order ridden.
     pub towns: Vec<Town>,
     pub strava_url: Option<String>,
+    pub new_road_m: Option<f64>,
     /// In the order ridden.
     pub climbs: Vec<RideClimb>,
     pub laps: Vec<LapTaken>,
@@ -50,7 +52,12 @@ pub struct LapTaken {
 
 impl Details {
     pub fn of(library: &Library, ride: &Record) -> Result<Self> {
-        Ok(Self { climbs: climbs_of(library, ride)?, ..Self::of_route(ride)? })
+        let mut details = Self::of_route(ride)?;
+        if ride.is_outdoor_cycling() && ride.has_positions() {
+            details.new_road_m = NewRoads::of(library)?.metres(ride).map(hundredths);
+            details.climbs = climbs_of(library, ride)?;
+        }
+        Ok(details)
     }
 
     /// All that needs no history.
@@ -66,6 +73,7 @@ impl Details {
             sensors: track.readings(&samples),
             towns: if ride.is_virtual() { Vec::new() } else { towns(&track) },
             strava_url: strava_id.map(strava_url),
+            new_road_m: None,
             climbs: Vec::new(),
             laps: laps_taken(&laps, track.points().chain(&samples), figures.start),
             profile: Profile::of(&track.segments),

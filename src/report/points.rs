@@ -83,8 +83,8 @@ fn text(ride: &Record, format: PointFormat) -> Result<Vec<u8>> {
     }
     // An id is ours, unless the catalog has been edited by hand.
     let id = spreadsheet_safe(&terminal_safe(&ride.id)).into_owned();
-    let rows = in_time_order(points, &samples)
-        .map(|(point, along_m)| PointRow::new(&id, point, along_m));
+    let rows =
+        in_time_order(points, &samples).map(|(point, along_m)| PointRow::new(&id, point, along_m));
     let mut text = Vec::new();
     if format == PointFormat::Csv {
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);

@@ -2,6 +2,7 @@
 
 use super::Totals;
 use crate::library::Record;
+use crate::query::roads::NewRoads;
 use crate::query::{Bands, Key};
 use anyhow::Result;
 use chrono::NaiveDate;
@@ -21,7 +22,7 @@ pub struct Group {
 }
 
 /// Periods in their order, anything else by distance. Rides with no key come last.
-pub fn group(rides: &[Record], key: Key, bands: &Bands) -> Result<Vec<Group>> {
+pub fn group(rides: &[Record], key: Key, bands: &Bands, roads: &NewRoads) -> Result<Vec<Group>> {
     let (mut dated, mut named) = (BTreeMap::<_, Totals>::new(), BTreeMap::<_, Totals>::new());
     let mut keyless = Totals::default();
     for ride in rides {
@@ -31,9 +32,11 @@ pub fn group(rides: &[Record], key: Key, bands: &Bands) -> Result<Vec<Group>> {
             _ => key.names(ride, bands)?,
         };
         match ride.local_day().and_then(|day| key.period_start(day)) {
-            Some(start) => dated.entry(start).or_default().add(ride),
-            None if names.is_empty() => keyless.add(ride),
-            None => names.into_iter().for_each(|name| named.entry(name).or_default().add(ride)),
+            Some(start) => dated.entry(start).or_default().add(ride, roads),
+            None if names.is_empty() => keyless.add(ride, roads),
+            None => {
+                names.into_iter().for_each(|name| named.entry(name).or_default().add(ride, roads))
+            }
         }
     }
     fill_lulls(&mut dated, key);

@@ -8,6 +8,7 @@ mod years;
 
 use super::is_counted;
 use crate::library::{Library, Record};
+use crate::query::roads::NewRoads;
 use crate::query::{Bands, Chosen, Key};
 use anyhow::Result;
 use chrono::NaiveDate;
@@ -29,6 +30,9 @@ pub struct Stats {
     pub records: Records,
     pub years_to_date: YearsToDate,
     pub eddington: Eddington,
+    /// In the whole history, whatever was selected.
+    #[serde(serialize_with = "super::rounded")]
+    pub distinct_road_m: f64,
 }
 
 /// The metres ridden on each local day that has a ride.
@@ -53,20 +57,25 @@ impl Stats {
         as_of: Option<NaiveDate>,
     ) -> Result<Self> {
         let Chosen { mut rides, filter } = chosen;
-        rides.retain(|ride| as_of.is_none() || ride.local_day() <= as_of);
+        let has_happened = |ride: &Record| as_of.is_none() || ride.local_day() <= as_of;
+        rides.retain(has_happened);
         let (counted, apart): &(Vec<_>, Vec<_>) =
             &rides.into_iter().partition(|ride| is_counted(ride, &filter));
         let bands = &Bands::usual(library.config().units)?;
         let today = as_of.unwrap_or_else(|| library.today());
+        let roads = &NewRoads::of(library)?;
+        let mut history = library.rides()?;
+        history.retain(has_happened);
         let days = days_of(counted.iter());
         Ok(Self {
             by,
-            groups: groups::group(counted, by, bands)?,
-            total: Totals::of(counted),
-            apart: groups::group(apart, Key::Sport, bands)?,
+            groups: groups::group(counted, by, bands, roads)?,
+            total: Totals::of(counted, roads),
+            apart: groups::group(apart, Key::Sport, bands, roads)?,
             records: Records::of(counted, &days),
-            years_to_date: YearsToDate::of(counted, today),
+            years_to_date: YearsToDate::of(counted, today, roads),
             eddington: Eddington::of(&days),
+            distinct_road_m: Totals::of(&history, roads).new_road_m,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Totals;
 use crate::library::Record;
+use crate::query::roads::NewRoads;
 use chrono::{Datelike, NaiveDate};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -21,7 +22,7 @@ pub struct Year {
 }
 
 impl YearsToDate {
-    pub(super) fn of(rides: &[Record], date: NaiveDate) -> Self {
+    pub(super) fn of(rides: &[Record], date: NaiveDate, roads: &NewRoads) -> Self {
         let mut years = BTreeMap::<i32, Totals>::new();
         for ride in rides {
             let Some(day) = ride.local_day().filter(|day| day.year() <= date.year()) else {
@@ -30,7 +31,7 @@ impl YearsToDate {
             let totals = years.entry(day.year()).or_default();
             // Not the day of the year, which a leap day would shift.
             if (day.month(), day.day()) <= (date.month(), date.day()) {
-                totals.add(ride);
+                totals.add(ride, roads);
             }
         }
         if years.contains_key(&(date.year() - 1)) {

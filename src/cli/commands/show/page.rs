@@ -76,6 +76,7 @@ fn figures(ride: &Record, details: &Details, units: Units) -> String {
             "elevation",
             range.map(|(low, high)| format!("{} to {}", units.height(low), units.height(high))),
         ),
+        ("new road", details.new_road_m.map(|metres| units.distance(metres))),
         ("sport", listed(kind.into_iter().flatten().collect())),
         ("gear", ride.gear().map(Into::into)),
         ("tags", listed(ride.tags())),

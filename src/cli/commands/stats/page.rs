@@ -28,29 +28,40 @@ struct TotalsTable {
     table: Table,
     units: Units,
     longest_m: f64,
+    shows_new_road: bool,
 }
 
 impl TotalsTable {
     fn new<'a>(heading: &str, barred: impl Iterator<Item = &'a Totals>, units: Units) -> Self {
-        let figures = ["count", "distance", "time", "climb"].map(|name| (name, Align::Right));
+        let barred: Vec<_> = barred.collect();
+        let shows_new_road = barred.iter().any(|totals| totals.new_road_m > 0.0);
+        let figures = ["count", "distance", "time", "climb"].into_iter();
+        let figures = figures.chain(shows_new_road.then_some("new road"));
+        let figures = figures.map(|name| (name, Align::Right));
         let columns =
             [(heading, Align::Text)].into_iter().chain(figures).chain([("", Align::Left)]);
-        let longest_m = barred.map(|totals| totals.distance_m).fold(0.0, f64::max);
-        Self { table: Table::new(columns), units, longest_m }
+        let longest_m = barred.iter().map(|totals| totals.distance_m).fold(0.0, f64::max);
+        Self { table: Table::new(columns), units, longest_m, shows_new_road }
     }
 
     fn row(&mut self, label: &str, totals: &Totals, is_barred: bool) {
         if totals.count == 0 {
             return self.table.row([label, "0"]);
         }
-        self.table.row([
+        let mut cells = vec![
             label.to_owned(),
             totals.count.to_string(),
             total(self.units.distance_unit(), totals.distance_m),
             hours_and_minutes(totals.active_s),
             total(self.units.height_unit(), totals.climb_m),
-            if is_barred { bar(totals.distance_m / self.longest_m) } else { String::new() },
-        ]);
+        ];
+        if self.shows_new_road {
+            cells.push(total(self.units.distance_unit(), totals.new_road_m));
+        }
+        if is_barred {
+            cells.push(bar(totals.distance_m / self.longest_m));
+        }
+        self.table.row(cells);
     }
 }
 
@@ -70,7 +81,12 @@ fn groups(stats: &Stats, units: Units) -> String {
     if stats.groups.len() > 1 {
         rows.row("total", &stats.total, false);
     }
-    rows.table.render()
+    let mut text = rows.table.render();
+    if rows.shows_new_road {
+        let distinct = total(units.distance_unit(), stats.distinct_road_m);
+        text += &format!("You have ridden {distinct} of distinct road in all.\n");
+    }
+    text
 }
 
 fn apart(sports: &[Group], units: Units) -> String {
