@@ -47,6 +47,8 @@ struct Model<'a> {
     ever_held: BTreeSet<Vec<u8>>,
     /// The rides that have left, as they last were.
     departed: BTreeMap<String, world::Ride>,
+    /// Those of them that were removed, and not joined to another.
+    removed: BTreeSet<String>,
     tally: &'a mut BTreeMap<String, usize>,
 }
 
@@ -60,6 +62,7 @@ impl<'a> Model<'a> {
             snapshots: Vec::new(),
             ever_held: BTreeSet::new(),
             departed: BTreeMap::new(),
+            removed: BTreeSet::new(),
             tally,
         }
     }
@@ -76,7 +79,7 @@ impl<'a> Model<'a> {
             2 | 3 if !self.snapshots.is_empty() => self.undo(),
             _ => {
                 let command =
-                    steps::command(&mut self.random, &self.now, &self.departed, &self.world);
+                    steps::command(&mut self.random, &self.now, &self.removed, &self.world);
                 self.run(&command);
             }
         }
@@ -85,6 +88,7 @@ impl<'a> Model<'a> {
         let catalog = self.world.catalog();
         self.departed
             .retain(|id, _| !self.now.rides.contains_key(id) && catalog.contains(id.as_str()));
+        self.removed.retain(|id| self.departed.contains_key(id));
         let kept = self.world.all_bytes();
         assert!(self.ever_held.is_subset(&kept), "a ride's bytes have vanished");
     }
@@ -130,6 +134,9 @@ impl<'a> Model<'a> {
             self.snapshots.push(Snapshot { state: Some(before.clone()), is_disturbed: false });
         }
         self.count(line.split(' ').next().unwrap());
+        if let Effect::Remove(id) = effect {
+            self.removed.insert(id.clone());
+        }
         effect.check(&before, &self.now, &self.departed);
     }
 

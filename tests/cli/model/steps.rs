@@ -2,7 +2,7 @@
 
 use super::world::{IMPORTABLE, Ride, State, TWIN, World};
 use fastrand::Rng;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Command {
     pub line: String,
@@ -32,7 +32,7 @@ pub fn single_ride(random: &mut Rng, state: &State) -> Option<String> {
 pub fn command(
     random: &mut Rng,
     state: &State,
-    departed: &BTreeMap<String, Ride>,
+    removed: &BTreeSet<String>,
     world: &World,
 ) -> Command {
     let mut draw = || {
@@ -51,7 +51,7 @@ pub fn command(
             }
             4 | 5 => (format!("remove {}", named(any.as_ref()?)), Effect::Remove(any?)),
             6 | 7 => {
-                let id = random.choice(departed.keys())?;
+                let id = random.choice(removed)?;
                 (format!("restore {}", named(id)), Effect::Restore(id.clone()))
             }
             8 => {
