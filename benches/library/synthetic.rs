@@ -113,7 +113,7 @@ fn track(number: usize, scale: f64) -> Vec<Fix> {
     path.into_iter().enumerate().map(&mut fix).collect()
 }
 
-fn iso(time: i64) -> String {
+pub fn iso(time: i64) -> String {
     chrono::DateTime::from_timestamp(time, 0)
         .unwrap()
         .to_rfc3339_opts(chrono::SecondsFormat::Secs, true)

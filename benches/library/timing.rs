@@ -54,8 +54,14 @@ pub enum Goal {
     None,
 }
 
-pub fn heading() {
+pub fn heading(group: &str) {
+    println!("\n### {group}\n");
     println!("| work | rides | against | its time | result | goal |\n|---|--:|---|--:|--:|--:|");
+}
+
+/// The row of a peer that is not installed.
+pub fn absent(work: &str, peer: &str) {
+    println!("| {work} | | {peer} | | not installed, or no such files | |");
 }
 
 pub fn compare(work: &str, ours: f64, peer: &str, theirs: f64, goal: Goal) {
