@@ -24,7 +24,13 @@ pub struct GpxCopy {
 impl GpxCopy {
     /// `None` if nothing of the ride is left to show.
     pub fn of(ride: &Record, sharing: &Sharing) -> Result<Option<Self>> {
-        let copy = sharing.copy(ride.whole_ride()?);
+        let mut whole = ride.whole_ride()?;
+        // The catalog may know these when the file does not.
+        whole.sub_sport = ride.sub_sport().cloned();
+        if ride.is_virtual() {
+            whole.sport = Some(ride.counted_sport());
+        }
+        let copy = sharing.copy(whole);
         if !copy.has_positions() {
             return Ok(None);
         }
