@@ -1,35 +1,47 @@
 use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
-use crate::geo::Bounds;
 use crate::model::wording::counted;
-use crate::report::tiles::Exploration;
+use crate::query::title;
+use crate::report::tiles::{Exploration, Missing, TileFile, TileSet, Zoom, middle, write_geojson};
 use crate::report::wording::day;
-use crate::sys::disk;
 use crate::sys::monitor::Monitor;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::path::{Path, PathBuf};
 
-/// Count explorer tiles: visited, largest square, largest cluster
+/// Count the explorer tiles visited, or write those still missing
 ///
 /// Tiles are those of the web map at zoom 14, about 1.5 km across in England.
-/// Exits 0 if some tile was visited, and 1 if none was.
+/// Exits 0 if some tile was visited (with --missing, if some is missing), and 1 if none was.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides tiles
   rides tiles --sport cycling --date 2019 --all
-  rides tiles --geojson tiles.geojson")]
+  rides tiles --zoom 17 -o tiles.geojson
+  rides tiles --missing --near home@20km -o missing.gpx")]
 pub struct Args {
+    /// Write the unvisited tiles in the area that --near gives, as GeoJSON unless -o names a GPX
+    #[arg(long, conflicts_with = "all")]
+    missing: bool,
+
+    /// The size of the tiles: 17 gives the small ones, an eighth as wide
+    #[arg(long, value_name = "LEVEL", default_value = "14", value_parser = Zoom::parse)]
+    zoom: Zoom,
+
     /// List every ride that added tiles, not only the latest ten
     #[arg(long)]
     all: bool,
 
     /// Print one JSON object
-    #[arg(long, conflicts_with = "geojson")]
+    #[arg(long, group = "form")]
     json: bool,
 
+    /// Write the tiles to a .geojson file, or to a .gpx file for a bike computer
+    #[arg(short, long, value_name = "FILE", group = "form")]
+    output: Option<PathBuf>,
+
     /// Write the tiles as GeoJSON, to FILE or else to standard output
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", group = "form")]
     geojson: Option<PathBuf>,
 
     #[command(flatten)]
@@ -38,70 +50,103 @@ pub struct Args {
 
 const LATEST: usize = 10;
 
+impl Args {
+    /// `None` stands for standard output.
+    fn file(&self, root: &Path) -> Result<Option<TileFile>> {
+        match (&self.output, &self.geojson) {
+            (Some(path), _) if path != "-" => TileFile::named(path, root).map(Some),
+            (_, Some(path)) if path != "-" => TileFile::geojson(path, root).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let selection = args.selection.selection()?;
+    let (selection, console) = (args.selection.selection()?, &context.console);
     let library = context.open()?;
-    let rides = selection.choose(&library, &context.console)?.with_real_positions();
-    let explored = library.store().snapshot(|| Exploration::of(&rides))?;
+    let file = args.file(library.root())?;
+    if args.missing {
+        let missing = Missing::of(&library, selection, args.zoom, console)?;
+        if args.json {
+            output::print_json(&missing.summary())?;
+        } else {
+            write(&missing, missing.tiles.len(), file, console)?;
+            let radius = library.config().units.distance(missing.area.radius_m);
+            let in_area = counted(missing.in_area, "tile");
+            console
+                .note(&format!("missing {} of the {in_area} within {radius}", missing.tiles.len()));
+        }
+        return Ok((!missing.tiles.is_empty()).into());
+    }
+
+    let explored = Exploration::of(&library, &selection, args.zoom, console)?;
     let found = !explored.visited.is_empty();
-    match &args.geojson {
-        Some(path) if path == Path::new("-") => {
-            output::print(&format!("{}\n", explored.geojson()))?
-        }
-        _ if args.json => output::print_json(&explored.summary())?,
-        _ if !found => context.console.note("No ride with a track matches."),
-        Some(path) => {
-            save(&explored, path)?;
-            let tiles = counted(explored.visited.len(), "tile");
-            context.console.note(&format!("Wrote {tiles} to {}", path.display()));
-        }
-        None => {
-            let shown = if args.all { usize::MAX } else { LATEST };
-            output::print(&format!("{}\n{}", figures(&explored), discoveries(&explored, shown)))?;
-        }
+    if args.json {
+        output::print_json(&explored.summary())?;
+    } else if args.output.is_some() || args.geojson.is_some() {
+        write(&explored, explored.visited.len(), file, console)?;
+    } else if found {
+        let shown = if args.all { usize::MAX } else { LATEST };
+        output::print(&format!("{}\n{}", figures(&explored), discoveries(&explored, shown)))?;
+    }
+    if !found && !args.json {
+        console.note("no ride with a track matches");
     }
     Ok(found.into())
 }
 
-fn save(explored: &Exploration, path: &Path) -> Result<()> {
-    let is_json = path.extension().is_some_and(|end| end == "geojson" || end == "json");
-    ensure!(
-        is_json || !path.is_file(),
-        "{} exists and is not GeoJSON: choose a name like tiles.geojson",
-        path.display()
-    );
-    disk::replace_with(path, format!("{}\n", explored.geojson()).as_bytes())
+/// No file is written for no tiles.
+fn write(
+    tiles: &impl TileSet,
+    count: usize,
+    file: Option<TileFile>,
+    console: &dyn Monitor,
+) -> Result<()> {
+    let Some(file) = file else {
+        return output::with_stdout(|out| write_geojson(tiles, out));
+    };
+    if count > 0 {
+        file.save(tiles)?;
+        console.note(&format!("wrote {} to {}", counted(count, "tile"), file.path().display()));
+    }
+    Ok(())
 }
 
 fn figures(explored: &Exploration) -> String {
     let mut table = Table::new([("", Align::Left); 2]);
     table.row(["visited", &counted(explored.visited.len(), "tile")]);
+    if explored.is_narrowed() {
+        table.row(["new ever", &counted(explored.count_new_ever(&explored.visited), "tile")]);
+    }
     if let Some(square) = explored.square {
-        let Bounds { west, south, east, north } = square.bounds();
-        let (lat, lon) = ((south + north) / 2.0, (west + east) / 2.0);
-        table.row(["largest square", &format!("{0} × {0}, around {lat:.3},{lon:.3}", square.size)]);
+        let (size, at) = (square.size, middle(square.bounds()));
+        let text = format!("{size} × {size}, around {:.3},{:.3}", at.lat, at.lon);
+        table.row(["largest square", &text]);
     }
     table.row(["largest cluster", &counted(explored.cluster.len(), "tile")]);
     table.render()
 }
 
 fn discoveries(explored: &Exploration, shown: usize) -> String {
-    let mut table = Table::new([
-        ("date", Align::Left),
-        ("new", Align::Right),
-        ("total", Align::Right),
-        ("id", Align::Left),
-        ("name", Align::Text),
-    ]);
+    let mut columns = vec![("date", Align::Left), ("new", Align::Right), ("total", Align::Right)];
+    if explored.is_narrowed() {
+        columns.push(("new ever", Align::Right));
+    }
+    columns.extend([("id", Align::Left), ("name", Align::Text)]);
+    let mut table = Table::new(columns);
     let all = explored.discoveries.len();
     for discovery in &explored.discoveries[all.saturating_sub(shown)..] {
-        table.row([
-            day(discovery.ride.start),
-            format!("+{}", discovery.new_tiles.len()),
+        let (ride, new_tiles) = (&discovery.ride, &discovery.new_tiles);
+        let mut cells = vec![
+            day(ride.local_start()),
+            format!("+{}", new_tiles.len()),
             discovery.total.to_string(),
-            discovery.ride.id.clone(),
-            discovery.ride.name.clone().unwrap_or_default(),
-        ]);
+        ];
+        if explored.is_narrowed() {
+            cells.push(explored.count_new_ever(new_tiles).to_string());
+        }
+        cells.extend([ride.id.to_string(), title(ride).into_owned()]);
+        table.row(cells);
     }
     let mut text = table.render();
     if all > shown {

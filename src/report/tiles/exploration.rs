@@ -1,74 +1,83 @@
-//! The tiles of a whole history, and the ride that first reached each.
+//! The tiles that some rides visited, and what each ride added.
 
-use super::{Square, Tile, largest_cluster, largest_square, trace};
-use crate::geo::{Bounds, LatLon};
-use crate::library::{ChunkKind, Record, StoredTrack};
-use crate::report::RideRef;
-use crate::track::stretches;
+use super::discovery::first_visits;
+use super::{Square, Tile, Zoom, largest_cluster, largest_square};
+use crate::library::{Library, Record};
+use crate::query::Selection;
+use crate::sys::monitor::Monitor;
 use anyhow::Result;
-use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-/// Rides traced side by side. Each batch skips the ground that earlier ones have covered.
-const BATCH: usize = 32;
-
-pub struct Exploration {
+pub struct Exploration<'a> {
+    pub zoom: Zoom,
     pub visited: BTreeSet<Tile>,
     pub square: Option<Square>,
     pub cluster: BTreeSet<Tile>,
-    /// The rides that added tiles, in order.
-    pub discoveries: Vec<Discovery>,
+    /// The rides that added tiles, oldest first.
+    pub discoveries: Vec<Discovery<'a>>,
+    /// The tiles that one of these rides was the first of the whole history to reach. `None` if
+    /// the rides were not narrowed down, so that every tile is one.
+    firsts_ever: Option<HashSet<Tile>>,
 }
 
-pub struct Discovery {
-    pub ride: RideRef,
+pub struct Discovery<'a> {
+    pub ride: Record<'a>,
+    /// New among the selected rides.
     pub new_tiles: Vec<Tile>,
     /// Tiles visited by the end of this ride.
     pub total: usize,
 }
 
-impl Exploration {
-    /// `rides` are oldest first.
-    pub fn of(rides: &[Record]) -> Result<Self> {
-        let (mut visited, mut discoveries) = (BTreeSet::new(), Vec::new());
-        for batch in rides.chunks(BATCH) {
-            let traced = batch.par_iter().map(|ride| maybe_new_tiles(ride.track(), &visited));
-            for (ride, tiles) in batch.iter().zip(traced.collect::<Result<Vec<_>>>()?) {
-                let new_tiles: Vec<Tile> =
-                    tiles.into_iter().filter(|tile| visited.insert(*tile)).collect();
-                if !new_tiles.is_empty() {
-                    discoveries.push(Discovery {
-                        ride: RideRef::of(ride),
-                        new_tiles,
-                        total: visited.len(),
-                    });
-                }
+impl<'a> Exploration<'a> {
+    pub fn of(
+        library: &'a Library,
+        selection: &Selection,
+        zoom: Zoom,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let mut rides = selection.choose(library, monitor)?.with_real_positions();
+        rides.sort_by_key(|ride| (ride.start().is_none(), ride.start()));
+        let is_narrowed = selection.named.is_some() || !selection.query.is_empty();
+        let firsts_ever = is_narrowed.then(|| firsts_ever(library, &rides, zoom)).transpose()?;
+        let firsts = first_visits(library, &rides, zoom)?;
+        let visited: BTreeSet<Tile> = firsts.iter().flatten().copied().collect();
+        let (mut discoveries, mut total) = (Vec::new(), 0);
+        for (ride, new_tiles) in rides.into_iter().zip(firsts) {
+            if !new_tiles.is_empty() {
+                total += new_tiles.len();
+                discoveries.push(Discovery { ride, new_tiles, total });
             }
         }
-        let (square, cluster) = (largest_square(&visited), largest_cluster(&visited));
-        Ok(Self { visited, square, cluster, discoveries })
+        let (square, cluster) =
+            rayon::join(|| largest_square(&visited), || largest_cluster(&visited));
+        Ok(Self { zoom, visited, square, cluster, discoveries, firsts_ever })
+    }
+
+    /// Whether filters or named rides chose these rides from the history.
+    pub fn is_narrowed(&self) -> bool {
+        self.firsts_ever.is_some()
+    }
+
+    /// Whether a visited tile was new to the whole history when one of these rides reached it.
+    pub fn is_new_ever(&self, tile: Tile) -> bool {
+        self.firsts_ever.as_ref().is_none_or(|firsts| firsts.contains(&tile))
+    }
+
+    pub fn count_new_ever<'t>(&self, tiles: impl IntoIterator<Item = &'t Tile>) -> usize {
+        tiles.into_iter().filter(|tile| self.is_new_ever(**tile)).count()
     }
 }
 
-/// Every tile of the track that is not in `known`, and some that are.
-fn maybe_new_tiles(track: StoredTrack, known: &BTreeSet<Tile>) -> Result<BTreeSet<Tile>> {
-    let mut tiles = BTreeSet::new();
-    for chunk in track.chunks().filter(|chunk| chunk.kind != ChunkKind::Waypoints) {
-        let Bounds { west, south, east, north } = chunk.bounds;
-        let first = Tile::containing(LatLon::new(north, west));
-        let last = Tile::containing(LatLon::new(south, east));
-        let mut covered =
-            (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |y| Tile { x, y }));
-        // At exactly 180° E the numbering wraps, and the bounds say nothing.
-        let is_bounded = east < 180.0;
-        if is_bounded && first == last {
-            tiles.insert(first);
-        } else if !is_bounded || !covered.all(|tile| known.contains(&tile) || tiles.contains(&tile))
-        {
-            for stretch in stretches(&[track.points(&chunk)?]) {
-                trace(stretch.iter().map(|point| point.position), &mut tiles);
-            }
-        }
-    }
-    Ok(tiles)
+/// The tiles that one of `chosen` reached before any other activity in the library did.
+fn firsts_ever(library: &Library, chosen: &[Record], zoom: Zoom) -> Result<HashSet<Tile>> {
+    let ids: HashSet<&str> =
+        chosen.iter().map(|ride| ride.counted_as.as_deref().unwrap_or(&ride.id)).collect();
+    let is_chosen = |ride: &Record| ids.contains(&*ride.id);
+    // Made-up positions are part of the history only when a virtual ride is chosen.
+    let with_virtual = chosen.iter().any(Record::is_virtual);
+    let mut history = library.rides()?;
+    history.retain(|ride| with_virtual || !ride.is_virtual());
+    history.truncate(history.iter().rposition(is_chosen).map_or(0, |last| last + 1));
+    let firsts = history.iter().zip(first_visits(library, &history, zoom)?);
+    Ok(firsts.filter(|(ride, _)| is_chosen(ride)).flat_map(|(_, tiles)| tiles).collect())
 }

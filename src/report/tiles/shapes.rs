@@ -13,13 +13,12 @@ pub struct Square {
 
 impl Square {
     pub fn bounds(self) -> Bounds {
-        let Tile { x, y } = self.north_west;
-        let south_east = Tile { x: x + self.size - 1, y: y + self.size - 1 };
+        let south_east = self.north_west.south_east_by(self.size - 1);
         self.north_west.bounds().union(south_east.bounds())
     }
 
     pub fn contains(self, tile: Tile) -> bool {
-        let Tile { x, y } = self.north_west;
+        let Tile { x, y, .. } = self.north_west;
         (x..x + self.size).contains(&tile.x) && (y..y + self.size).contains(&tile.y)
     }
 }
@@ -65,16 +64,16 @@ fn neighbours(tile: Tile) -> impl Iterator<Item = Tile> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::tiles::Zoom;
 
     /// `#` is a visited tile, and `C` one that is also in the largest cluster.
     const PICTURE: [&str; 6] =
         [".#....####.", "###..#CCC#.", ".#...#CCC##", "..#..#CC#..", ".###..###..", "..#........"];
 
     fn drawn(marks: &str) -> BTreeSet<Tile> {
-        let cells = PICTURE
-            .iter()
-            .zip(0..)
-            .flat_map(|(row, y)| row.chars().zip(0..).map(move |(mark, x)| (mark, Tile { x, y })));
+        let cells = PICTURE.iter().zip(0..).flat_map(|(row, y)| {
+            row.chars().zip(0..).map(move |(mark, x)| (mark, Zoom::USUAL.tile(x, y)))
+        });
         cells.filter(|(mark, _)| marks.contains(*mark)).map(|(_, tile)| tile).collect()
     }
 
@@ -89,7 +88,7 @@ mod tests {
         assert_eq!(largest_square(&BTreeSet::new()), None);
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..50 {
-            let grid = (0..144).map(|i| Tile { x: i / 12, y: i % 12 });
+            let grid = (0..144).map(|i| Zoom::USUAL.tile(i / 12, i % 12));
             let tiles: BTreeSet<Tile> = grid.filter(|_| random.f64() < 0.85).collect();
             let is_full = |square: &Square| {
                 let inside = tiles.iter().filter(|tile| square.contains(**tile)).count();
