@@ -4,6 +4,8 @@
 mod network;
 mod steps;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use crate::library::{Library, Record, Topic};
 use crate::sys::hash::{Hash, Hasher};
