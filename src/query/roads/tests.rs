@@ -92,14 +92,18 @@ fn a_detour_is_found_where_it_lies() {
         [(0.0, 0.0), (0.0, 2000.0), (500.0, 2000.0), (500.0, 3000.0), (0.0, 3000.0), (0.0, 5000.0)];
     let roads = surveyed(IBSTOCK, &[direct, through(&corners, 5.0)]);
     let [detour] = &roads[1].stretches[..] else { panic!("{roads:?}") };
-    assert!((detour.start - 2000.0).abs() < 30.0 && (detour.end - 4000.0).abs() < 30.0, "{detour:?}");
+    assert!(
+        (detour.start - 2000.0).abs() < 30.0 && (detour.end - 4000.0).abs() < 30.0,
+        "{detour:?}"
+    );
 }
 
 #[test]
 fn crossing_known_roads_takes_nothing_away() {
     let street = |block: u32| f64::from(block) * 80.0;
-    let mut rides: Vec<Line> =
-        (1..10).map(|block| through(&[(street(block), -200.0), (street(block), 200.0)], 5.0)).collect();
+    let mut rides: Vec<Line> = (1..10)
+        .map(|block| through(&[(street(block), -200.0), (street(block), 200.0)], 5.0))
+        .collect();
     rides.push(through(&[(0.0, 0.0), (800.0, 0.0)], 5.0));
     assert_new(&rides, &[[400.0; 9].as_slice(), &[800.0]].concat(), 1.0);
 }
@@ -119,7 +123,8 @@ fn a_ride_repeated_with_drift_has_under_two_percent() {
 #[test]
 fn a_parallel_street_is_new_at_any_bearing_anywhere_on_earth() {
     let mut random = fastrand::Rng::with_seed(3);
-    for (lat, lon) in [(0.001, 0.001), (52.7, -1.4), (-45.0, 170.0), (78.2, 15.6), (-16.8, 179.995)] {
+    for (lat, lon) in [(0.001, 0.001), (52.7, -1.4), (-45.0, 170.0), (78.2, 15.6), (-16.8, 179.995)]
+    {
         for _ in 0..5 {
             let (sin, cos) = (random.f64() * std::f64::consts::TAU).sin_cos();
             let street = |beside_m: f64| {
@@ -127,7 +132,8 @@ fn a_parallel_street_is_new_at_any_bearing_anywhere_on_earth() {
                 through(&[(east, north), (east + 2000.0 * sin, north + 2000.0 * cos)], 20.0)
             };
             let roads = surveyed(LatLon::new(lat, lon), &[0.0, 20.0, -40.0, 60.0].map(street));
-            let hectometres: Vec<f64> = roads.iter().map(|road| (road.metres / 100.0).round()).collect();
+            let hectometres: Vec<f64> =
+                roads.iter().map(|road| (road.metres / 100.0).round()).collect();
             assert_eq!(hectometres, [20.0, 0.0, 0.0, 20.0], "at {lat},{lon}");
         }
     }
