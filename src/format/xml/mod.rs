@@ -5,6 +5,7 @@ mod skim;
 mod skim_tests;
 mod slot;
 mod text;
+mod value;
 
 use super::{Content, ReadError};
 use crate::sys::limits;

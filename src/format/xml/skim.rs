@@ -5,8 +5,8 @@
 //! for byte. This holds for any indentation, prefix or extension. At anything unusual the skim
 //! stops, and the full reader takes that point.
 
+use super::value::{TimeReader, number_at_start};
 use super::{Handler, OpenPoint, Slot, tag_of};
-use crate::model::time::Timestamp;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
@@ -16,31 +16,33 @@ const MOST_DEPTH: usize = 8;
 const MOST_EVENTS: usize = 500;
 
 /// Passes each plain `point` element at the start of `bytes` to `take`. Returns their length.
-#[inline(always)]
 pub fn skim_points<H: Handler>(
     bytes: &[u8],
     point: H::Tag,
     mut take: impl FnMut(&OpenPoint),
 ) -> usize {
     let mut templates: Vec<Template> = Vec::new();
+    let mut times = TimeReader::default();
     let mut rest = bytes;
     let mut just_learnt = false;
+    // How many templates have failed to fit the next point. The last to fit is tried first.
+    let mut tried = 0;
     loop {
-        let mut open = OpenPoint::default();
-        let fit = templates.iter().enumerate().find_map(|(index, template)| {
-            open = OpenPoint::default();
-            Some((index, template.read(rest, &mut open)?))
-        });
-        if let Some((index, after)) = fit {
+        if let Some(template) = templates.get(tried) {
+            let mut open = OpenPoint::default();
+            let Some(after) = template.read(rest, &mut open, &mut times) else {
+                tried += 1;
+                continue;
+            };
             take(&open);
-            if index > 0 {
-                templates[..=index].rotate_right(1);
+            if tried > 0 {
+                templates[..=tried].rotate_right(1);
             }
-            (rest, just_learnt) = (after, false);
+            (rest, tried, just_learnt) = (after, 0, false);
         } else if !just_learnt && let Some(template) = Template::learn::<H>(rest, point) {
             templates.truncate(TEMPLATES_KEPT - 1);
             templates.insert(0, template);
-            just_learnt = true;
+            (tried, just_learnt) = (0, true);
         } else {
             return bytes.len() - rest.len();
         }
@@ -124,13 +126,18 @@ impl<'a> Template<'a> {
 
     /// Reads a point that is written this way, and returns what follows it.
     #[inline(always)]
-    fn read(&self, mut bytes: &'a [u8], open: &mut OpenPoint) -> Option<&'a [u8]> {
+    fn read(
+        &self,
+        mut bytes: &'a [u8],
+        open: &mut OpenPoint,
+        times: &mut TimeReader,
+    ) -> Option<&'a [u8]> {
         for &(markup, slot) in &self.values {
             bytes = after_markup(bytes, markup)?;
             let length = match slot {
                 Slot::Ignored => bytes.iter().position(|byte| *byte == b'<')?,
                 Slot::Time => {
-                    let (time, length) = Timestamp::parse_start(bytes)?;
+                    let (time, length) = times.time_at_start(bytes)?;
                     open.point.time = Some(time);
                     length
                 }
@@ -162,63 +169,4 @@ fn after_markup<'a>(bytes: &'a [u8], markup: &[u8]) -> Option<&'a [u8]> {
         _ => start == markup,
     };
     agrees.then_some(rest)
-}
-
-/// A finite number and its length.
-#[inline(always)]
-fn number_at_start(bytes: &[u8]) -> Option<(f64, usize)> {
-    plain_decimal(bytes).or_else(|| any_number(bytes))
-}
-
-#[inline(never)]
-fn any_number(bytes: &[u8]) -> Option<(f64, usize)> {
-    fast_float2::parse_partial(bytes).ok().filter(|(value, _): &(f64, _)| value.is_finite())
-}
-
-/// A number of up to 15 digits. Its digits and its power of ten are then both exact as `f64`, so
-/// one division rounds it correctly (Clinger, 1990). Any exponent is left unread, and so fails to
-/// match the markup that follows.
-#[inline(always)]
-fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
-    const POWERS_OF_TEN: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let window: &[u8; 24] = bytes.first_chunk()?;
-    let start = usize::from(window[0] == b'-');
-    let mut digits = 0_i64;
-    let mut read_digits = |mut at: usize| {
-        while let Some(digit @ b'0'..=b'9') = window.get(at) {
-            digits = digits.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
-            at += 1;
-        }
-        at
-    };
-    let point = read_digits(start);
-    let (end, places) = if window.get(point) == Some(&b'.') {
-        let end = read_digits(point + 1);
-        (end, end - point - 1)
-    } else {
-        (point, 0)
-    };
-    if point == start || point - start + places > 15 {
-        return None;
-    }
-    let size = digits as f64 / POWERS_OF_TEN[places];
-    Some((if start == 0 { size } else { -size }, end))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_rounded_as_the_standard_library_rounds_them() {
-        let mut random = fastrand::Rng::with_seed(4);
-        for _ in 0..20_000 {
-            let mut text: String = (0..random.usize(1..26)).map(|_| random.digit(10)).collect();
-            text.insert(random.usize(..=text.len()), ['.', '0'][random.usize(..2)]);
-            text.insert_str(0, ["", "-"][random.usize(..2)]);
-            let read = number_at_start(format!("{text:<30}").as_bytes());
-            assert_eq!(read, Some((text.parse().unwrap(), text.len())), "{text}");
-        }
-    }
 }
