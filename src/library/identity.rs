@@ -4,7 +4,7 @@ mod strays;
 
 use super::catalog::{Entry, Removed, mint_id};
 use super::span::Span;
-use super::{Library, RideFile};
+use super::{Library, RideFile, quick_map};
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use std::collections::{HashMap, HashSet};
@@ -52,8 +52,7 @@ impl Library {
     fn pair_by_bytes(&self) -> Vec<Pairing> {
         // An entry's present bytes are a better claim than its first, and a live entry's are a
         // better claim than a removed one's.
-        let mut owners: HashMap<Hash, ((bool, bool), usize)> =
-            HashMap::with_capacity(self.catalog.len());
+        let mut owners = quick_map::with_capacity(self.catalog.len());
         for (index, entry) in self.catalog.iter().enumerate() {
             for hash in [entry.hash].into_iter().chain(entry.edited_hash) {
                 let claim = ((hash == entry.present_hash(), entry.removed.is_none()), index);
@@ -62,7 +61,7 @@ impl Library {
             }
         }
         let mut pairings: Vec<Pairing> = Vec::with_capacity(self.files.len());
-        let mut seen: HashMap<Hash, usize> = HashMap::with_capacity(self.files.len());
+        let mut seen = quick_map::with_capacity(self.files.len());
         let rank = |copy: &Pairing| (!self.is_at_home(copy), &self.files[copy.file].found.path);
         for (file, RideFile { summary, .. }) in self.files.iter().enumerate() {
             let pairing =

@@ -2,6 +2,7 @@
 
 use super::chunk::Outline;
 use super::layout;
+use super::quick_map::{self, QuickMap};
 use super::ride_file::{RideFile, Summary};
 use super::walk::{Found, Stamp};
 use crate::sys::hash::Hash;
@@ -9,7 +10,7 @@ use crate::sys::{disk, platform};
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -28,21 +29,29 @@ const TABLES: &str = "
 
 pub struct Index(Connection);
 
-/// By path. Boxed, so that the map stays small as it grows.
-pub type IndexedFiles = HashMap<std::ffi::OsString, Box<IndexedFile>>;
+/// What the index knows of the files, as they were when they were read.
+#[derive(Default)]
+pub struct IndexedFiles {
+    /// In the order in which they were read. That is much the catalog's order and the order of
+    /// their starts, so that later passes go through memory in sequence.
+    pub files: Vec<RideFile>,
+    /// The index in `files` of each, by the hash of its path.
+    pub by_path: QuickMap<Hash, usize>,
+    /// Why each of these could not be read, with the stamp that it had.
+    pub unreadable: HashMap<PathBuf, (Stamp, String)>,
+    /// Files that were too new for their stamps to be trusted.
+    pub unsettled: HashSet<PathBuf>,
+}
 
-/// What was read from a file when it had a certain stamp.
-pub struct IndexedFile {
-    pub id: i64,
-    pub cached: Cached<Summary>,
-    pub outline: Outline,
+pub fn hash_of_path(path: &Path) -> Hash {
+    Hash::of(path_bytes(path))
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Cached<S> {
+struct Cached<S> {
     /// `None` if the file had not settled, so that it is read again.
-    pub stamp: Option<Stamp>,
-    pub reading: Result<S, String>,
+    stamp: Option<Stamp>,
+    reading: Result<S, String>,
 }
 
 /// A file to store, or why it could not be read.
@@ -91,14 +100,32 @@ impl Index {
     }
 
     pub fn rows(&self) -> Result<IndexedFiles> {
+        let count: u32 = self.0.query_row("SELECT count(*) FROM files", [], |row| row.get(0))?;
+        let mut rows = IndexedFiles {
+            files: Vec::with_capacity(count as usize),
+            by_path: quick_map::with_capacity(count as usize),
+            ..IndexedFiles::default()
+        };
         let mut statement = self.0.prepare("SELECT id, path, sealed FROM files")?;
-        let (mut query, mut rows) = (statement.query([])?, IndexedFiles::with_capacity(2048));
+        let mut query = statement.query([])?;
         while let Some(row) = query.next()? {
-            let (cached, outline) =
+            let (Cached { stamp, reading }, outline): (Cached<Summary>, _) =
                 postcard::take_from_bytes(unseal(row.get_ref(2)?.as_blob()?, 0)?)?;
             let path = platform::path_from_bytes(row.get_ref(1)?.as_blob()?);
-            let row = IndexedFile { id: row.get(0)?, cached, outline: Outline(outline.to_vec()) };
-            rows.insert(path.into(), Box::new(row));
+            match (stamp, reading) {
+                (None, _) => drop(rows.unsettled.insert(path)),
+                (Some(stamp), Err(cause)) => drop(rows.unreadable.insert(path, (stamp, cause))),
+                (Some(stamp), Ok(summary)) => {
+                    rows.by_path.insert(hash_of_path(&path), rows.files.len());
+                    rows.files.push(RideFile {
+                        found: Found { path, stamp, ..Found::default() },
+                        summary,
+                        outline: Outline(outline.to_vec()),
+                        row: Some(row.get(0)?),
+                        ..RideFile::default()
+                    });
+                }
+            }
         }
         Ok(rows)
     }

@@ -40,14 +40,17 @@ impl TryFrom<u32> for Version {
 /// A missing file has no lines.
 pub fn load<Line: DeserializeOwned>(path: &Path) -> Result<Vec<Line>> {
     let text = disk::read_text_if_present(path)?.unwrap_or_default();
-    let mut parsed = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count());
-    for (index, line) in text.lines().enumerate() {
+    let ends: Vec<usize> =
+        memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).collect();
+    let (mut parsed, mut start) = (Vec::with_capacity(ends.len()), 0);
+    for (end, number) in ends.into_iter().zip(1..) {
+        let line = &text[start..end];
         if !line.trim_start().is_empty() {
             parsed.push(
-                serde_json::from_str(line)
-                    .map_err(|error| explain(path, index + 1, line, &error))?,
+                serde_json::from_str(line).map_err(|error| explain(path, number, line, &error))?,
             );
         }
+        start = end + 1;
     }
     Ok(parsed)
 }

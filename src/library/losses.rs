@@ -2,10 +2,9 @@
 
 use super::catalog::Entry;
 use super::config::SavedView;
-use super::{Config, Journal, Library, Unreadable, layout};
+use super::{Config, Journal, Library, Unreadable, layout, quick_map};
 use crate::sys::monitor::Monitor;
 use anyhow::{Result, bail};
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -159,7 +158,7 @@ impl Library {
 
 /// Refuses a catalog with two lines for one id, as a merge of two copies can leave.
 pub(super) fn require_distinct_ids(catalog: &[Entry], path: &Path) -> Result<()> {
-    let mut seen = HashMap::with_capacity(catalog.len());
+    let mut seen = quick_map::with_capacity(catalog.len());
     for (index, entry) in catalog.iter().enumerate() {
         if let Some(first) = seen.insert(entry.id.as_str(), index) {
             let line = |index| super::jsonl::line_number(path, index);

@@ -19,6 +19,7 @@ mod loose;
 mod losses;
 mod migrate;
 pub mod naming;
+mod quick_map;
 mod record;
 mod ride_file;
 mod scan;
@@ -48,7 +49,7 @@ pub use losses::{Loss, lists_entries};
 pub use record::Record;
 pub use ride_file::{RideFile, Summary};
 pub use scan::ScanReport;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::thread;
 pub use store::Store;
@@ -163,7 +164,8 @@ impl Library {
     /// [`Self::rides`], with every recording of a ride that was recorded more than once.
     pub fn recordings(&self) -> Result<Vec<Record<'_>>> {
         let (home_zone, pairings) = (self.home_zone(), self.pairings());
-        let mut new_ids: HashMap<usize, String> = self.ids_to_mint(&pairings).into_iter().collect();
+        let mut new_ids: BTreeMap<usize, String> =
+            self.ids_to_mint(&pairings).into_iter().collect();
         let record = |pairing: &identity::Pairing| {
             let entry = pairing.entry.map(|entry| &self.catalog[entry]);
             let mut record = Record::new(&self.files[pairing.file], entry, home_zone, &self.store);

@@ -1,12 +1,10 @@
 //! File names from riders' text, safe on Linux, macOS and Windows.
 
 use crate::geo::zone::Zone;
-use crate::sys::disk;
 use crate::sys::escape::is_disruptive;
 use chrono::{DateTime, Datelike, Timelike};
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -141,14 +139,6 @@ impl FreeNames {
             }
         }
     }
-}
-
-/// A path in `folder` that nothing has yet, named after `like`.
-pub fn free_path(folder: &Path, like: &Path) -> PathBuf {
-    let name = like.file_name().map(OsString::from).unwrap_or_default();
-    folder.join(first_free(&safe_file_name(&name.to_string_lossy()), |name| {
-        disk::is_taken(&folder.join(name))
-    }))
 }
 
 #[cfg(test)]

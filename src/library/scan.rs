@@ -1,6 +1,6 @@
 //! Bringing the index into line with the files, which are the truth.
 
-use super::index::{Fresh, Index, IndexedFile, IndexedFiles};
+use super::index::{Fresh, Index, IndexedFiles, hash_of_path};
 use super::store::Store;
 use super::walk::Found;
 use super::{Library, RideFile, layout};
@@ -9,7 +9,6 @@ use crate::sys::jobs::in_batches;
 use crate::sys::monitor::Monitor;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -34,7 +33,7 @@ pub fn load_rows(store: &Store) -> Option<IndexedFiles> {
             *store.index() = Some(index);
             Some(rows)
         }
-        Err(error) => Index::is_busy(&error).then(HashMap::new),
+        Err(error) => Index::is_busy(&error).then(IndexedFiles::default),
     }
 }
 
@@ -46,31 +45,7 @@ impl Library {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let must_create = rows.is_none();
-        let mut rows = rows.unwrap_or_default();
-        let mut changed = Vec::new();
-        self.files.reserve(found.len());
-        for found in found {
-            let row = rows.remove(found.path.as_os_str());
-            let Some(row) = row.filter(|row| row.cached.stamp == Some(found.stamp)) else {
-                changed.push(found);
-                continue;
-            };
-            let IndexedFile { id, cached, outline } = *row;
-            match cached.reading {
-                Ok(summary) => {
-                    let row = Some(id);
-                    self.files.push(RideFile {
-                        found,
-                        summary,
-                        outline,
-                        row,
-                        ..RideFile::default()
-                    });
-                }
-                Err(cause) => self.note_unreadable(found.path, cause),
-            }
-        }
-        let gone: Vec<PathBuf> = rows.into_keys().map(PathBuf::from).collect();
+        let (changed, gone) = self.take_unchanged(found, rows.unwrap_or_default());
         if must_create || !changed.is_empty() || !gone.is_empty() {
             let borrowed = self.store.lock.is_none();
             if borrowed {
@@ -88,6 +63,52 @@ impl Library {
             }
         }
         Ok(())
+    }
+
+    /// Takes from the index the files whose stamps are the same. Returns the files that must be
+    /// read, and the paths that the index has and the disk has not.
+    fn take_unchanged(
+        &mut self,
+        found: Vec<Found>,
+        rows: IndexedFiles,
+    ) -> (Vec<Found>, Vec<PathBuf>) {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Fate {
+            Same,
+            Changed,
+            Gone,
+        }
+        let IndexedFiles { mut files, by_path, mut unreadable, mut unsettled } = rows;
+        let (mut fates, mut changed) = (vec![Fate::Gone; files.len()], Vec::new());
+        for found in found {
+            let Some(&index) = by_path.get(&hash_of_path(&found.path)) else {
+                unsettled.remove(&found.path);
+                match unreadable.remove(&found.path) {
+                    Some((stamp, cause)) if stamp == found.stamp => {
+                        self.note_unreadable(found.path, cause)
+                    }
+                    _ => changed.push(found),
+                }
+                continue;
+            };
+            if files[index].found.stamp == found.stamp {
+                (files[index].found.id, fates[index]) = (found.id, Fate::Same);
+            } else {
+                fates[index] = Fate::Changed;
+                changed.push(found);
+            }
+        }
+        let mut gone: Vec<PathBuf> = unreadable.into_keys().chain(unsettled).collect();
+        let mut fates = fates.into_iter();
+        files.retain(|file| {
+            let fate = fates.next();
+            if fate == Some(Fate::Gone) {
+                gone.push(file.found.path.clone());
+            }
+            fate == Some(Fate::Same)
+        });
+        self.files = files;
+        (changed, gone)
     }
 
     /// Hashes every file, and parses again those that changed without showing it.

@@ -144,7 +144,9 @@ impl Findings<'_> {
 
 fn way_to_mend(damaged: &Record) -> &'static str {
     let was_imported = damaged.entry.is_some_and(|entry| !entry.sources.is_empty());
-    if damaged.is_edited() && damaged.original().is_some_and(|original| original.exists()) {
+    if damaged.entry.is_some_and(|entry| entry.mended) {
+        "it was trimmed, split or joined, and what it was made from is in originals/replaced/"
+    } else if damaged.is_edited() && damaged.original().is_some_and(|original| original.exists()) {
         "--fix makes it again from its original"
     } else if damaged.is_edited() && was_imported {
         "importing your export again restores it"

@@ -3,6 +3,7 @@ use crate::cli::reader_flags::ReaderFlags;
 use crate::cli::{Context, Status};
 use crate::import;
 use crate::model::wording::counted;
+use crate::sys::monitor::Monitor;
 use crate::sys::platform;
 use crate::upkeep::doctor::{self, Finding};
 use crate::upkeep::doubts::{self, Misgiving};
@@ -18,8 +19,9 @@ use std::path::Path;
 #[command(after_help = "Examples:
   rides doctor --fix")]
 pub struct Args {
-    /// Mend what is safe to mend: restore missing rides from their originals, convert waiting
-    /// files, accept edited ones, and refresh the views
+    /// Mend what is safe to mend: make missing and damaged rides again from their originals, as
+    /// well as those that an older version converted; convert waiting files, accept edited ones,
+    /// and refresh the views
     #[arg(long)]
     fix: bool,
 
@@ -37,6 +39,13 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         doctor::open_verified(&root, console)?
     };
     let findings = doctor::examine(&library, console)?;
+    let outdated = import::outdated_conversions(&library);
+    if outdated > 0 && !args.fix {
+        console.note(&format!(
+            "an older version converted {}: `rides doctor --fix` converts them again",
+            counted(outdated, "ride")
+        ));
+    }
     let has_gpsbabel = reader.gpsbabel.is_installed();
     let doubts = doubts::examine(&library, console)?;
     if args.json {

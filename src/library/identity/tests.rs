@@ -91,3 +91,23 @@ fn ids_do_not_depend_on_the_order_in_which_files_are_listed() {
     };
     assert_eq!(minted(&[("a", 1, 0), ("b", 2, 24)]), minted(&[("b", 2, 24), ("a", 1, 0)]));
 }
+
+#[test]
+fn a_version_at_home_beats_the_old_bytes_elsewhere() {
+    let mut library = library(&[("a", 1, 0)]);
+    assert_eq!(ids(&mut library, &[("a", 9, 0), ("copy", 1, 0)]), "a=a copy=new");
+    library.reconcile();
+    assert_eq!(library.catalog.len(), 2);
+    assert_eq!(ids(&mut library, &[("a", 9, 0)]), "a=a");
+    library.reconcile();
+    assert_eq!(library.catalog.len(), 1, "the copy's entry goes with it");
+}
+
+#[test]
+fn a_removed_ride_is_known_by_its_time_but_not_by_its_name_alone() {
+    let mut library = library(&[("a", 1, 0)]);
+    library.catalog[0].removed = Some(Removed::ToTrash("trash/a".to_owned()));
+    assert_eq!(ids(&mut library, &[("x", 9, 0)]), "x=a");
+    assert_eq!(ids(&mut library, &[("a", 9, 2)]), "a=a");
+    assert_eq!(ids(&mut library, &[("a", 9, 100)]), "a=new");
+}

@@ -9,17 +9,22 @@ use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// A GPX that is not in the library yet.
+/// Superseded by plain bytes.
 pub enum NewGpx {
     Bytes(Vec<u8>),
-    /// A file that is moved into place when the change is saved, and must be there until then.
-    Staged(PathBuf),
+}
+
+impl From<NewGpx> for Vec<u8> {
+    fn from(NewGpx::Bytes(bytes): NewGpx) -> Self {
+        bytes
+    }
 }
 
 pub(super) enum Origin {
     /// A path within the library.
     Library(PathBuf),
-    New(NewGpx),
+    /// The bytes of a GPX that is not in the library yet.
+    New(Vec<u8>),
 }
 
 struct PlannedMove {
@@ -104,12 +109,7 @@ impl Moves {
             ensure!(!disk::is_taken(&to), "{} has just appeared: try again", to.display());
             match from {
                 Origin::Library(from) => disk::move_file(&root.join(from), &to)?,
-                Origin::New(NewGpx::Staged(staged)) => {
-                    platform::sync_files(disk::folder_of(staged), &[staged])
-                        .with_context(|| format!("cannot write {}", staged.display()))?;
-                    disk::move_file(staged, &to)?;
-                }
-                Origin::New(NewGpx::Bytes(bytes)) => {
+                Origin::New(bytes) => {
                     disk::create_folder(disk::folder_of(&to))?;
                     disk::replace_with(&to, bytes)?;
                 }

@@ -1,7 +1,8 @@
 //! Adding, replacing, removing and restoring rides within a transaction. No file is ever deleted.
 
 use super::Writer;
-use super::moves::{NewGpx, Origin};
+use super::moves::Origin;
+use crate::format::Source;
 use crate::library::catalog::{Entry, Removed, mint_id};
 use crate::library::identity::note_file;
 use crate::library::{RideFile, catalog_path, layout};
@@ -17,7 +18,8 @@ pub type Moved = (PathBuf, PathBuf);
 
 impl Writer<'_> {
     /// Adds a ride in `gpx/`, under `name` or the first free name like it. Returns its new entry.
-    pub fn add_ride(&mut self, gpx: NewGpx, name: &str) -> Result<&mut Entry> {
+    pub fn add_ride(&mut self, gpx: impl Into<Vec<u8>>, name: &str) -> Result<&mut Entry> {
+        let gpx = gpx.into();
         self.entries();
         let file = self.read_new(&gpx, None)?;
         let (hash, catalog) = (file.summary.hash, &self.library.catalog);
@@ -28,8 +30,9 @@ impl Writer<'_> {
     }
 
     /// Gives a ride another GPX, and keeps the old one in `originals/replaced/`. The ride then
-    /// counts as edited. Its old GPX may be missing or unreadable.
-    pub fn replace_ride(&mut self, id: &str, gpx: NewGpx) -> Result<&mut Entry> {
+    /// counts as edited, and no import replaces it. Its old GPX may be missing or unreadable.
+    pub fn replace_ride(&mut self, id: &str, gpx: impl Into<Vec<u8>>) -> Result<&mut Entry> {
+        let gpx = gpx.into();
         let index = self.entries().iter().position(|entry| entry.id == id);
         let index = index.with_context(|| format!("there is no ride {id}"))?;
         let entry = &self.library.catalog[index];
@@ -45,6 +48,7 @@ impl Writer<'_> {
         let vacated = set_aside.iter().any(|(_, (from, _))| *from == path);
         let path = self.moves.same_or_free_path(self.library.root(), &path, vacated);
         let entry = self.place(index, gpx, file, path);
+        entry.mended = true;
         // An import that meets the old bytes then knows them for this ride.
         if !entry.sources.contains(&old_hash) {
             entry.sources.push(old_hash);
@@ -105,12 +109,8 @@ impl Writer<'_> {
     }
 
     /// The same bytes twice are one ride, so a GPX that another ride has is refused.
-    fn read_new(&self, gpx: &NewGpx, replaced: Option<Hash>) -> Result<RideFile> {
-        let file = match gpx {
-            NewGpx::Bytes(bytes) => RideFile::read(bytes),
-            NewGpx::Staged(path) => RideFile::read(path),
-        };
-        let file = file.context("cannot read the new GPX")?;
+    fn read_new(&self, gpx: &dyn Source, replaced: Option<Hash>) -> Result<RideFile> {
+        let file = RideFile::read(gpx).context("cannot read the new GPX")?;
         let hash = file.summary.hash;
         match self.library.files.iter().find(|held| held.summary.hash == hash) {
             Some(held) if replaced != Some(hash) => {
@@ -123,7 +123,7 @@ impl Writer<'_> {
     fn place(
         &mut self,
         index: usize,
-        gpx: NewGpx,
+        gpx: Vec<u8>,
         mut file: RideFile,
         path: PathBuf,
     ) -> &mut Entry {
