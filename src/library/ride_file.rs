@@ -6,7 +6,7 @@ use crate::format::{self, Content, ReadError, Source};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::sys::hash::Hash;
-use crate::track::{Figures, measure};
+use crate::track::{Figures, Track, measure};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -25,6 +25,14 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Cleans and measures a ride.
+    pub(super) fn of(mut ride: Ride, hash: Hash) -> (Self, Track) {
+        let (name, description) = (ride.name.take(), ride.description.take());
+        let (sport, sub_sport) = (ride.sport.take(), ride.sub_sport.take());
+        let (track, figures) = measure(ride);
+        (Self { hash, name, description, sport, sub_sport, figures, ..Self::default() }, track)
+    }
+
     /// By the file's own word. A `Record` adds the export's and the rider's.
     pub fn is_virtual(&self) -> bool {
         self.sport.as_ref().is_some_and(Sport::is_virtual)
@@ -53,22 +61,9 @@ impl RideFile {
         Ok(file)
     }
 
-    pub fn of(mut ride: Ride, hash: Hash) -> Self {
-        let (name, description, sport) =
-            (ride.name.take(), ride.description.take(), ride.sport.take());
-        let sub_sport = ride.sub_sport.take();
-        let (geometry, figures) = measure(ride);
-        let (outline, packed) = chunk::cut(&geometry);
-        let summary = Summary {
-            hash,
-            name,
-            description,
-            sport,
-            sub_sport,
-            figures,
-            zone: None,
-            damage: None,
-        };
+    pub fn of(ride: Ride, hash: Hash) -> Self {
+        let (summary, track) = Summary::of(ride, hash);
+        let (outline, packed) = chunk::cut(&track);
         Self { summary, outline, packed: packed.into(), ..Self::default() }
     }
 

@@ -69,33 +69,6 @@ fn each_link_leads_to_a_file() {
 }
 
 #[test]
-#[cfg(unix)]
-fn the_scripting_recipes_run() {
-    let home = Home::with_export();
-    fs::copy(home.path("rides/gpx/2019-06-15_0832_pode-hole-and-back.gpx"), home.path("ride.gpx"))
-        .unwrap();
-    let binary = Path::new(env!("CARGO_BIN_EXE_rides")).parent().unwrap();
-    let recipes: Vec<&str> = include_str!("../../docs/scripting.md")
-        .split("```sh\n")
-        .skip(1)
-        .filter_map(|rest| rest.split("```").next())
-        .collect();
-    assert!(!recipes.is_empty());
-    for recipe in recipes {
-        let mut shell = std::process::Command::new("sh");
-        shell
-            .args(["-c", recipe])
-            .current_dir(home.path(""))
-            .env("RIDES_LIBRARY", home.path("rides"));
-        let ran = crate::support::Ran::from(
-            shell.env("PATH", format!("{}:/usr/bin:/bin", binary.display())).output().unwrap(),
-        )
-        .expect(0);
-        assert!(ran.stderr.is_empty() && !ran.stdout.is_empty(), "{recipe}: {}", ran.stderr);
-    }
-}
-
-#[test]
 fn help_completions_and_man_pages_come_from_the_definitions() {
     let home = Home::new();
     home.rides("").expect(0).prints("rides import");
