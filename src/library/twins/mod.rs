@@ -6,7 +6,7 @@ mod trace;
 
 use super::catalog::{Entry, TwinChoice};
 use super::record::Twin;
-use super::{Record, Store};
+use super::{Record, Store, quick_map};
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -105,7 +105,7 @@ impl Groups {
 
 /// The pairs that a provider lists as one activity, or that the rider has called the same.
 fn said_to_be_one(records: &[Record]) -> Vec<(usize, usize)> {
-    let (mut pairs, mut by_activity) = (Vec::new(), HashMap::with_capacity(records.len()));
+    let (mut pairs, mut by_activity) = (Vec::new(), quick_map::with_capacity(records.len()));
     let mut by_id: Option<HashMap<&str, usize>> = None;
     for (index, record) in records.iter().enumerate() {
         let Some(entry) = record.entry else { continue };

@@ -14,7 +14,7 @@ pub use trim::{Trimming, trim};
 use crate::format::write_gpx;
 use crate::geo::zone::Zone;
 use crate::library::catalog::{Edits, GearEdit, TwinChoice};
-use crate::library::{Library, NewGpx, Record, Writer};
+use crate::library::{Library, Record, Writer};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
@@ -140,10 +140,10 @@ fn forget_figures(edits: &mut Edits) {
     (edits.distance_m, edits.moving_s, edits.climb_m, edits.start) = (None, None, None, None);
 }
 
-fn as_gpx(ride: &Ride) -> Result<NewGpx> {
+fn as_gpx(ride: &Ride) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     write_gpx(ride, &mut bytes)?;
-    Ok(NewGpx::Bytes(bytes))
+    Ok(bytes)
 }
 
 /// The first and last times of its track.
