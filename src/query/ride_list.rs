@@ -30,7 +30,7 @@ fn split(bytes: &[u8]) -> Result<Vec<PathBuf>> {
     let items: Vec<&[u8]> = if bytes.contains(&0) {
         bytes.split(|byte| *byte == 0).collect()
     } else {
-        bytes.split(|byte| b"\r\n".contains(byte)).collect()
+        bytes.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii_end).collect()
     };
     let items: Vec<_> = items.into_iter().filter(|item| !item.trim_ascii().is_empty()).collect();
     ensure!(
@@ -61,7 +61,7 @@ mod tests {
             "\u{feff}abc\r\nCafé 1.gpx\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [
             "abc\nCafé 1.gpx".as_bytes(),
-            "\u{feff}abc\r\n\r\nCafé 1.gpx\r\n \n".as_bytes(),
+            "\u{feff}abc\r\n\r\nCafé 1.gpx  \r\n \n".as_bytes(),
             "abc\0Café 1.gpx\0".as_bytes(),
             &utf_16,
         ] {
