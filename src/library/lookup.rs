@@ -186,6 +186,10 @@ impl<'a> Directory<'a> {
 
 /// Each by its id and name, for a message that asks which was meant.
 fn listed<'r>(rides: impl IntoIterator<Item = &'r Record<'r>>) -> String {
-    let describe = |ride: &Record| format!("{} ({})", ride.id, ride.name().unwrap_or("unnamed"));
+    let describe = |ride: &Record| match (ride.name(), ride.local_start()) {
+        (Some(name), _) => format!("{} ({name})", ride.id),
+        (None, Some(start)) => format!("{} (at {})", ride.id, start.format("%H:%M")),
+        (None, None) => ride.id.to_string(),
+    };
     rides.into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }

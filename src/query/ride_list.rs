@@ -4,7 +4,6 @@ use crate::format::is_stdin;
 use crate::sys::decode::decode_text;
 use crate::sys::limits::{WHOLE_FILE_BYTES, megabytes};
 use anyhow::{Context, Result, ensure};
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -37,18 +36,18 @@ fn split(bytes: &[u8]) -> Result<Vec<PathBuf>> {
         items.len() < 4 || items.iter().any(|item| item.len() > 1),
         "it seems to be UTF-16 with no byte-order mark: save it as UTF-8"
     );
-    Ok(items.into_iter().map(|item| path_of(item).into_owned()).collect())
+    Ok(items.into_iter().map(path_of).collect())
 }
 
 #[cfg(unix)]
-fn path_of(bytes: &[u8]) -> Cow<'_, Path> {
+fn path_of(bytes: &[u8]) -> PathBuf {
     use std::os::unix::ffi::OsStrExt;
-    Path::new(std::ffi::OsStr::from_bytes(bytes)).into()
+    std::ffi::OsStr::from_bytes(bytes).into()
 }
 
 #[cfg(not(unix))]
-fn path_of(bytes: &[u8]) -> Cow<'_, Path> {
-    PathBuf::from(&*String::from_utf8_lossy(bytes)).into()
+fn path_of(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).into_owned().into()
 }
 
 #[cfg(test)]

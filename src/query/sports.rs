@@ -85,9 +85,9 @@ pub fn unused_sport_warning(sport: &Sport, rides: &[Record]) -> Option<String> {
 /// The names that are fewest slips from `typed`, or that have it as one of their words.
 fn similar_names<'a>(typed: &str, names: &[&'a str]) -> Vec<&'a str> {
     let allowed = (typed.len() / 3).clamp(1, 3);
-    let slips = |name: &str| match name.split('-').any(|word| word == typed) {
-        true => 1,
-        false => strsim::osa_distance(typed, name),
+    let slips = |name: &str| {
+        let is_one_of_its_words = name.split('-').any(|word| word == typed);
+        if is_one_of_its_words { 1 } else { strsim::osa_distance(typed, name) }
     };
     let fewest = names.iter().map(|name| slips(name)).min().unwrap_or(0).min(allowed);
     names.iter().copied().filter(|name| slips(name) == fewest).collect()

@@ -1,10 +1,11 @@
 //! The planned routes that imports put in `routes/`, and finding one by name.
 
 use super::listed;
+use crate::format::Content;
 use crate::library::walk::{Found, walk};
 use crate::library::{Library, Record, RideFile, layout};
 use crate::places::fold;
-use crate::sys::monitor::Monitor;
+use crate::sys::monitor::{Monitor, Silent};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use std::path::Path;
@@ -65,7 +66,7 @@ impl Library {
             Ok(ride) => return Ok(RideOrRoute::Ride(ride)),
             Err(error) => error,
         };
-        let mut routes = self.routes(&crate::sys::monitor::Silent);
+        let mut routes = self.routes(&Silent);
         match routes.position(wanted)? {
             Some(index) => Ok(RideOrRoute::Route(self, routes.files.swap_remove(index).into())),
             None if routes.files.is_empty() || wanted.is_file() => Err(no_ride),
@@ -91,7 +92,7 @@ impl ImportedRoutes<'_> {
     fn position(&self, wanted: &Path) -> Result<Option<usize>> {
         let (text, routes) = (wanted.to_string_lossy(), self.records());
         if wanted.is_file() {
-            let hash = crate::format::Content::load(&wanted.to_owned()).ok().map(|file| file.hash);
+            let hash = Content::load(&wanted.to_owned()).ok().map(|file| file.hash);
             return Ok(self.files.iter().position(|file| Some(file.summary.hash) == hash));
         }
         let words = fold(&text);

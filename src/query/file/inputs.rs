@@ -64,8 +64,9 @@ fn add_folder(folder: &Path, inputs: &mut Vec<Input>) {
     }
 }
 
+/// The link may lead nowhere, if its disk is unplugged.
 fn is_linked_gpx_folder(path: &Path) -> bool {
-    path.ends_with(layout::GPX) && path.with_file_name(layout::CONFIG).exists() && path.is_dir()
+    path.ends_with(layout::GPX) && path.with_file_name(layout::CONFIG).exists() && path.is_symlink()
 }
 
 fn is_ride_file(path: &Path) -> bool {

@@ -49,6 +49,19 @@ fn an_unreadable_file_is_named_and_the_rest_go_on() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_librarys_gpx_folder_may_be_on_another_disk() {
+    let home = Home::new();
+    home.write("disk/east.gpx", ride_on(1.0, 0));
+    home.write("rides/rides.toml", "format = 1\n");
+    std::os::unix::fs::symlink(home.path("disk"), home.path("rides/gpx")).unwrap();
+    home.rides("edit last --add-tag club").expect(0);
+    assert_eq!(home.rides("test -l rides --tag club").expect(0).stdout, "rides/gpx/east.gpx\n");
+    std::fs::rename(home.path("disk"), home.path("unplugged")).unwrap();
+    home.rides("east-of 0 rides").expect(2).says("cannot read rides/gpx");
+}
+
+#[test]
 fn a_stray_first_fix_never_says_yes() {
     let home = Home::new();
     let points = [vec![(52.0, 1.0)], line((52.0, -1.0), 0.0, 20.0, 100)].concat();

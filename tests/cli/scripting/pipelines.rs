@@ -64,6 +64,17 @@ fn a_view_keeps_not_and_or_in_the_order_typed() {
 }
 
 #[test]
+fn a_view_of_listed_rides_keeps_their_ids() {
+    let home = three_rides();
+    piped(&home, "view picked --rides-from -", "rides/One.gpx\nrides/Three.gpx\n").expect(0);
+    std::fs::rename(home.path("rides/One.gpx"), home.path("rides/First.gpx")).unwrap();
+    home.rides("view").expect(0);
+    assert_eq!(home.files("rides/views/picked").len(), 2);
+    piped(&home, "view none --rides-from -", "");
+    assert_eq!(home.files("rides/views/none").len(), 0);
+}
+
+#[test]
 fn a_view_outlives_the_ride_that_it_is_like() {
     let home = three_rides();
     home.rides("view same --like rides/One.gpx").expect(0);
