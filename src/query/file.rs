@@ -25,23 +25,8 @@ pub struct Verdict {
     pub matches: Result<bool>,
 }
 
-/// Whether a ride in the file matches, as `find` would have it.
-///
-/// Names mean what they do in the file's own library, else in the one at `usual_root`.
-pub fn test(
-    path: &Path,
-    query: &Query,
-    reader: &Reader,
-    usual_root: Option<&Path>,
-    monitor: &dyn Monitor,
-) -> Result<bool> {
-    let holder = Holders::new(usual_root).of(path);
-    let tester = Tester { query, reader, usual_root, monitor };
-    let answer = tester.answers(&[&Input::named(path)], holder.as_deref())?.pop().flatten();
-    answer.unwrap_or(Ok(false))
-}
-
-/// [`test`] for each file, and for the ride files in each folder, in the order given.
+/// Asks of each file, and of the ride files in each folder, in the order given. Names mean what
+/// they do in a file's own library, else in the one at `usual_root`.
 ///
 /// A file that cannot be read has an error of its own, and does not stop the others.
 pub fn test_each(
