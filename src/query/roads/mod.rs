@@ -18,7 +18,7 @@ use std::ops::Range;
 use survey::NewRoad;
 
 /// One answer for the whole history, because a ride's new road depends on every ride before it.
-const NEW_ROADS: Topic<Vec<NewRoad>> = Topic::new("new roads", 1);
+const NEW_ROADS: Topic<Vec<NewRoad>> = Topic::new("new roads", 2);
 /// Rides decoded side by side.
 const BATCH: usize = 16;
 

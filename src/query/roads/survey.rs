@@ -7,6 +7,9 @@ use std::ops::Range;
 
 /// A stretch off the known roads is new road once this many of its steps are beyond drift.
 const FEWEST_STEPS_AWAY: usize = 3;
+/// A new road may come within drift of a known one for so many steps in a row. Any more, and it
+/// is the known one.
+const MOST_STEPS_ALONGSIDE: usize = 8;
 
 /// What one ride added to the roads ridden.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,17 +24,23 @@ impl NewRoad {
     /// at once, so that the way back finds the way out.
     pub fn survey(steps: &[Step], network: &mut Network) -> Self {
         let mut road = Self::default();
-        // The stretch off the known roads that the ride is now on.
-        let (mut first, mut steps_away) = (0, 0);
+        // The stretch off the known roads that the ride is now on starts at `first`.
+        let (mut first, mut steps_away, mut steps_alongside) = (0, 0, 0);
         for (index, step) in steps.iter().enumerate() {
             // A step always touches the one just before it.
             let lie = network.lie_of(step, usize::from(index > first));
-            if lie == Lie::OnRoad {
-                road.settle(&steps[first..index], steps_away, network);
-                (first, steps_away) = (index + 1, 0);
+            if lie == Lie::OnRoad || steps_alongside == MOST_STEPS_ALONGSIDE {
+                let drift = if lie == Lie::OnRoad { 0 } else { steps_alongside };
+                network.take_back(drift);
+                road.settle(&steps[first..index - drift], steps_away, network);
+                (first, steps_away, steps_alongside) = (index + 1, 0, 0);
+                continue;
+            }
+            network.add(step);
+            if lie == Lie::Away {
+                (steps_away, steps_alongside) = (steps_away + 1, 0);
             } else {
-                network.add(step);
-                steps_away += usize::from(lie == Lie::Away);
+                steps_alongside += 1;
             }
         }
         road.settle(&steps[first..], steps_away, network);

@@ -150,6 +150,13 @@ fn a_road_ridden_often_does_not_swallow_the_next_street() {
 }
 
 #[test]
+fn the_far_side_of_a_wide_road_is_not_new_though_it_leads_to_new_road() {
+    let near_side = through(&[(0.0, 0.0), (0.0, 5000.0)], 8.0);
+    let far_side = through(&[(35.0, 0.0), (35.0, 5000.0), (1035.0, 5000.0)], 8.0);
+    assert_new(&[near_side, far_side], &[5000.0, 1000.0], 200.0);
+}
+
+#[test]
 fn wandering_at_a_stop_is_no_road() {
     let mut random = fastrand::Rng::with_seed(9);
     let road = through(&[(0.0, 0.0), (0.0, 2000.0)], 5.0);
