@@ -14,6 +14,7 @@ use serde_json::Value;
 use std::sync::Arc;
 
 const FOLDER: &str = "di_connect/";
+const UPLOADS: &str = "UploadedFiles_";
 const SUMMARY_ENDING: &str = "summarizedactivities.json";
 /// The type of a triathlon as a whole.
 const MULTISPORT: &str = "multi_sport";
@@ -54,12 +55,16 @@ pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
         join_export(&root, members, monitor);
     }
     // This also reaches the files of the export's inner zips, when those are opened.
-    for member in members.iter_mut().filter(|member| member.has_file()) {
-        let is_uploaded = matches!(member.company, Company::Rows(_));
-        if is_uploaded && member.role == Role::Ride || member.file_name().contains('@') {
-            drop_account_name(member);
-        }
+    for member in members.iter_mut().filter(|member| starts_with_an_account(member)) {
+        drop_account_name(member);
     }
+}
+
+/// An account's name can be anything, but is often an email address.
+fn starts_with_an_account(member: &Member) -> bool {
+    let domain = member.file_name().split_once('@').and_then(|(_, rest)| rest.split_once('_'));
+    let is_uploaded = member.label.contains(UPLOADS) && member.role == Role::Ride;
+    is_uploaded || domain.is_some_and(|(domain, _)| domain.contains('.'))
 }
 
 fn export_root(member: &Member) -> Option<String> {
