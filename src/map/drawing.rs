@@ -1,115 +1,101 @@
 //! From a choice of rides to a page, a picture or GeoJSON.
 
+use super::page::Page;
 use super::palette::Theme;
 use super::picture::Picture;
-use super::{Frame, MapRide, PictureSize, gather, geojson, page, sketches};
-use crate::library::{Library, layout};
+use super::shown::{Facts, gather};
+use super::{Frame, PictureSize, Sketch, geojson};
+use crate::library::Library;
 use crate::model::wording::counted;
-use crate::query::{Chosen, Locator, Selection};
+use crate::query::{Chosen, Selection};
 use crate::share::Hidden;
-use crate::sys::disk;
 use crate::sys::monitor::Monitor;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::io::Write;
+use std::path::Path;
 
 /// The share of a picture that is left clear on each side, unless the rider gave exact bounds.
 const MARGIN: f64 = 0.04;
+const NOT_PLACED: &str = "virtual, or with no positions";
+const ALL_HIDDEN: &str = "wholly within a hidden place";
 
-/// What to draw the rides as.
-#[derive(Clone, Copy)]
-pub enum Medium {
-    Page { frame: Frame },
-    Picture { frame: Frame, size: PictureSize, theme: Theme },
-    Geojson,
+/// The rides of one map, ready to be written.
+pub struct Drawing(Medium);
+
+enum Medium {
+    Page(Box<Page>),
+    Picture { rides: Vec<(Facts, Sketch)>, frame: Frame, size: PictureSize, theme: Theme },
+    Geojson(Vec<(Facts, Sketch)>),
 }
 
-/// The rides of one map, ready to be written. There is at least one.
-pub struct Drawing<'a> {
-    library: &'a Library,
-    medium: Medium,
-    rides: Vec<MapRide>,
-    find_args: Vec<String>,
+/// Which rides to draw, and what to keep back. Each way to draw them notes those it leaves out.
+pub struct Subject<'a> {
+    pub library: &'a Library,
+    pub selection: &'a Selection,
+    pub hidden: &'a Hidden,
+    pub monitor: &'a dyn Monitor,
 }
 
-impl<'a> Drawing<'a> {
-    /// Notes which rides it leaves out, and gives `None` if that is all of them.
-    pub fn of(
-        library: &'a Library,
-        selection: &Selection,
-        hidden: &Hidden,
-        medium: Medium,
-        monitor: &dyn Monitor,
-    ) -> Result<Option<Self>> {
-        let Chosen { rides: mut selected, filter } = selection.choose(library, monitor)?;
-        let matched = selected.len();
-        selected.retain(|ride| ride.has_positions() && filter.trusts_positions_of(ride));
-        let rides = gather(library, &selected, hidden)?;
-
-        for (count, reason) in [
-            (matched - selected.len(), "virtual, or with no positions"),
-            (selected.len() - rides.len(), "wholly within a hidden place"),
-        ] {
-            if count > 0 {
-                monitor.note(&format!("left out {}: {reason}", counted(count, "ride")));
-            }
+impl Subject<'_> {
+    /// With `opens_on`, the page opens on that ride, and holds all that pass the filters.
+    pub fn page(&self, frame: Frame, opens_on: Option<&Path>) -> Result<Drawing> {
+        let page = Page::of(self, frame, opens_on)?;
+        if page.drawn_count() > 0 {
+            self.note("listed but did not draw", page.undrawn_count(), NOT_PLACED);
+        } else {
+            self.note("left out", page.undrawn_count(), NOT_PLACED);
         }
-        if rides.is_empty() {
-            return Ok(None);
-        }
-
-        // A page to share does not name the rider's folders, or the places in their filters.
-        let find_args =
-            if hidden.is_empty() { find_args(library, selection, monitor)? } else { Vec::new() };
-        Ok(Some(Self { library, medium, rides, find_args }))
+        self.note("left out", page.hidden_count, ALL_HIDDEN);
+        Ok(Drawing(Medium::Page(Box::new(page))))
     }
 
+    pub fn picture(&self, frame: Frame, size: PictureSize, theme: Theme) -> Result<Drawing> {
+        Ok(Drawing(Medium::Picture { rides: self.sketched()?, frame, size, theme }))
+    }
+
+    pub fn geojson(&self) -> Result<Drawing> {
+        Ok(Drawing(Medium::Geojson(self.sketched()?)))
+    }
+
+    fn sketched(&self) -> Result<Vec<(Facts, Sketch)>> {
+        let Chosen { mut rides, filter } = self.selection.choose(self.library, self.monitor)?;
+        let matched = rides.len();
+        rides.retain(|ride| ride.has_positions() && filter.trusts_positions_of(ride));
+        let sketched = gather(self.library, &rides, self.hidden, |shown| {
+            Ok((shown.facts(), Sketch::of(&shown.lines(), &shown.waypoints())))
+        })?;
+        self.note("left out", matched - rides.len(), NOT_PLACED);
+        self.note("left out", rides.len() - sketched.len(), ALL_HIDDEN);
+        Ok(sketched)
+    }
+
+    fn note(&self, what_was_done: &str, rides: usize, reason: &str) {
+        if rides > 0 {
+            self.monitor.note(&format!("{what_was_done} {}: {reason}", counted(rides, "ride")));
+        }
+    }
+}
+
+impl Drawing {
+    /// How many rides are drawn. With none, there is nothing to write.
     pub fn ride_count(&self) -> usize {
-        self.rides.len()
+        match &self.0 {
+            Medium::Page(page) => page.drawn_count(),
+            Medium::Picture { rides, .. } | Medium::Geojson(rides) => rides.len(),
+        }
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        let sketches = sketches(&self.rides);
-        let bounds = |frame: Frame| frame.bounds(&sketches).context("there is no ride to draw");
-        match self.medium {
-            Medium::Geojson => geojson::write(&self.rides, out),
-            Medium::Picture { frame, size, theme } => {
+        match &self.0 {
+            Medium::Page(page) => page.write(out),
+            Medium::Geojson(rides) => geojson::write(rides, out),
+            Medium::Picture { rides, frame, size, theme } => {
+                let sketches: Vec<_> = rides.iter().map(|(_, sketch)| sketch).collect();
+                let bounds = frame.bounds(&sketches).context("there is no ride to draw")?;
                 let margin = if matches!(frame, Frame::Exactly(_)) { 0.0 } else { MARGIN };
-                Picture { size, bounds: bounds(frame)?, margin, palette: theme.palette() }
+                Picture { size: *size, bounds, margin, palette: theme.palette() }
                     .write(&sketches, out)
-            }
-            Medium::Page { frame } => {
-                let settings = page::PageSettings {
-                    opening: bounds(frame)?,
-                    units: self.library.config().units,
-                    street_style: street_style(self.library)?,
-                    find_args: &self.find_args,
-                };
-                page::write(&self.rides, &settings, out)
             }
         }
     }
-}
-
-/// What `rides find` needs to select the same rides.
-fn find_args(
-    library: &Library,
-    selection: &Selection,
-    monitor: &dyn Monitor,
-) -> Result<Vec<String>> {
-    let mut args = selection.query.to_pinned_words(&Locator::of(library, monitor))?;
-    let usual = std::env::home_dir().and_then(|home| disk::resolve(&home.join("rides")).ok());
-    if usual.as_deref() != Some(library.root()) {
-        args.push(format!("--library={}", library.root().display()));
-    }
-    Ok(args)
-}
-
-fn street_style(library: &Library) -> Result<Option<&str>> {
-    let style = library.config().map_style.as_deref();
-    ensure!(
-        style.is_none_or(|style| style.starts_with("https://") || style.starts_with("http://")),
-        "map_style in {} must be the address of a MapLibre style, starting with https://",
-        library.root().join(layout::CONFIG).display()
-    );
-    Ok(style)
 }

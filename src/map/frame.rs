@@ -2,7 +2,7 @@
 //! less than `west`.
 
 use super::Sketch;
-use crate::geo::{Bounds, LatLon};
+use crate::geo::{Bounds, LatLon, MEAN_DEGREE_M};
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
@@ -12,6 +12,10 @@ const CELL_DEGREES: f64 = 0.5;
 const CELLS_ROUND_THE_WORLD: i32 = 720;
 /// One ride in this many may run off each side of the opening view.
 const OUTLIER_ONE_IN: usize = 40;
+/// The heart of a region is what is left when one ride in this many runs off each side.
+const BEYOND_HEART_ONE_IN: usize = 5;
+/// A ride is from home if it stays within the heart's own size of it, or within this.
+const LEAST_REACH_M: f64 = 30_000.0;
 
 type GridCell = (i32, i32);
 
@@ -27,7 +31,7 @@ impl Frame {
     pub fn bounds(self, sketches: &[&Sketch]) -> Option<Bounds> {
         match self {
             Self::Home => home(sketches),
-            Self::Everything => trimmed(sketches, 0),
+            Self::Everything => trimmed(&boxes(sketches), 0),
             Self::Exactly(bounds) => Some(bounds),
         }
     }
@@ -55,15 +59,23 @@ impl FromStr for Frame {
     }
 }
 
-/// The region with the most rides, less the few that stray furthest from it. A tour is one region,
+/// The region with the most rides, less those that stray far from its heart. A tour is one region,
 /// because each day starts near the last; a holiday abroad is another.
 fn home(sketches: &[&Sketch]) -> Option<Bounds> {
-    let region = regions(sketches).into_iter().max_by_key(Vec::len)?;
-    trimmed(&region, region.len() / OUTLIER_ONE_IN)
+    let mut rides = boxes(&regions(sketches).into_iter().max_by_key(Vec::len)?);
+    let heart = trimmed(&rides, rides.len() / BEYOND_HEART_ONE_IN)?;
+    let narrowing = heart.north.midpoint(heart.south).to_radians().cos();
+    let size = (heart.north - heart.south).max((heart.east - heart.west) * narrowing);
+    let reach = size.max(LEAST_REACH_M / MEAN_DEGREE_M);
+    rides.retain(|ride| {
+        (heart.south - ride.south).max(ride.north - heart.north) <= reach
+            && (heart.west - ride.west).max(ride.east - heart.east) * narrowing <= reach
+    });
+    trimmed(&rides, rides.len() / OUTLIER_ONE_IN)
 }
 
 /// The rides in each region.
-fn regions<'a>(sketches: &[&'a Sketch]) -> Vec<Vec<&'a Sketch>> {
+pub fn regions<'a>(sketches: &[&'a Sketch]) -> Vec<Vec<&'a Sketch>> {
     let mut unvisited: BTreeMap<GridCell, Vec<usize>> = BTreeMap::new();
     for (ride, sketch) in sketches.iter().enumerate() {
         for cell in cells_of(sketch, CELL_DEGREES) {
@@ -99,34 +111,35 @@ pub fn cells_of(sketch: &Sketch, degrees: f64) -> BTreeSet<GridCell> {
     cells.into_iter().collect()
 }
 
-/// The box that all but `outliers` rides stay within on each side, taken across the 180th
-/// meridian if it is narrower that way.
-fn trimmed(sketches: &[&Sketch], outliers: usize) -> Option<Bounds> {
-    let with_seam_at = |seam: f64| {
+/// Each ride's box, taken across the 180th meridian if they lie closer together that way.
+fn boxes(sketches: &[&Sketch]) -> Vec<Bounds> {
+    let with_seam_at = |seam: f64| -> Vec<Bounds> {
         let turned =
             |at: LatLon| LatLon::new(at.lat, if at.lon < seam { at.lon + 360.0 } else { at.lon });
-        let each: Vec<_> = sketches
-            .iter()
-            .filter_map(|sketch| Bounds::around(sketch.positions().map(turned)))
-            .collect();
-        let least = |side: fn(&Bounds) -> f64| {
-            let mut sides: Vec<_> = each.iter().map(side).collect();
-            sides.sort_by(f64::total_cmp);
-            sides.get(outliers).copied()
-        };
-        Some(Bounds {
-            west: least(|ride| ride.west)?,
-            south: least(|ride| ride.south)?,
-            east: -least(|ride| -ride.east)?,
-            north: -least(|ride| -ride.north)?,
-        })
+        sketches.iter().filter_map(|ride| Bounds::around(ride.positions().map(turned))).collect()
     };
-    let usual = with_seam_at(-180.0)?;
-    if !usual.may_cross_antimeridian() {
-        return Some(usual);
+    let width = |boxes: &[Bounds]| trimmed(boxes, 0).map_or(0.0, |all| all.east - all.west);
+    let usual = with_seam_at(-180.0);
+    if width(&usual) <= 180.0 {
+        return usual;
     }
-    let across = with_seam_at(0.0)?;
-    Some(if across.east - across.west < usual.east - usual.west { across } else { usual })
+    let across = with_seam_at(0.0);
+    if width(&across) < width(&usual) { across } else { usual }
+}
+
+/// The box that all but `outliers` of the boxes stay within on each side.
+fn trimmed(boxes: &[Bounds], outliers: usize) -> Option<Bounds> {
+    let least = |side: fn(&Bounds) -> f64| {
+        let mut sides: Vec<_> = boxes.iter().map(side).collect();
+        sides.sort_by(f64::total_cmp);
+        sides.get(outliers).copied()
+    };
+    Some(Bounds {
+        west: least(|ride| ride.west)?,
+        south: least(|ride| ride.south)?,
+        east: -least(|ride| -ride.east)?,
+        north: -least(|ride| -ride.north)?,
+    })
 }
 
 #[cfg(test)]
@@ -156,6 +169,14 @@ mod tests {
         let tour: Vec<_> = (0..6).map(|n| Sketch::through(&day(n))).collect();
         assert_eq!(sides(Frame::Home, &tour), [-1.25, 52.75, -1.25, 55.75]);
         assert_eq!(sides(Frame::Home, &[tour, local(300)].concat()), [-1.5, 52.5, -1.25, 52.75]);
+    }
+
+    #[test]
+    fn a_second_town_is_left_out_though_a_long_ride_joins_it_to_home() {
+        let link: Vec<_> = (0..12).map(|n| (52.75, -1.25 + f64::from(n) / 4.0)).collect();
+        let away = vec![Sketch::through(&[(52.5, 1.5), (52.75, 1.75)]); 15];
+        let rides = [local(100), vec![Sketch::through(&link)], away].concat();
+        assert_eq!(sides(Frame::Home, &rides), [-1.5, 52.5, -1.25, 52.75]);
     }
 
     #[test]

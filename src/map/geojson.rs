@@ -1,6 +1,7 @@
 //! Rides as a GeoJSON `FeatureCollection` (RFC 7946), with each ride on a line of its own.
 
-use super::{Facts, MapRide, Sketch};
+use super::Sketch;
+use super::shown::Facts;
 use crate::geo::LatLon;
 use crate::model::units::to_places;
 use anyhow::Result;
@@ -16,11 +17,11 @@ struct RideFeature<'a> {
     geometry: GeometryValue,
 }
 
-pub fn write(rides: &[MapRide], mut out: impl Write) -> Result<()> {
+pub fn write(rides: &[(Facts, Sketch)], mut out: impl Write) -> Result<()> {
     out.write_all(br#"{"type":"FeatureCollection","features":["#)?;
-    for (index, ride) in rides.iter().enumerate() {
+    for (index, (facts, sketch)) in rides.iter().enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        let feature = RideFeature { properties: &ride.facts, geometry: geometry(&ride.sketch) };
+        let feature = RideFeature { properties: facts, geometry: geometry(sketch) };
         out.write_all(&serde_json::to_vec(&feature)?)?;
     }
     Ok(out.write_all(b"\n]}\n")?)

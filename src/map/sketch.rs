@@ -3,42 +3,25 @@
 use crate::geo::{LatLon, simplify, wrap_longitude};
 use crate::model::ride::Point;
 use crate::report::tiles::{self, Tile};
-use crate::track::{Profile, Track, stretches};
 use std::collections::BTreeSet;
 use std::slice;
 
 /// Less than the width of a lane, and about the error of a good fix.
-const TOLERANCE_M: f64 = 3.0;
-
-/// About one for every third pixel of the plot.
-const PROFILE_SAMPLES: usize = 200;
-
-/// Empty if the lines have no length or no elevation.
-fn profile_dm(lines: &[&[Point]]) -> Vec<Option<i32>> {
-    let Some(profile) = Profile::of(lines).filter(|profile| profile.length_m > 0.0) else {
-        return Vec::new();
-    };
-    profile.samples(PROFILE_SAMPLES).map(|metres| Some((metres? * 10.0).round() as i32)).collect()
-}
+pub const TOLERANCE_M: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
     /// None is empty, and none crosses a gap in the recording or the 180th meridian.
     pub lines: Vec<Vec<LatLon>>,
     pub waypoints: Vec<LatLon>,
-    /// Elevations in decimetres, at even steps along the lines.
-    pub profile_dm: Vec<Option<i32>>,
     pub tiles: BTreeSet<Tile>,
 }
 
 impl Sketch {
-    pub fn of(geometry: &Track) -> Self {
-        let stretches = stretches(&geometry.segments);
-        let mut sketch = Self {
-            waypoints: geometry.waypoints.iter().map(|point| point.position).collect(),
-            profile_dm: profile_dm(&stretches),
-            ..Self::default()
-        };
+    /// No stretch may be empty, or cross a gap in the recording.
+    pub fn of(stretches: &[&[Point]], waypoints: &[Point]) -> Self {
+        let waypoints = waypoints.iter().map(|point| point.position).collect();
+        let mut sketch = Self { waypoints, ..Self::default() };
         for stretch in stretches {
             tiles::trace(stretch.iter().map(|point| point.position), &mut sketch.tiles);
             let kept = simplify::by_tolerance(stretch, TOLERANCE_M, |point| point.position);
@@ -79,7 +62,7 @@ impl Sketch {
     #[cfg(test)]
     pub fn through(points: &[(f64, f64)]) -> Self {
         let segment = points.iter().map(|&(lat, lon)| Point::at(LatLon::new(lat, lon))).collect();
-        Self::of(&Track { segments: vec![segment], waypoints: Vec::new() })
+        Self::of(&crate::track::stretches(&[segment]), &[])
     }
 }
 

@@ -1,5 +1,7 @@
 //! `rides map`. What the page does in a browser is tested by `web/test/`, run from here.
 
+mod layers;
+
 use crate::support::{Home, JUNE_15, fixture, gpx, line, read_tsv, travel};
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 use serde_json::Value;
@@ -49,10 +51,12 @@ fn home_with_a_ride_past_the_door(name: &str) -> Home {
 #[test]
 fn the_page_has_every_real_ride_and_nearby_towns() {
     let home = Home::with_export();
-    // The turbo session, the manual entry and the virtual ride are not on it.
-    home.rides("map").expect(0).prints("37 rides in rides-map.html").says("left out 3 rides");
+    // The turbo session, the manual entry and the virtual ride are in the list alone.
+    home.rides("map").expect(0).prints("37 rides in rides-map.html").says("did not draw 3 rides");
     let data = data_of(&home.read("rides-map.html"));
-    assert_eq!(data["rides"].as_array().unwrap().len(), 37);
+    let rides = data["rides"].as_array().unwrap();
+    let drawn = rides.iter().filter(|ride| ride["lines"] != serde_json::json!([]));
+    assert_eq!((rides.len(), drawn.count()), (40, 37));
     assert!(data["towns"].as_array().unwrap().iter().any(|town| town[0] == "Spalding"));
     assert!(data["maplibre_licence"].as_str().unwrap().contains("MapLibre contributors"));
     home.rides("map --sport virtual-ride").expect(0).prints("1 ride in");
@@ -106,6 +110,9 @@ fn nothing_to_draw_is_exit_1_and_no_file() {
 fn mistakes_are_explained() {
     let home = home_with_a_ride_past_the_door("East");
     home.rides("map -o rides/private-folder/past.gpx").expect(2).says(".html, .png or .geojson");
+    home.rides("map -o rides/private-folder/past.gpx --format html")
+        .expect(2)
+        .says("of the library");
     home.rides("map --size 800x600").expect(2).says("-o heat.png");
     home.rides("map -o heat.png --size 0x600").expect(2).says("1920x1080");
     home.rides("map --bounds 1,2,3").expect(2).says("WEST,SOUTH,EAST,NORTH");
@@ -155,18 +162,62 @@ fn a_page_to_share_names_no_folder_and_no_place() {
 }
 
 #[test]
-#[ignore = "needs Chromium, Node.js and the packages that web/check installs"]
-fn the_page_works_in_chromium() {
+fn one_ride_opens_the_page_on_it_but_selects_for_the_other_formats() {
     let home = Home::with_export();
-    let in_mallorca = line((39.75, 2.9), 60.0, 100.0, 100);
-    home.write("rides/gpx/holiday.gpx", gpx(HOSTILE, JUNE_15 + 700 * 86_400, 15, &in_mallorca));
-    let status = Command::new("node")
-        .args(["--test", "--test-concurrency=1", "--test-reporter=spec"])
-        .args(["test/page.test.js", "test/streets.test.js"])
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web"))
-        .env("RIDES_PROGRAM", env!("CARGO_BIN_EXE_rides"))
-        .env("RIDES_LIBRARY", home.path("rides"))
-        .status()
-        .expect("cannot run node");
-    assert!(status.success());
+    let page = data_of(&home.rides("map -o - 2019-06-15").expect(0).stdout);
+    let rides = page["rides"].as_array().unwrap();
+    let opened = rides.iter().find(|ride| ride["id"] == page["opening_ride"]).unwrap();
+    assert_eq!((rides.len(), &opened["name"]), (40, &"Pode Hole and back".into()));
+    assert_eq!(features(&home, "2019-06-15").len(), 1);
+    home.rides("map last 2019-06-15").expect(0).prints("drew 2 rides");
+    home.write("one.txt", "2019-06-15\n");
+    home.rides("map --rides-from one.txt").expect(0).prints("drew 1 ride");
+    home.rides("map 2019-06-15 --date 2020").expect(2).says("leave that ride out");
+}
+
+/// Each runs the file of its name in `web/test/`.
+mod in_chromium {
+    use super::*;
+    use std::sync::{Mutex, PoisonError};
+
+    /// A browser that draws in software takes every core.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+    fn run(file: &str, home: &Home) {
+        let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let status = Command::new("node")
+            .args(["--test", "--test-reporter=spec", &format!("test/{file}.test.js")])
+            .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web"))
+            .env("RIDES_PROGRAM", env!("CARGO_BIN_EXE_rides"))
+            .env("RIDES_LIBRARY", home.path("rides"))
+            .status()
+            .expect("cannot run node");
+        assert!(status.success());
+    }
+
+    fn export_and_a_holiday() -> Home {
+        let home = Home::with_export();
+        let mallorca = line((39.75, 2.9), 60.0, 100.0, 100);
+        home.write("rides/gpx/holiday.gpx", gpx(HOSTILE, JUNE_15 + 700 * 86_400, 15, &mallorca));
+        home
+    }
+
+    macro_rules! browser_tests {
+        ($($name:ident: $home:expr),+ $(,)?) => {$(
+            #[test]
+            #[ignore = "needs Chromium, Node.js and the packages that web/check installs"]
+            fn $name() {
+                run(stringify!($name), &$home);
+            }
+        )+};
+    }
+
+    browser_tests! {
+        address: export_and_a_holiday(),
+        figures: export_and_a_holiday(),
+        layers: super::layers::three_days_on_a_hill(),
+        page: export_and_a_holiday(),
+        phone: export_and_a_holiday(),
+        streets: export_and_a_holiday(),
+    }
 }

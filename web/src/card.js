@@ -1,107 +1,134 @@
-/** The chosen ride: its figures, elevation profile and file. */
+/** The card of the chosen ride, and that of the chosen climb. At most one is open. */
 
-import { byId, columnAt, copyOnClick, element, shape, showFigures, typed } from "#dom";
+import { page, rides } from "#data";
+import { button, byId, copyOnClick, element, showFigures } from "#dom";
 import * as format from "#format";
+import { Profile } from "#profile";
 
-/** @import { Ride } from "#data" */
+/** @import { Choices } from "#address" */
+/** @import { Ascent, Climb, Ride } from "#data" */
 /** @import { LonLat } from "#track" */
 
-/** A flat ride should look flat, so the plot is never less than this high. */
-const LEAST_RANGE_DM = 600;
+/** @param {Climb} climb */
+const gradient = ({ gain_m, length_m }) => `${((100 * gain_m) / length_m).toFixed(1)}%`;
+
+/** In the order ridden. @type {(ride: Ride) => { climb: Climb, ascent: Ascent }[]} */
+const ascentsOf = (ride) =>
+  page.climbs
+    .flatMap((climb) =>
+      climb.ascents.flatMap((ascent) => (ascent.ride === ride.index ? [{ climb, ascent }] : [])),
+    )
+    .sort((a, b) => a.ascent.span[0] - b.ascent.span[0]);
 
 /**
- * An outline, and the area under it, broken wherever the elevation is missing.
- * @type {(profile: (number | null)[], floor: number) => { line: string, area: string }}
+ * A row about an ascent, which leads to the other card.
+ * @type {(onPress: () => void, name: string, about: string, climb: Climb, ascent: Ascent) => HTMLElement}
  */
-function paths(profile, floor) {
-  let line = "";
-  let area = "";
-  profile.forEach((height, x) => {
-    if (height === null) return;
-    const starts = (profile[x - 1] ?? null) === null;
-    const ends = (profile[x + 1] ?? null) === null;
-    line += `${starts ? "M" : "L"}${x} ${-height}`;
-    area += `${starts ? `M${x} ${-floor}` : ""}L${x} ${-height}${ends ? `V${-floor}` : ""}`;
-  });
-  return { line, area };
+function ascentRow(onPress, name, about, climb, { seconds, rank }) {
+  const ranked = climb.ascents.filter((ascent) => ascent.rank !== null).length;
+  const cells = [
+    element("bdi", "name", name),
+    element("span", "figure", seconds === null ? "" : format.stopwatch(seconds)),
+    element("span", "minor", about),
+    element("span", "minor figure", rank === null ? "" : `${format.ordinal(rank)} of ${ranked}`),
+  ];
+  return element("li", "", button("row", onPress, ...cells));
 }
 
-export class Card {
-  #plot = typed("profile-plot", SVGSVGElement);
-  #reading = byId("profile-reading");
-  #cursor = shape("path", { class: "cursor" });
+export class Cards {
+  #profile;
+  #onChoose;
   /** @type {Ride | null} */
   #ride = null;
 
-  /** @param {(place: LonLat | null) => void} onPoint Told where on the ride the pointer is. */
-  constructor(onPoint) {
+  /**
+   * @param {(changes: Partial<Choices>) => void} onChoose
+   * @param {(place: LonLat | null) => void} onPoint Told where on the ride the pointer is.
+   */
+  constructor(onChoose, onPoint) {
+    this.#onChoose = onChoose;
+    this.#profile = new Profile((fraction) => {
+      if (!this.#ride || this.#ride.undrawn) return;
+      onPoint(fraction === null ? null : this.#ride.track.at(fraction));
+    });
     copyOnClick(byId("ride-copy"), byId("ride-file"));
-    this.#plot.addEventListener("pointermove", (event) => {
-      if (!this.#ride) return;
-      const { profile_dm, distance_m, track } = this.#ride;
-      const step = columnAt(event, this.#plot, profile_dm.length);
-      const fraction = step / (profile_dm.length - 1);
-      const height = profile_dm[step];
-      const { y, height: range } = this.#plot.viewBox.baseVal;
-      this.#cursor.setAttribute("d", `M${step} ${y}v${range}`);
-      this.#reading.textContent = `${height === null ? "Unknown" : format.height(height / 10)} at ${format.distance(fraction * distance_m)}`;
-      onPoint(track.at(fraction));
-    });
-    this.#plot.addEventListener("pointerleave", () => {
-      this.#forgetPointer();
-      onPoint(null);
-    });
   }
 
-  #forgetPointer() {
-    this.#cursor.removeAttribute("d");
-    this.#reading.textContent = "";
+  /** The card that is open. */
+  get open() {
+    return [byId("ride"), byId("climb")].find((card) => !card.hidden) ?? null;
   }
 
-  /** @param {Ride | null} ride */
-  show(ride) {
+  /** On a phone, the card takes the place of the list and the filters. */
+  get coverPanel() {
+    return this.open !== null && getComputedStyle(this.open).position === "fixed";
+  }
+
+  /** @type {(ride: Ride | null, climb: Climb | null) => void} */
+  show(ride, climb) {
     this.#ride = ride;
     byId("ride").hidden = !ride;
-    if (!ride) return;
-    const { distance_m, climb_m, moving_s, elapsed_s } = ride;
+    byId("climb").hidden = !climb;
+    if (ride) this.#showRide(ride);
+    if (climb) this.#showClimb(climb);
+    this.open?.scrollTo(0, 0);
+  }
+
+  /** @param {Ride} ride */
+  #showRide(ride) {
+    const { distance_m, climb_m, moving_s, elapsed_s, new_road_m } = ride;
     const when = [format.day(ride.day), ride.start?.slice(11, 16)].filter(Boolean).join(", ");
-    byId("ride-name").textContent = format.title(ride.name);
+    const about = [when, format.sport(ride.counted_sport), ride.gear];
+    if (new_road_m >= 100) about.push(`${format.distance(new_road_m)} of new road`);
+    byId("ride-name").textContent = format.title(ride);
     byId("ride-about").replaceChildren(
-      [when, format.sport(ride.sport ?? ""), ride.gear].filter(Boolean).join(" · "),
+      about.filter(Boolean).join(" · "),
       ...ride.tags.map((tag) => element("bdi", "tag", tag)),
     );
     showFigures(byId("ride-figures"), [
-      ["Distance", format.distance(distance_m)],
+      ["Distance", distance_m ? format.distance(distance_m) : null],
       ["Climb", climb_m === null ? null : format.height(climb_m)],
       ["Moving", moving_s ? format.duration(moving_s) : null],
       ["Elapsed", elapsed_s ? format.duration(elapsed_s) : null],
-      ["Speed", moving_s ? format.speed(distance_m / moving_s) : null],
+      ["Speed", moving_s && distance_m ? format.speed(distance_m / moving_s) : null],
     ]);
-    this.#showProfile(ride.profile_dm);
+    byId("ride-undrawn").hidden = !ride.undrawn;
+    byId("ride-undrawn").textContent =
+      ride.undrawn === "virtual"
+        ? "Its positions are made up, so it is not on the map."
+        : "It has no positions, so it is not on the map.";
+
+    const ascents = ascentsOf(ride);
+    this.#profile.show(
+      ride,
+      ascents.map(({ ascent }) => ascent.span),
+    );
+    const rows = ascents.map(({ climb, ascent }) => {
+      const size = `${format.distance(climb.length_m)} at ${gradient(climb)}`;
+      const open = () => this.#onChoose({ ride: "", climb: climb.id });
+      return ascentRow(open, climb.name, size, climb, ascent);
+    });
+    byId("ride-climbs").replaceChildren(...rows);
+    byId("ride-climbs").hidden = rows.length === 0;
     byId("ride-source").hidden = ride.path === null;
     byId("ride-file").textContent = ride.path;
   }
 
-  /** @param {(number | null)[]} profile */
-  #showProfile(profile) {
-    const known = profile.filter((height) => height !== null);
-    byId("profile").hidden = known.length < 2;
-    if (known.length < 2) return;
-    const [low, high] = [Math.min(...known), Math.max(...known)];
-    const range = Math.max(LEAST_RANGE_DM, high - low);
-    const floor = low - range * 0.12;
-    const { line, area } = paths(profile, floor);
-    this.#plot.setAttribute(
-      "viewBox",
-      `0 ${-floor - range * 1.16} ${profile.length - 1} ${range * 1.16}`,
-    );
-    this.#plot.replaceChildren(
-      shape("path", { class: "area", d: area }),
-      shape("path", { class: "line", d: line }),
-      this.#cursor,
-    );
-    this.#forgetPointer();
-    byId("profile-range").textContent =
-      `Elevation, ${format.height(low / 10)} to ${format.height(high / 10)}`;
+  /** @param {Climb} climb */
+  #showClimb(climb) {
+    byId("climb-name").textContent = climb.name;
+    showFigures(byId("climb-figures"), [
+      ["Length", format.distance(climb.length_m)],
+      ["Gain", format.height(climb.gain_m)],
+      ["Gradient", gradient(climb)],
+      ["Category", climb.category],
+      ["Ascents", format.whole(climb.ascents.length)],
+    ]);
+    const rows = climb.ascents.map((ascent) => {
+      const ride = rides[ascent.ride];
+      const open = () => this.#onChoose({ ride: ride.id, climb: "" });
+      return ascentRow(open, format.title(ride), format.day(ride.day), climb, ascent);
+    });
+    byId("climb-ascents").replaceChildren(...rows);
   }
 }

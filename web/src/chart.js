@@ -1,107 +1,158 @@
 /** Distance by month. Dragging over it, or pressing a year, chooses the dates. */
 
-import { rides } from "#data";
-import { byId, columnAt, element, shape, typed } from "#dom";
+import { years } from "#data";
+import { button, byId, columnAt, shape, typed } from "#dom";
 import * as format from "#format";
+import { sum } from "#totals";
 
 /** @import { Ride } from "#data" */
-/** @typedef {[from: string, to: string]} Period */
+/** @typedef {{ from: string, to: string }} Period */
 
 const MOST_LABELS = 7;
+/** A finger must move this far sideways before it is dragging and not scrolling. */
+const DRAG_PIXELS = 12;
 
-/** Months since the year 0. @param {string} day */
-const monthOf = (day) => Number(day.slice(0, 4)) * 12 + Number(day.slice(5, 7)) - 1;
+/** Every month of every year with a ride, so that one wrong clock does not flatten the rest. */
+const MONTHS = years.flatMap((year) =>
+  Array.from({ length: 12 }, (_, month) => `${year}-${String(month + 1).padStart(2, "0")}`),
+);
 
-/** @type {(month: number, day: number) => string} */
-const isoDay = (month, day) =>
-  new Date(Date.UTC(Math.floor(month / 12), month % 12, day)).toISOString().slice(0, 10);
+/** From the start of one month to the end of another. @type {(first: string, last: string) => Period} */
+function periodOf(first, last) {
+  const end = new Date(`${last}-01`);
+  end.setUTCMonth(end.getUTCMonth() + 1, 0);
+  return { from: `${first}-01`, to: end.toISOString().slice(0, 10) };
+}
 
-/** @type {(first: number, last: number) => Period} */
-const periodOf = (first, last) => [isoDay(first, 1), isoDay(last + 1, 0)];
+/** @param {string} year */
+export const wholeYear = (year) => periodOf(`${year}-01`, `${year}-12`);
 
-/** The years that have a ride, in order. */
-export const years = [
-  ...new Set(rides.flatMap(({ day }) => (day ? [Number(day.slice(0, 4))] : []))),
-].sort((a, b) => a - b);
+/** @type {(a: Period, b: Period) => boolean} */
+export const samePeriod = (a, b) => a.from === b.from && a.to === b.to;
+
+/**
+ * The dated rides, by the first characters of their day: 7 for a month, and 10 for the day.
+ * @type {(rides: Ride[], length: number) => Map<string, Ride[]>}
+ */
+export function byDay(rides, length) {
+  const groups = new Map();
+  for (const ride of rides) {
+    const key = ride.day?.slice(0, length);
+    if (groups.has(key)) groups.get(key).push(ride);
+    else if (key) groups.set(key, [ride]);
+  }
+  return groups;
+}
+
+/** Of equals, the first. @type {(groups: Map<string, Ride[]>) => { key: string, metres: number }} */
+export function farthest(groups) {
+  let most = { key: "", metres: 0 };
+  for (const [key, rides] of groups) {
+    const metres = sum(rides, "distance_m");
+    if (metres > most.metres) most = { key, metres };
+  }
+  return most;
+}
 
 export class Chart {
   #bars = typed("chart-bars", SVGSVGElement);
   #reading = byId("chart-reading");
-  /** Every month of every year with a ride, so that one wrong clock does not flatten the rest. */
-  #months = years.flatMap((year) => Array.from({ length: 12 }, (_, month) => year * 12 + month));
-  /** @type {Map<number, { metres: number, rides: number }>} */
-  #totals = new Map();
-  #peak = "";
+  /** @type {Map<string, Ride[]>} */
+  #months = new Map();
+  #period = { from: "", to: "" };
+  #most = "";
+  #yearButtons;
 
   /** @param {(period: Period) => void} onChoose */
   constructor(onChoose) {
     byId("chart").hidden = years.length === 0;
-    this.#bars.setAttribute("viewBox", `0 0 ${this.#months.length} 1`);
+    this.#bars.setAttribute("viewBox", `0 0 ${MONTHS.length} 1`);
     this.#followPointer(onChoose);
 
     const every = Math.ceil(years.length / (2 * MOST_LABELS));
-    const buttons = years.map((year, i) => {
-      const label = years.length > MOST_LABELS ? `’${String(year).slice(2)}` : String(year);
-      const button = element("button", "quiet", i % every ? "·" : label);
-      button.title = button.ariaLabel = `Only ${year}`;
-      button.addEventListener("click", () => onChoose(periodOf(year * 12, year * 12 + 11)));
-      return button;
+    this.#yearButtons = years.map((year, i) => {
+      const label = years.length > MOST_LABELS ? `’${year.slice(2)}` : year;
+      const toggle = () =>
+        onChoose(
+          samePeriod(this.#period, wholeYear(year)) ? { from: "", to: "" } : wholeYear(year),
+        );
+      const made = button("quiet", toggle, i % every ? "·" : label);
+      made.title = made.ariaLabel = `Only ${year}`;
+      return made;
     });
-    byId("chart-axis").replaceChildren(...buttons);
+    byId("chart-axis").replaceChildren(...this.#yearButtons);
   }
 
   /** @param {(period: Period) => void} onChoose */
   #followPointer(onChoose) {
     /** @param {PointerEvent} event */
-    const monthAt = (event) => this.#months[columnAt(event, this.#bars, this.#months.length)];
-    let anchor = 0;
+    const monthAt = (event) => MONTHS[columnAt(event, this.#bars, MONTHS.length)];
+    /** @type {{ start: PointerEvent, before: Period, dragging: boolean } | null} */
+    let press = null;
+    /** @type {(start: PointerEvent, end: PointerEvent) => void} */
+    const choose = (start, end) => {
+      const [first, last] = [monthAt(start), monthAt(end)].sort();
+      onChoose(periodOf(first, last));
+    };
     this.#bars.addEventListener("pointerdown", (event) => {
-      anchor = monthAt(event);
+      if (event.button !== 0) return;
+      press = { start: event, before: this.#period, dragging: event.pointerType === "mouse" };
       this.#bars.setPointerCapture(event.pointerId);
-      onChoose(periodOf(anchor, anchor));
+      if (press.dragging) choose(event, event);
     });
     this.#bars.addEventListener("pointermove", (event) => {
-      const month = monthAt(event);
-      if (this.#bars.hasPointerCapture(event.pointerId)) {
-        onChoose(periodOf(Math.min(anchor, month), Math.max(anchor, month)));
+      if (press) {
+        const across = Math.abs(event.clientX - press.start.clientX);
+        const down = Math.abs(event.clientY - press.start.clientY);
+        if (across > Math.max(DRAG_PIXELS, down)) press.dragging = true;
+        if (press.dragging) choose(press.start, event);
       }
-      this.#reading.textContent = this.#describe(month);
+      this.#reading.textContent = this.#describe(monthAt(event));
     });
-    this.#bars.addEventListener("pointerleave", () => (this.#reading.textContent = this.#peak));
+    this.#bars.addEventListener("pointerup", (event) => {
+      const isTap = press && Math.abs(event.clientY - press.start.clientY) < DRAG_PIXELS;
+      if (press && (press.dragging || isTap)) choose(press.start, event);
+      press = null;
+    });
+    // The browser cancels the pointer when it takes the gesture for a scroll.
+    this.#bars.addEventListener("pointercancel", () => {
+      if (press) onChoose(press.before);
+      press = null;
+    });
+    this.#bars.addEventListener("pointerleave", () => (this.#reading.textContent = this.#most));
   }
 
-  /** @param {number} month */
+  /** @param {string} month */
   #describe(month) {
-    const { metres = 0, rides = 0 } = this.#totals.get(month) ?? {};
-    return `${format.month(isoDay(month, 1))}: ${format.distance(metres)}, ${format.rideCount(rides)}`;
+    const rides = this.#months.get(month) ?? [];
+    return `${format.month(month)}: ${format.distance(sum(rides, "distance_m"))}, ${format.count(rides)}`;
   }
 
-  /** @type {(shown: Ride[], period: Period) => void} */
-  show(shown, [from, to]) {
-    this.#totals.clear();
-    for (const { day, distance_m } of shown) {
-      if (!day) continue;
-      const { metres = 0, rides = 0 } = this.#totals.get(monthOf(day)) ?? {};
-      this.#totals.set(monthOf(day), { metres: metres + distance_m, rides: rides + 1 });
-    }
-    const [peak] = [...this.#totals].sort(([, a], [, b]) => b.metres - a.metres);
-    this.#peak = peak
-      ? `Most: ${format.distance(peak[1].metres)}, ${format.month(isoDay(peak[0], 1))}`
-      : "";
-    this.#reading.textContent = this.#peak;
+  /** @type {(ofAnyDate: Ride[], inPeriod: Ride[], period: Period) => void} */
+  show(ofAnyDate, inPeriod, { from, to }) {
+    this.#period = { from, to };
+    this.#months = byDay(ofAnyDate, 7);
+    // As with the biggest month of `rides stats`, a doubtful distance sets no record.
+    const most = farthest(
+      byDay(
+        inPeriod.filter((ride) => ride.sets_records),
+        7,
+      ),
+    );
+    this.#most = most.key && `Most: ${format.distance(most.metres)}, ${format.month(most.key)}`;
+    this.#reading.textContent = this.#most;
+    this.#yearButtons.forEach((made, i) => {
+      made.ariaPressed = String(samePeriod(this.#period, wholeYear(years[i])));
+    });
 
-    const bars = this.#months.flatMap((month, column) => {
-      const total = this.#totals.get(month);
-      if (!total) return [];
-      const height = Math.max(0.03, total.metres / (peak[1].metres || 1));
-      const chosen = (!from || month >= monthOf(from)) && (!to || month <= monthOf(to));
-      return shape("rect", {
-        x: column + 0.12,
-        y: 1 - height,
-        width: 0.76,
-        height,
-        class: chosen ? "chosen" : "",
-      });
+    const tallest = farthest(this.#months).metres || 1;
+    const bars = MONTHS.flatMap((month, column) => {
+      const rides = this.#months.get(month);
+      if (!rides) return [];
+      const height = Math.max(0.03, sum(rides, "distance_m") / tallest);
+      const chosen = month >= from.slice(0, 7) && (!to || month <= to.slice(0, 7));
+      const place = { x: column + 0.12, y: 1 - height, width: 0.76, height };
+      return shape("rect", { ...place, class: chosen ? "chosen" : "" });
     });
     this.#bars.replaceChildren(...bars);
   }

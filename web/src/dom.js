@@ -28,6 +28,17 @@ export function element(tag, className, ...children) {
 }
 
 /**
+ * @param {string} className
+ * @param {() => void} onPress
+ * @param {(Node | string)[]} children
+ */
+export function button(className, onPress, ...children) {
+  const made = element("button", className, ...children);
+  made.addEventListener("click", onPress);
+  return made;
+}
+
+/**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  */
@@ -74,7 +85,7 @@ export function copyOnClick(button, source) {
       button.textContent = "Copied";
       setTimeout(() => (button.textContent = "Copy"), 1500);
     } catch {
-      // Without leave to use the clipboard, the text is made ready to copy by hand.
+      // If the clipboard is refused, the text is selected so that it can be copied by hand.
       getSelection()?.selectAllChildren(source);
     }
   });

@@ -1,42 +1,54 @@
 /** What the form selects. Each condition means what its flag means to `rides find`. */
 
-import { page } from "#data";
+import { page, rides } from "#data";
 import { distanceUnit } from "#format";
+import { parseSpot } from "#spot";
 
+/** @import { Choices } from "#address" */
 /** @import { Ride } from "#data" */
-/** @import { LonLat } from "#track" */
 
-/**
- * @typedef {{ flag: string, value: string, holds: (ride: Ride) => boolean }} Condition
- * @typedef {{ place: LonLat, radiusMetres: number }} Spot
- */
+/** @typedef {{ flag: string, value: string, holds: (ride: Ride) => boolean }} Condition */
 
-/** @type {(text: string | null, part: string) => boolean} */
-const contains = (text, part) => (text ?? "").toLowerCase().includes(part.toLowerCase());
+/** What Unicode does not take apart, and its plain spelling. @type {Record<string, string>} */
+const PLAIN = Object.fromEntries(
+  `ß:ss æ:ae œ:oe þ:th ø:o ł:l đ:d ð:d ħ:h ı:i ς:σ ‘:' ’:' ‚:' ʻ:' ʼ:' ′:' “:" ”:" „:" ‐:- –:- —:-`
+    .split(" ")
+    .map((pair) => pair.split(":")),
+);
 
-/** @type {Record<string, (ride: Ride, value: string) => boolean>} */
+/** Keep this in step with `fold_text` in `src/places/fold.rs`. @param {string | null} text */
+const fold = (text) =>
+  (text ?? "")
+    .replaceAll("´", "'")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize()
+    .replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
+
+/** @type {Record<string, (ride: Ride, folded: string) => boolean>} */
 const TEXT_TESTS = {
-  name: (ride, value) => contains(ride.name, value),
-  gear: (ride, value) => contains(ride.gear, value),
-  tag: (ride, value) =>
-    ride.tags.some((tag) => value.toLowerCase().split(",").includes(tag.toLowerCase())),
+  name: (ride, folded) => fold(ride.name).includes(folded) || fold(ride.title).includes(folded),
+  gear: (ride, folded) => fold(ride.gear).includes(folded),
+  tag: (ride, folded) => ride.tags.some((tag) => folded.split(",").includes(fold(tag))),
 };
 
 /**
  * A condition for each word or "quoted phrase". `tag:` or `gear:` before it looks there instead.
- * @param {string} search
- * @returns {Condition[]}
+ * @type {(search: string) => Condition[]}
  */
-export function bySearch(search) {
-  return [...search.matchAll(/(?:(tag|gear):)?(?:"([^"]*)"?|(\S*))/g)].flatMap((match) => {
-    const flag = match[1] ?? "name";
+function bySearch(search) {
+  const words = search.replace(/[“”„]/g, '"').matchAll(/(?:(tag|gear):)?(?:"([^"]*)"?|(\S*))/gi);
+  return [...words].flatMap((match) => {
+    const flag = match[1]?.toLowerCase() ?? "name";
     const value = match[2] ?? match[3];
-    return value ? [{ flag, value, holds: (ride) => TEXT_TESTS[flag](ride, value) }] : [];
+    const folded = fold(value);
+    return value.trim() ? [{ flag, value, holds: (ride) => TEXT_TESTS[flag](ride, folded) }] : [];
   });
 }
 
 /** Both days count; either may be empty. @type {(from: string, to: string) => Condition[]} */
-export function byDate(from, to) {
+function byDate(from, to) {
   if (!from && !to) return [];
   /** @param {Ride} ride */
   const holds = ({ day }) => day !== null && day >= from && (!to || day <= to);
@@ -44,7 +56,7 @@ export function byDate(from, to) {
 }
 
 /** In display units; either may be empty. @type {(atLeast: string, under: string) => Condition[]} */
-export function byDistance(atLeast, under) {
+function byDistance(atLeast, under) {
   if (!atLeast && !under) return [];
   const low = Number(atLeast) * distanceUnit.metres;
   const high = under ? Number(under) * distanceUnit.metres : Infinity;
@@ -57,32 +69,63 @@ export function byDistance(atLeast, under) {
 }
 
 /** @type {(sport: string) => Condition[]} */
-export const bySport = (sport) =>
-  sport ? [{ flag: "sport", value: sport, holds: (ride) => ride.sport === sport }] : [];
-
-/** @type {(spot: Spot | null) => Condition[]} */
-export function bySpot(spot) {
-  if (!spot) return [];
-  const { place, radiusMetres } = spot;
-  const value = `${place[1]},${place[0]}@${radiusText(radiusMetres).replace(" ", "")}`;
-  return [{ flag: "near", value, holds: (ride) => ride.track.passes(place, radiusMetres) }];
+function bySport(sport) {
+  /** @param {Ride} ride */
+  const holds = (ride) =>
+    sport === "cycling" ? ride.outdoor_cycling : ride.sports.includes(sport);
+  return sport ? [{ flag: "sport", value: sport, holds }] : [];
 }
 
-/** @param {number} metres */
-export const radiusText = (metres) => (metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
+/** @type {(text: string) => Condition[]} */
+function bySpot(text) {
+  const spot = parseSpot(text);
+  if (!spot) return [];
+  const { place, radiusMetres } = spot;
+  return [{ flag: "near", value: text, holds: (ride) => ride.track.passes(place, radiusMetres) }];
+}
 
 /** @type {(rides: Ride[], conditions: Condition[]) => Ride[]} */
-export const select = (rides, conditions) =>
+const select = (rides, conditions) =>
   rides.filter((ride) => conditions.every(({ holds }) => holds(ride)));
+
+/** The rides that each part of the page shows. @param {Choices} choices */
+export function selectRides({ q, from, to, min, max, sport, spot }) {
+  const [near, dates] = [bySpot(spot), byDate(from, to)];
+  const others = [...bySearch(q), ...byDistance(min, max), ...bySport(sport)];
+  const matching = select(rides, others);
+  const ofAnyDate = select(matching, near);
+  const listed = select(ofAnyDate, dates);
+  // As with `rides stats --sport`, choosing a sport chooses what counts.
+  const counts = (/** @type {Ride} */ ride) => ride.counted || sport !== "";
+  return {
+    conditions: [...near, ...dates, ...others],
+    /** The heatmap ignores the spot, so that the next one can be picked from it. */
+    heated: select(matching, dates).filter((ride) => !ride.undrawn),
+    /** The chart and the calendar set the dates, so they show the days outside them too. */
+    charted: ofAnyDate.filter(counts),
+    listed,
+    counted: listed.filter(counts),
+    apart: listed.filter((ride) => !counts(ride)),
+  };
+}
 
 /** One word to a POSIX shell, whatever is in it. @param {string} word */
 const quoted = (word) =>
   /^[\w@%+:,./-][\w@%+:,./=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** The command that selects the same rides. @param {Condition[]} conditions */
-export function findCommand(conditions) {
-  const args = conditions.flatMap(({ flag, value }) =>
+/**
+ * The command that selects the same rides, if there is one.
+ * @type {(conditions: Condition[], listed: Ride[]) => string | null}
+ */
+export function findCommand(conditions, listed) {
+  // The search also looks in the titles made up for rides with no name, and `--name` does not.
+  const words = conditions.filter(({ flag }) => flag === "name").map(({ value }) => fold(value));
+  const areNamed = listed.every(({ name }) => words.every((word) => fold(name).includes(word)));
+  if (!page.find_args || !areNamed) return null;
+  const own = conditions.flatMap(({ flag, value }) =>
     flag !== "near" && value.startsWith("-") ? [`--${flag}=${value}`] : [`--${flag}`, value],
   );
-  return ["rides", "find", ...args, ...page.find_args].map(quoted).join(" ");
+  // `--or` binds loosely, so each of its branches needs the page's conditions.
+  const given = page.find_args.flatMap((word) => (word === "--or" ? [word, ...own] : [word]));
+  return ["rides", "find", ...own, ...given].map(quoted).join(" ");
 }

@@ -2,6 +2,8 @@
 
 import { page } from "#data";
 
+/** @import { Ride } from "#data" */
+
 export const distanceUnit = page.miles
   ? { name: "mi", metres: 1609.344 }
   : { name: "km", metres: 1000 };
@@ -41,8 +43,30 @@ export function duration(seconds) {
 export const speed = (metresPerSecond) =>
   `${((metresPerSecond * 3600) / distanceUnit.metres).toFixed(1)} ${page.miles ? "mph" : "km/h"}`;
 
-/** @param {number} count */
-export const rideCount = (count) => `${whole(count)} ${count === 1 ? "ride" : "rides"}`;
+/** 4:07, or 1:04:07. @param {number} seconds */
+export function stopwatch(seconds) {
+  const total = Math.round(seconds);
+  const parts = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
+  if (parts[0] === 0) parts.shift();
+  return parts.map((part, i) => String(part).padStart(i ? 2 : 1, "0")).join(":");
+}
+
+/** @type {Record<string, string>} */
+const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+
+/** @param {number} rank */
+export const ordinal = (rank) => `${rank}${SUFFIXES[ordinals.select(rank)]}`;
+
+/** False if there is a walk or a run among them. @param {Ride[]} activities */
+export const areRides = (activities) =>
+  activities.every((one) => one.outdoor_cycling || one.counted_sport.endsWith("-ride"));
+
+/** @param {Ride[]} activities */
+export function count(activities) {
+  const [one, many] = areRides(activities) ? ["ride", "rides"] : ["activity", "activities"];
+  return `${whole(activities.length)} ${activities.length === 1 ? one : many}`;
+}
 
 /** @param {string} iso A month or a day: 2019-06, 2019-06-15. */
 export const month = (iso) => `${MONTHS[Number(iso.slice(5, 7)) - 1]} ${iso.slice(0, 4)}`;
@@ -53,8 +77,9 @@ export const day = (iso) =>
     ? "Undated"
     : `${WEEKDAYS[new Date(iso).getUTCDay()]} ${Number(iso.slice(8))} ${month(iso)}`;
 
-/** @param {string | null} name */
-export const title = (name) => name ?? "Unnamed ride";
+/** @param {Ride} ride */
+export const title = (ride) => ride.title ?? sport(ride.counted_sport);
 
 /** @param {string} name As the command line has it: virtual-ride. */
-export const sport = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
+export const sport = (name) =>
+  name.charAt(0).toUpperCase() + name.slice(1).replace(/(?<!^)-/g, " ");

@@ -2,206 +2,212 @@
 
 import { page } from "#data";
 import { TILE_SIZE } from "#heat";
-import { lonLatOf, Track } from "#track";
 
-/** @import { Ride, Theme } from "#data" */
-/** @import { LayerSpecification, StyleSpecification, ExpressionSpecification } from "maplibre-gl" */
+/** @import { Theme } from "#data" */
+/** @import { Scene } from "#view" */
+/** @import { ExpressionSpecification, LayerSpecification, StyleSpecification, SymbolLayerSpecification } from "maplibre-gl" */
 
 /** Every source and layer of ours starts with this, which tells them from a street map's. */
 export const OURS = "rides-";
 export const HEAT = `${OURS}heat`;
 export const HEAT_TILES = [`${HEAT}://{z}/{x}/{y}`];
 
-const EXPLORER_TILES_ACROSS = 2 ** 14;
-
-/** @type {(kind: string, geometry: GeoJSON.Geometry) => GeoJSON.Feature} */
-export const feature = (kind, geometry) => ({ type: "Feature", properties: { kind }, geometry });
-
-/** @type {(features: GeoJSON.Feature[]) => { type: "geojson", data: GeoJSON.FeatureCollection }} */
-const source = (features) => ({ type: "geojson", data: { type: "FeatureCollection", features } });
-
-/** @type {(kind: string, squares: number[][]) => GeoJSON.Feature[]} */
-const tileFeatures = (kind, squares) =>
-  squares.map(([x, y, size = 1]) => {
-    const corners = [
-      [x, y],
-      [x, y + size],
-      [x + size, y + size],
-      [x + size, y],
-      [x, y],
-    ];
-    const ring = corners.map(([x, y]) =>
-      lonLatOf(x / EXPLORER_TILES_ACROSS, y / EXPLORER_TILES_ACROSS),
-    );
-    return feature(kind, { type: "Polygon", coordinates: [ring] });
-  });
-
-const { visited, cluster, square } = page.explorer;
-const explorerTiles = [
-  ...tileFeatures("visited", visited),
-  ...tileFeatures("cluster", cluster),
-  ...tileFeatures("square", square ? [square] : []),
-];
-
-const borders = feature("border", {
-  type: "MultiLineString",
-  coordinates: new Track(page.borders).coordinates(),
-});
-
-/** @type {GeoJSON.Feature[]} */
-const towns = page.towns.map(([name, lon, lat, population]) => ({
-  type: "Feature",
-  properties: { name, population },
-  geometry: { type: "Point", coordinates: [lon, lat] },
-}));
+/** Further out than this, a ride is smaller than a pixel. */
+const DISTANT_ZOOM = 6;
 
 /** The style sheet holds the colours of both themes. @param {string} name */
 const colour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-/** @type {(kind: string) => ExpressionSpecification} */
-const is = (kind) => ["==", ["get", "kind"], kind];
-
-/** @type {(kind: string, from: string, name: string, width: number) => LayerSpecification} */
-const line = (kind, from, name, width) => ({
-  id: `${OURS}${kind}-${name}`,
-  type: "line",
+/** The part of a layer that picks one kind of feature. @type {(from: string, kind: string, look: string) => { id: string, source: string, filter: ExpressionSpecification }} */
+const picking = (from, kind, look) => ({
+  id: `${OURS}${from}-${kind}-${look}`,
   source: OURS + from,
-  filter: is(kind),
+  filter: ["==", ["get", "kind"], kind],
+});
+
+/** @type {(from: string, kind: string, name: string, width: number) => LayerSpecification} */
+const line = (from, kind, name, width) => ({
+  ...picking(from, kind, name),
+  type: "line",
   layout: { "line-join": "round", "line-cap": "round" },
   paint: { "line-color": colour(name), "line-width": width },
 });
 
-/** @type {(kind: string, from: string, name: string, opacity: number) => LayerSpecification} */
-const fill = (kind, from, name, opacity) => ({
-  id: `${OURS}${kind}-fill`,
+/** @type {(from: string, kind: string, name: string, opacity: number) => LayerSpecification} */
+const fill = (from, kind, name, opacity) => ({
+  ...picking(from, kind, "fill"),
   type: "fill",
-  source: OURS + from,
-  filter: is(kind),
-  paint: { "fill-color": colour(name), "fill-opacity": opacity },
+  paint: { "fill-color": colour(name), "fill-opacity": opacity, "fill-antialias": false },
 });
 
-/** @type {(kind: string, name: string) => LayerSpecification} */
-const dot = (kind, name) => ({
-  id: OURS + kind,
+/** @type {(from: string, kind: string, name: string, radius?: number) => LayerSpecification} */
+const dot = (from, kind, name, radius = 5) => ({
+  ...picking(from, kind, "dot"),
   type: "circle",
-  source: `${OURS}marks`,
-  filter: is(kind),
   paint: {
-    "circle-radius": 5,
+    "circle-radius": radius,
     "circle-color": colour(name),
-    "circle-stroke-width": 2,
+    "circle-stroke-width": radius * 0.4,
     "circle-stroke-color": colour("ground"),
   },
 });
 
-/** They are coarse, and would mislead from close by. @returns {LayerSpecification} */
-const borderLines = () => ({
-  id: `${OURS}borders`,
-  type: "line",
-  source: `${OURS}borders`,
-  minzoom: 5.5,
-  maxzoom: 10,
-  paint: { "line-color": colour("border"), "line-dasharray": [3, 3] },
-});
+/** Coasts and borders are coarse, and would mislead from close by. @returns {LayerSpecification[]} */
+const outlines = () => [
+  {
+    ...picking("water", "water", "fill"),
+    type: "fill",
+    maxzoom: 13,
+    paint: {
+      "fill-color": [
+        "interpolate",
+        ["linear"],
+        ["zoom"],
+        11,
+        colour("water"),
+        13,
+        colour("ground"),
+      ],
+    },
+  },
+  {
+    ...picking("borders", "border", "line"),
+    type: "line",
+    minzoom: 5.5,
+    maxzoom: 10,
+    paint: { "line-color": colour("border"), "line-dasharray": [3, 3] },
+  },
+];
 
-/** From afar a ride is smaller than a pixel, so each gets a dot. @type {(theme: Theme) => LayerSpecification} */
+/** @type {(theme: Theme) => LayerSpecification} */
 const distantRides = (theme) => ({
-  id: `${OURS}distant`,
+  ...picking("distant", "start", "dot"),
   type: "circle",
-  source: `${OURS}distant`,
-  maxzoom: 5,
+  maxzoom: DISTANT_ZOOM,
   paint: {
     "circle-radius": 3,
     "circle-color": `rgb(${page.ramps[theme][page.ramps[theme].length / 2]})`,
   },
 });
 
-/** @type {(rides: Ride[]) => GeoJSON.Feature} */
-const starts = (rides) =>
-  feature("start", {
-    type: "MultiPoint",
-    coordinates: rides.map(({ track }) => lonLatOf(track.pieces[0].xy[0], track.pieces[0].xy[1])),
-  });
-
-/** With no `glyphs` in the style, MapLibre draws these in the browser's fonts. @returns {LayerSpecification} */
-const townNames = () => ({
-  id: `${OURS}towns`,
+/**
+ * With no `glyphs` in the style, MapLibre draws names in the browser's fonts.
+ * @type {(from: string, kind: string, name: string, layout: SymbolLayerSpecification["layout"]) => SymbolLayerSpecification}
+ */
+const names = (from, kind, name, layout) => ({
+  ...picking(from, kind, "name"),
   type: "symbol",
-  source: `${OURS}towns`,
-  filter: [
-    ">=",
-    ["get", "population"],
-    ["step", ["zoom"], 500_000, 5, 150_000, 7, 40_000, 8, 12_000, 9, 4000, 10, 1500, 11, 0],
-  ],
   layout: {
     "text-field": ["get", "name"],
     "text-font": ["Helvetica Neue", "Segoe UI", "Arial"],
-    "text-size": ["step", ["get", "population"], 11.5, 15_000, 12.5, 100_000, 14.5],
-    "text-padding": 16,
-    "symbol-sort-key": ["-", ["get", "population"]],
+    "symbol-sort-key": ["get", "order"],
+    ...layout,
   },
   paint: {
-    "text-color": colour("town"),
+    "text-color": colour(name),
     "text-halo-color": colour("ground"),
     "text-halo-width": 1.5,
   },
 });
 
+/** @returns {LayerSpecification} */
+const townNames = () => ({
+  ...names("towns", "town", "town", {
+    "text-size": ["step", ["get", "population"], 11.5, 15_000, 12.5, 100_000, 13.5],
+    "text-padding": 18,
+    // From afar a name stands clear of the dot that marks the rides there.
+    "text-offset": ["step", ["zoom"], ["literal", [0, -1.1]], DISTANT_ZOOM, ["literal", [0, 0]]],
+  }),
+  filter: ["<=", ["get", "zoom"], ["zoom"]],
+});
+
+/** @returns {LayerSpecification} */
+const climbNames = () => ({
+  ...names("climbs", "top", "climb", {
+    "text-size": 11.5,
+    "text-padding": 8,
+    "text-anchor": "top",
+    "text-offset": [0, 0.7],
+  }),
+  minzoom: 10,
+});
+
+/** The layers that each button adds, under the heatmap and over it. */
+const optional = () => ({
+  tiles: {
+    under: [
+      fill("tiles", "visited", "explorer", 0.2),
+      fill("tiles", "cluster", "explorer", 0.25),
+      { ...line("tiles", "visited", "ground", 1), minzoom: 8 },
+    ],
+    over: [line("tiles", "square", "text", 2)],
+  },
+  missing: {
+    under: [
+      fill("missing", "missing", "missing", 0.15),
+      { ...line("missing", "missing", "ground", 1), minzoom: 8 },
+    ],
+    over: [],
+  },
+  new: { under: [], over: [line("new", "new", "new", 2)] },
+  climbs: {
+    under: [],
+    over: [
+      line("climbs", "climb", "ground", 6),
+      line("climbs", "climb", "climb", 3),
+      dot("climbs", "top", "climb", 4),
+    ],
+  },
+});
+
+/** The layers in which a click finds a climb. */
+export const CLIMB_LAYERS = [`${OURS}climbs-top-dot`, `${OURS}climbs-climb-climb`];
+
 /**
- * @param {object} state
- * @param {Theme} state.theme
- * @param {Ride[]} state.shown
- * @param {StyleSpecification | null} state.streets
- * @param {boolean} state.explorer
- * @param {GeoJSON.Feature[]} state.chosen The chosen ride, if any.
- * @param {GeoJSON.Feature[]} state.marks Its ends, the place pointed at, and the spot.
+ * @param {Scene} scene
+ * @param {(source: string) => string} addressOf Where MapLibre is to ask for a source's GeoJSON.
  * @returns {StyleSpecification}
  */
-export function style({ theme, shown, streets, explorer, chosen, marks }) {
+export function style({ theme, streets, layers: chosenLayers, ride, climb }, addressOf) {
+  const added = Object.entries(optional()).filter(([name]) => chosenLayers.includes(name));
+  const isDimmed = added.length > 0 || climb !== null || (ride !== null && !ride.undrawn);
+  const labels = chosenLayers.includes("climbs") ? [townNames(), climbNames()] : [townNames()];
   /** @type {LayerSpecification[]} */
-  const below = streets?.layers.filter((layer) => layer.type !== "symbol") ?? [borderLines()];
-  const names = streets?.layers.filter((layer) => layer.type === "symbol") ?? [townNames()];
-  return {
-    ...streets,
-    version: 8,
-    projection: { type: "mercator" },
-    sources: {
-      ...streets?.sources,
-      [HEAT]: { type: "raster", tiles: HEAT_TILES, tileSize: TILE_SIZE },
-      [`${OURS}towns`]: { ...source(towns), attribution: page.credit },
-      [`${OURS}borders`]: source([borders]),
-      [`${OURS}distant`]: source([starts(shown)]),
-      [`${OURS}explorer`]: source(explorer ? explorerTiles : []),
-      [`${OURS}chosen`]: source(chosen),
-      [`${OURS}marks`]: source(marks),
+  const layers = [
+    ...(streets?.layers.filter((layer) => layer.type !== "symbol") ?? outlines()),
+    ...added.flatMap(([, { under }]) => under),
+    {
+      id: HEAT,
+      type: "raster",
+      source: HEAT,
+      paint: { "raster-opacity": isDimmed ? 0.35 : 1, "raster-fade-duration": 0 },
     },
-    layers: [
-      ...below,
-      fill("visited", "explorer", "explorer", 0.2),
-      fill("cluster", "explorer", "explorer", 0.25),
-      { ...line("visited", "explorer", "ground", 1), minzoom: 8 },
-      {
-        id: HEAT,
-        type: "raster",
-        source: HEAT,
-        paint: {
-          "raster-opacity": chosen.length > 0 || explorer ? 0.35 : 1,
-          "raster-fade-duration": 0,
-        },
-      },
-      line("square", "explorer", "text", 2),
-      line("ride", "chosen", "ground", 7),
-      line("ride", "chosen", "chosen", 3),
-      ...names,
-      distantRides(theme),
-      fill("spot", "marks", "text", 0.15),
-      line("spot", "marks", "ground", 5),
-      line("spot", "marks", "text", 2),
-      dot("lone", "chosen"),
-      dot("end", "text"),
-      dot("start", "start"),
-      dot("pointer", "accent"),
-    ],
+    distantRides(theme),
+    ...added.flatMap(([, { over }]) => over),
+    line("chosen", "line", "ground", 7),
+    line("chosen", "line", "chosen", 3),
+    ...(streets?.layers.filter((layer) => layer.type === "symbol") ?? labels),
+    fill("marks", "spot", "text", 0.15),
+    line("marks", "spot", "ground", 5),
+    line("marks", "spot", "text", 2),
+    dot("chosen", "lone", "chosen"),
+    dot("chosen", "end", "text"),
+    dot("chosen", "start", "start"),
+    dot("marks", "pointer", "accent"),
+  ];
+
+  /** @type {StyleSpecification["sources"]} */
+  const sources = {
+    ...streets?.sources,
+    [HEAT]: { type: "raster", tiles: HEAT_TILES, tileSize: TILE_SIZE },
   };
+  // Only the sources that are drawn are worked out.
+  for (const layer of layers) {
+    if (!("source" in layer) || !layer.id.startsWith(OURS)) continue;
+    const name = layer.source.slice(OURS.length);
+    const credit = name === "towns" ? { attribution: page.credit } : {};
+    sources[layer.source] ??= { type: "geojson", data: addressOf(name), ...credit };
+  }
+  return { ...streets, version: 8, projection: { type: "mercator" }, sources, layers };
 }

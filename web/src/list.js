@@ -1,6 +1,6 @@
 /** The list of rides: a listbox whose rows are made as they come into view. */
 
-import { byId, element, typed } from "#dom";
+import { byId, element } from "#dom";
 import * as format from "#format";
 
 /** @import { Ride } from "#data" */
@@ -29,7 +29,6 @@ const KEY_STEPS = {
 
 export class List {
   #list = byId("list");
-  #order = typed("order", HTMLSelectElement);
   /** @type {Ride[]} */
   #rides = [];
   /** @type {Ride | null} */
@@ -43,7 +42,6 @@ export class List {
   /** @param {(ride: Ride) => void} onChoose */
   constructor(onChoose) {
     this.#onChoose = onChoose;
-    this.#order.addEventListener("change", () => this.show(this.#rides));
     this.#list.addEventListener("keydown", (event) => {
       if (!(event.key in KEY_STEPS)) return;
       event.preventDefault();
@@ -55,27 +53,28 @@ export class List {
   step(rows) {
     if (this.#rides.length === 0) return;
     const from = this.#chosen ? this.#rides.indexOf(this.#chosen) : -1;
-    this.focus();
-    this.#onChoose(this.#rides[Math.max(0, Math.min(this.#rides.length - 1, from + rows))]);
-    this.#list.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
-  }
-
-  focus() {
     this.#list.focus({ preventScroll: true });
+    this.#onChoose(this.#rides[Math.max(0, Math.min(this.#rides.length - 1, from + rows))]);
   }
 
-  /** @param {Ride[]} rides */
-  show(rides) {
-    this.#rides = [...rides].sort(ORDERS[this.#order.value]);
+  /** @type {(rides: Ride[], order: string) => void} */
+  show(rides, order) {
+    this.#rides = [...rides].sort(ORDERS[order || "newest"]);
     byId("no-rides").hidden = rides.length > 0;
     this.#list.replaceChildren();
     this.#list.scrollTop = 0;
     this.#growTo(BATCH);
-    this.mark(this.#chosen);
+    this.#select(this.#chosen);
+  }
+
+  /** Selects a ride's row, and scrolls to it. @param {Ride | null} ride */
+  mark(ride) {
+    this.#select(ride);
+    this.#list.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Ride | null} ride */
-  mark(ride) {
+  #select(ride) {
     this.#chosen = ride;
     this.#list.querySelector("[aria-selected=true]")?.setAttribute("aria-selected", "false");
     this.#list.removeAttribute("aria-activedescendant");
@@ -99,17 +98,19 @@ export class List {
 
   /** @type {(ride: Ride, position: number) => HTMLElement} */
   #row(ride, position) {
-    const sport = !ride.sport || ride.sport === "ride" ? "" : ` · ${format.sport(ride.sport)}`;
+    const sport = ride.counted_sport === "ride" ? "" : ` · ${format.sport(ride.counted_sport)}`;
+    const about = element("span", "minor", format.day(ride.day) + sport);
+    if (ride.undrawn) about.append(element("span", "tag", "no map"));
     const row = element(
       "li",
-      "",
-      element("bdi", "name", format.title(ride.name)),
-      element("span", "figure", format.distance(ride.distance_m)),
-      element("span", "minor", format.day(ride.day) + sport),
+      "row",
+      element("bdi", "name", format.title(ride)),
+      element("span", "figure", ride.distance_m ? format.distance(ride.distance_m) : ""),
+      about,
       element(
         "span",
         "minor figure",
-        ride.climb_m === null ? "" : `↑ ${format.height(ride.climb_m)}`,
+        ride.climb_m === null || !ride.distance_m ? "" : `↑ ${format.height(ride.climb_m)}`,
       ),
     );
     row.id = `ride-${ride.index}`;

@@ -1,41 +1,176 @@
-/** Joins the parts of the page, and holds what has been chosen. */
+/** Joins the parts of the page. Each tells `choose` what was asked for, and `show` tells them all. */
 
-import { Card } from "#card";
-import { Chart, years } from "#chart";
-import { page, rides } from "#data";
-import { byId, copyOnClick, showFigures, typed } from "#dom";
-import { bySpot, findCommand, radiusText, select } from "#filter";
+import { Address, BLANK, readAddress } from "#address";
+import { Calendar } from "#calendar";
+import { Cards } from "#card";
+import { Chart } from "#chart";
+import { climbWithId, page, rideWithId, years } from "#data";
+import { byId, copyOnClick, typed } from "#dom";
+import { findCommand, selectRides } from "#filter";
 import { Form } from "#form";
 import * as format from "#format";
+import { keepingFocus, listenForKeys } from "#keys";
 import { List } from "#list";
-import { Tools } from "#tools";
+import { cornersOf } from "#sources";
+import { parseSpot } from "#spot";
+import { Streets } from "#streets";
+import { followTheme, theme } from "#theme";
+import { layersOf, listenForLayers, showKey } from "#tools";
+import { showTotals } from "#totals";
+import { boundsOf, Track } from "#track";
 import { View } from "#view";
 
-/** @import { Ride } from "#data" */
+/** @import { Choices } from "#address" */
+/** @import { Scene } from "#view" */
 
-/** @type {import("#filter").Spot | null} */
-let spot = null;
-/** @type {Ride | null} */
-let chosen = null;
-/** The rides in the heatmap. Those in the list also pass the spot. */
-let shown = rides;
-let listed = rides;
-let lookAround = 0;
+/** The map waits for the typing to stop before it goes to the results. */
+const TYPING_MS = 500;
+const NO_FILTERS = { q: "", from: "", to: "", min: "", max: "", sport: "" };
+const FILTERS = Object.keys(NO_FILTERS);
 
-const form = new Form(refresh);
-const list = new List(choose);
-const card = new Card((pointer) => view?.update({ pointer }));
-const tools = new Tools((changes) => view?.update(changes));
-const chart = new Chart((period) => {
-  if (String(period) === String(form.period)) return;
-  form.period = period;
-  refresh();
+/** @type {Choices} */
+let choices = BLANK;
+let selected = selectRides(BLANK);
+let pendingReveal = 0;
+/** @type {View | null} */
+let view = null;
+
+const address = new Address(restore);
+const form = new Form(choose);
+const list = new List((ride) => choose({ ride: ride.id, climb: "" }));
+const cards = new Cards(choose, (pointer) => view?.update({ pointer }));
+const chart = new Chart(choose);
+const calendar = new Calendar(choose);
+const streets = new Streets({
+  onStyle: (style) => view?.update({ streets: style }),
+  onFail: () => setLayer("streets", false),
 });
-const view = openView();
+
+/** @type {(a: Choices, b: Choices, names: string[]) => boolean} */
+const differ = (a, b, names) => names.some((name) => Reflect.get(a, name) !== Reflect.get(b, name));
+
+/** Acts on what the rider has just done. @param {Partial<Choices>} changes */
+function choose(changes) {
+  const before = choices;
+  const wanted = { ...before, ...changes };
+  if (!differ(before, wanted, Object.keys(changes))) return;
+  // A new filter closes a ride that it leaves out, and a new spot must not lie under the card.
+  const isFiltered = differ(before, wanted, [...FILTERS, "spot"]);
+  if (isFiltered && !selectRides(wanted).listed.some(({ id }) => id === wanted.ride)) {
+    wanted.ride = "";
+  }
+  if (changes.spot && cards.coverPanel) wanted.ride = wanted.climb = "";
+  keepingFocus(cards, () => show(wanted, before));
+  address.write(choices);
+
+  if (changes.spot) byId("spot").scrollIntoView({ block: "nearest" });
+  if (differ(before, choices, ["ride", "climb"]) && cards.open) {
+    clearTimeout(pendingReveal);
+    view?.camera.fit(boundsOfCard());
+  } else if (differ(before, choices, FILTERS) && !choices.spot && !cards.open) {
+    clearTimeout(pendingReveal);
+    pendingReveal = window.setTimeout(() => view?.camera.reveal(selected.listed), TYPING_MS);
+  }
+}
+
+/** Makes the page what an address says. @param {Choices} wanted */
+function restore(wanted) {
+  clearTimeout(pendingReveal);
+  keepingFocus(cards, () => show(wanted, choices));
+  lookAtChoices();
+}
+
+function lookAtChoices() {
+  if (!view || view.camera.jumpTo(choices.view)) return;
+  const bounds = boundsOfCard();
+  view.camera.fit(bounds ?? page.opening, false);
+  if (!bounds && selected.conditions.length > 0) view.camera.reveal(selected.listed, false);
+}
+
+function boundsOfCard() {
+  const [ride, climb] = [rideWithId(choices.ride), climbWithId(choices.climb)];
+  if (climb) return boundsOf([new Track([climb.line])]);
+  return ride && boundsOf([ride.track]);
+}
+
+/**
+ * Shows what differs from the choices before, or everything if there were none.
+ * @type {(wanted: Choices, before: Choices | null) => void}
+ */
+function show(wanted, before) {
+  const ride = rideWithId(wanted.ride);
+  const climb = ride ? null : climbWithId(wanted.climb);
+  const spot = parseSpot(wanted.spot);
+  const known = { ride: ride?.id ?? "", climb: climb?.id ?? "", spot: spot?.text ?? "" };
+  choices = form.show({ ...wanted, ...known });
+  /** @param {string[]} names */
+  const changed = (...names) => !before || differ(before, choices, names);
+  /** @type {Partial<Scene>} */
+  const scene = {};
+
+  if (changed(...FILTERS, "spot")) {
+    const { heated } = selected;
+    selected = selectRides(choices);
+    const isSame = (/** @type {unknown} */ ride, /** @type {number} */ i) => ride === heated[i];
+    if (selected.heated.length === heated.length && selected.heated.every(isSame)) {
+      selected.heated = heated;
+    }
+    Object.assign(scene, { heated: selected.heated, spot });
+    showSelection();
+  }
+  if (changed(...FILTERS, "spot", "order")) list.show(selected.listed, choices.order);
+  if (changed(...FILTERS, "layers")) showKey(choices, selected.heated);
+  if (changed("layers")) {
+    scene.layers = layersOf(choices);
+    streets.show(scene.layers.includes("streets"));
+  }
+  if (changed("ride", "climb")) {
+    Object.assign(scene, { ride, climb, pointer: null });
+    list.mark(ride);
+    cards.show(ride, climb);
+    document.title = [ride && format.title(ride), climb?.name, "Rides"].filter(Boolean).join(" · ");
+  }
+  view?.update(scene);
+}
+
+function showSelection() {
+  const { conditions, charted, listed, counted, apart } = selected;
+  showTotals(counted, apart, (sport) => choose({ sport }));
+  chart.show(charted, counted, choices);
+  calendar.show(charted, choices);
+  byId("clear").hidden = conditions.length === 0;
+
+  const spot = parseSpot(choices.spot);
+  byId("spot").hidden = !spot;
+  if (!spot) return;
+  const verb = listed.length === 1 ? "passes" : "pass";
+  byId("spot-title").textContent =
+    `${format.count(listed)} ${verb} within ${spot.radius} of this spot`;
+  const command = findCommand(conditions, listed);
+  byId("spot-source").hidden = command === null;
+  byId("spot-command").textContent = command;
+}
+
+/** @type {(name: string, on: boolean) => void} */
+function setLayer(name, on) {
+  const others = layersOf(choices).filter((other) => other !== name);
+  choose({ layers: (on ? [...others, name] : others).join(",") });
+}
 
 function openView() {
+  /** @type {Scene} */
+  const scene = {
+    theme: theme(),
+    heated: selected.heated,
+    streets: null,
+    layers: layersOf(choices),
+    ride: rideWithId(choices.ride),
+    climb: climbWithId(choices.climb),
+    pointer: null,
+    spot: parseSpot(choices.spot),
+  };
   try {
-    return new View(tools.theme, { onSpot: setSpot, onStreetsFail: () => tools.streetsFailed() });
+    return new View(scene, { onChoose: choose, onStreetsFail: () => streets.fail() });
   } catch (error) {
     console.error(error);
     byId("tools").hidden = byId("legend").hidden = true;
@@ -45,96 +180,37 @@ function openView() {
   }
 }
 
-/** @param {typeof spot} wanted */
-function setSpot(wanted) {
-  spot = wanted;
-  refresh();
-  if (spot) byId("spot").scrollIntoView({ block: "nearest" });
-}
-
-/** @param {Ride | null} ride */
-function choose(ride) {
-  chosen = ride;
-  list.mark(ride);
-  card.show(ride);
-  view?.update({ ride, pointer: null });
-  if (ride) view?.fit([ride]);
-}
-
-function refresh() {
-  const { dates, others } = form.conditions();
-  const near = bySpot(spot);
-  const conditions = [...near, ...dates, ...others];
-  const matching = select(rides, others);
-  const charted = select(matching, near);
-  listed = select(charted, dates);
-
-  const heated = select(matching, dates);
-  if (heated.length !== shown.length || heated.some((ride, i) => ride !== shown[i])) {
-    shown = heated;
-    // Once the typing stops, go to the rides if they are all somewhere else.
-    clearTimeout(lookAround);
-    lookAround = window.setTimeout(() => view?.sees(shown) || view?.fit(listed), 500);
-  }
-  if (chosen && !listed.includes(chosen)) choose(null);
-  view?.update({ shown, spot });
-  tools.showScale(shown.length);
-  chart.show(charted, form.period);
-  list.show(listed);
-  showTotals();
-
-  byId("clear").hidden = conditions.length === 0;
-  byId("spot").hidden = !spot;
-  if (spot) {
-    const verb = listed.length === 1 ? "passes" : "pass";
-    byId("spot-title").textContent =
-      `${format.rideCount(listed.length)} ${verb} within ${radiusText(spot.radiusMetres)} of this spot`;
-    byId("spot-command").textContent = findCommand(conditions);
-  }
-}
-
-function showTotals() {
-  /** @param {"distance_m" | "climb_m" | "moving_s"} figure */
-  const sum = (figure) => listed.reduce((total, ride) => total + (ride[figure] ?? 0), 0);
-  showFigures(byId("totals"), [
-    ["Rides", format.whole(listed.length)],
-    ["Distance", format.distance(sum("distance_m"))],
-    ["Climb", format.height(sum("climb_m"))],
-    ["Moving", format.duration(sum("moving_s"))],
-  ]);
-}
-
-/** For a button that hides itself, and so must hand on the focus. @type {(id: string, act: () => void) => void} */
-function onDismiss(id, act) {
-  byId(id).addEventListener("click", () => {
-    act();
-    list.focus();
-  });
-}
-
-onDismiss("ride-close", () => choose(null));
-onDismiss("spot-close", () => setSpot(null));
-onDismiss("clear", () => {
-  form.clear();
-  setSpot(null);
-});
-byId("fit").addEventListener("click", () => view?.fit(listed));
+/** @type {Record<string, () => void>} */
+const BUTTONS = {
+  "ride-close": () => choose({ ride: "" }),
+  "climb-close": () => choose({ climb: "" }),
+  "spot-close": () => choose({ spot: "" }),
+  clear: () => choose({ ...NO_FILTERS, spot: "" }),
+  fit: () => view?.camera.fit(boundsOf(selected.listed.map((ride) => ride.track))),
+  "key-square"() {
+    if (!page.explorer.square) return;
+    const [, southWest, , northEast] = cornersOf(page.explorer.square);
+    view?.camera.fit([southWest, northEast]);
+  },
+  "about-open": () => typed("about", HTMLDialogElement).showModal(),
+};
+for (const [id, act] of Object.entries(BUTTONS)) byId(id).addEventListener("click", act);
 copyOnClick(byId("spot-copy"), byId("spot-command"));
-
-const about = typed("about", HTMLDialogElement);
-byId("about-open").addEventListener("click", () => about.showModal());
+listenForLayers((name) => setLayer(name, !layersOf(choices).includes(name)));
+listenForKeys({ cards, list, choose });
+followTheme(() => {
+  view?.update({ theme: theme() });
+  streets.show(layersOf(choices).includes("streets"));
+});
 byId("licence").textContent = page.maplibre_licence;
 byId("years").textContent = [...new Set([years[0], years.at(-1)])].join("–");
 
-document.addEventListener("keydown", (event) => {
-  if (about.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const searching = event.target === form.search;
-  if (event.key === "/" && !(event.target instanceof HTMLInputElement)) form.search.focus();
-  else if (searching && (event.key === "ArrowDown" || event.key === "Enter")) list.step(0);
-  else if (event.key === "Escape" && chosen) choose(null);
-  else if (event.key === "Escape" && spot) setSpot(null);
-  else return;
-  event.preventDefault();
-});
-
-refresh();
+const isFirstVisit = location.hash === "";
+show(readAddress(), null);
+view = openView();
+if (!isFirstVisit) lookAtChoices();
+if (isFirstVisit && page.opening_ride) {
+  // The step behind the ride needs an address of its own, or reloading it would open the ride.
+  choose({ view: view?.camera.text ?? "" });
+  choose({ ride: page.opening_ride });
+}

@@ -1,16 +1,16 @@
 /** The street map: the only thing that the page ever fetches, and only when asked to. */
 
 import { page } from "#data";
+import { byId } from "#dom";
+import { theme } from "#theme";
 
-/** @import { Theme } from "#data" */
+/** @import { StyleSpecification } from "maplibre-gl" */
 
 const PATIENCE_MS = 10_000;
 
-/** @type {(theme: Theme) => Promise<import("maplibre-gl").StyleSpecification>} */
-export async function fetchStreets(theme) {
-  const response = await fetch(page.street_styles[theme], {
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  });
+/** @type {(address: string) => Promise<StyleSpecification>} */
+async function fetchStyle(address) {
+  const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!response.ok) throw new Error(`it answered ${response.status}`);
   const style = await response.json();
   if (style?.version !== 8 || !Array.isArray(style.layers))
@@ -18,6 +18,38 @@ export async function fetchStreets(theme) {
   return style;
 }
 
-/** @param {Theme} theme */
-export const streetsFailure = (theme) =>
-  `The street map could not be loaded from ${page.street_styles[theme].split("/")[2]}. Your rides are all still here.`;
+export class Streets {
+  /** The address of the style that is wanted, or empty. */
+  #wanted = "";
+  /** Counts the changes of mind, so that a slow street map does not arrive unwanted. */
+  #request = 0;
+  #listeners;
+
+  /** @param {{ onStyle: (style: StyleSpecification | null) => void, onFail: () => void }} listeners */
+  constructor(listeners) {
+    this.#listeners = listeners;
+  }
+
+  /** Call it again when the theme changes. @param {boolean} on */
+  async show(on) {
+    const wanted = on ? page.street_styles[theme()] : "";
+    if (wanted === this.#wanted) return;
+    this.#wanted = wanted;
+    const request = ++this.#request;
+    byId("notice").textContent = on ? "Fetching the street map…" : "";
+    if (!on) return this.#listeners.onStyle(null);
+    const style = await fetchStyle(wanted).catch(() => null);
+    if (request !== this.#request) return;
+    if (!style) return this.fail();
+    byId("notice").textContent = "";
+    this.#listeners.onStyle(style);
+  }
+
+  fail() {
+    this.#listeners.onFail();
+    const [notice, request] = [byId("notice"), this.#request];
+    const server = page.street_styles[theme()].split("/")[2];
+    notice.textContent = `The street map could not be loaded from ${server}. Your rides are all still here.`;
+    setTimeout(() => request === this.#request && notice.replaceChildren(), 10_000);
+  }
+}

@@ -1,92 +1,64 @@
-/** The buttons over the map, and its key. */
+/** The buttons that turn layers on, and the key to what is drawn. */
 
 import { page } from "#data";
-import { byId, element } from "#dom";
-import { whole } from "#format";
+import { byId } from "#dom";
+import * as format from "#format";
 import { brightestCount } from "#heat";
-import { fetchStreets, streetsFailure } from "#streets";
+import { climbsOf } from "#sources";
+import { sum } from "#totals";
 
-/** @import { Theme } from "#data" */
-/** @import { ViewState } from "#view" */
+/** @import { Choices } from "#address" */
+/** @import { Ride } from "#data" */
 
-/** @param {string} id */
-const isOn = (id) => byId(id).ariaPressed === "true";
+/** As the address spells them. Each has a button `#layer-NAME`. */
+const LAYERS = ["streets", "climbs", "new", "tiles", "missing"];
 
-/** @type {(id: string, on: boolean) => void} */
-const turn = (id, on) => void (byId(id).ariaPressed = String(on));
+/** @param {Choices} choices */
+export const layersOf = ({ layers }) => LAYERS.filter((name) => layers.split(",").includes(name));
 
-export class Tools {
-  #onChange;
-  /** Counts the changes of mind, so that a slow street map does not arrive unwanted. */
-  #request = 0;
-
-  /** @param {(changes: Partial<ViewState>) => void} onChange */
-  constructor(onChange) {
-    this.#onChange = onChange;
-    const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-    this.#paint(prefersDark.matches);
-    prefersDark.addEventListener("change", () => this.#changeTheme(prefersDark.matches));
-    byId("theme").addEventListener("click", () => this.#changeTheme(!isOn("theme")));
-    byId("streets").addEventListener("click", () => this.#showStreets(!isOn("streets")));
-    byId("explorer").addEventListener("click", () => {
-      const explorer = !isOn("explorer");
-      turn("explorer", explorer);
-      byId("explorer-key").hidden = !explorer;
-      onChange({ explorer });
+/** @param {(layer: string) => void} onToggle */
+export function listenForLayers(onToggle) {
+  const menu = byId("layers-open");
+  menu.addEventListener("click", () => (menu.ariaExpanded = String(menu.ariaExpanded !== "true")));
+  for (const name of LAYERS) {
+    byId(`layer-${name}`).addEventListener("click", () => {
+      onToggle(name);
+      // On a small map the buttons are a menu, which would hide what was asked for.
+      if (menu.ariaExpanded === "true") menu.focus();
+      menu.ariaExpanded = "false";
     });
-
-    const { visited, cluster, square } = page.explorer;
-    const side = square?.[2] ?? 0;
-    byId("explorer-key").append(
-      element("li", "visited", `Tiles, from all rides: ${whole(visited.length)}`),
-      element("li", "cluster", `Largest cluster: ${whole(cluster.length)}`),
-      element("li", "square", `Largest square: ${side} × ${side}`),
-    );
   }
+}
 
-  /** @returns {Theme} */
-  get theme() {
-    return isOn("theme") ? "dark" : "light";
-  }
+/** @param {Choices} choices */
+function datesInWords({ from, to }) {
+  const [first, last] = [from, to].map((day) => day && format.day(day).slice(4));
+  const year = from.slice(0, 4);
+  if (from === `${year}-01-01` && to === `${year}-12-31`) return `in ${year}`;
+  if (from && from === to) return `on ${first}`;
+  return [from && `from ${first}`, to && `to ${last}`].filter(Boolean).join(" ") || "in any year";
+}
 
-  /** @param {boolean} dark */
-  #paint(dark) {
-    turn("theme", dark);
-    document.documentElement.dataset.theme = this.theme;
-    const stops = page.ramps[this.theme].map((colour) => `rgb(${colour})`);
-    byId("ramp").style.background = `linear-gradient(to right, ${stops})`;
+/** @type {(choices: Choices, heated: Ride[]) => void} */
+export function showKey(choices, heated) {
+  const layers = layersOf(choices);
+  for (const name of LAYERS) byId(`layer-${name}`).ariaPressed = String(layers.includes(name));
+  for (const entry of byId("key").querySelectorAll("li")) {
+    entry.hidden = !layers.includes(entry.dataset.layer ?? "");
   }
+  byId("key").hidden = layers.every((name) => name === "streets");
 
-  /** @param {boolean} dark */
-  #changeTheme(dark) {
-    this.#paint(dark);
-    this.#onChange({ theme: this.theme });
-    if (isOn("streets")) this.#showStreets(true);
-  }
-
-  /** @param {boolean} on */
-  async #showStreets(on) {
-    const request = ++this.#request;
-    turn("streets", on);
-    byId("notice").textContent = on ? "Fetching the street map…" : "";
-    if (!on) return this.#onChange({ streets: null });
-    const streets = await fetchStreets(this.theme).catch(() => null);
-    if (request !== this.#request) return;
-    if (!streets) return this.streetsFailed();
-    byId("notice").textContent = "";
-    this.#onChange({ streets });
-  }
-
-  streetsFailed() {
-    this.#showStreets(false);
-    const notice = byId("notice");
-    const request = this.#request;
-    notice.textContent = streetsFailure(this.theme);
-    setTimeout(() => request === this.#request && notice.replaceChildren(), 10_000);
-  }
-
-  /** @param {number} rides How many are in the heatmap. */
-  showScale(rides) {
-    byId("ramp-top").textContent = `${whole(brightestCount(rides))}+ rides`;
-  }
+  const { visited, cluster, square } = page.explorer;
+  const side = square?.[2] ?? 0;
+  const climbs = climbsOf(heated).length;
+  const newRoad = format.distance(sum(heated, "new_road_m"));
+  byId("key-climbs").textContent = climbs
+    ? `Climbs: ${format.whole(climbs)}. Pick one for its ascents`
+    : "These rides have no climbs";
+  byId("key-new").textContent = `First ridden ${datesInWords(choices)}: ${newRoad}`;
+  byId("key-visited").textContent = `Tiles, from all rides: ${format.whole(visited.length)}`;
+  byId("key-cluster").textContent = `Largest cluster: ${format.whole(cluster.length)}`;
+  byId("key-square").textContent = `Largest square: ${side} × ${side}`;
+  byId("ramp-top").textContent =
+    `${format.whole(brightestCount(heated.length))}+ ${format.areRides(heated) ? "rides" : "times"}`;
 }

@@ -56,6 +56,13 @@ function decode(text) {
   return xy.slice(0, filled);
 }
 
+/** @type {(xy: Float64Array) => LonLat[]} */
+const lonLats = (xy) =>
+  Array.from({ length: xy.length / 2 }, (_, i) => lonLatOf(xy[2 * i], xy[2 * i + 1]));
+
+/** @param {string} text An encoded polyline. */
+export const decodeLonLats = (text) => lonLats(decode(text));
+
 /** @type {(xy: Float64Array) => Piece} */
 function piece(xy) {
   let [left, top, right, bottom] = [1, 1, 0, 0];
@@ -117,13 +124,6 @@ export class Track {
     });
   }
 
-  /** @returns {LonLat[][]} */
-  coordinates() {
-    return this.lines.map((xy) =>
-      Array.from({ length: xy.length / 2 }, (_, i) => lonLatOf(xy[2 * i], xy[2 * i + 1])),
-    );
-  }
-
   /** Waypoints, and points with a gap on both sides. @returns {LonLat[]} */
   lonePoints() {
     const lone = this.pieces.filter(
@@ -134,7 +134,7 @@ export class Track {
 
   /** The place that is a fraction of the way along the lines. @param {number} fraction */
   at(fraction) {
-    const legs = this.coordinates().flatMap((line) =>
+    const legs = this.lines.map(lonLats).flatMap((line) =>
       line.slice(1).map((to, i) => {
         const from = line[i];
         const east = (to[0] - from[0]) * Math.cos(from[1] * RADIANS);
@@ -156,10 +156,11 @@ export class Track {
 /**
  * The narrower box round some tracks: the usual one, or the one across the 180th meridian.
  * @param {Track[]} tracks
- * @returns {[southWest: LonLat, northEast: LonLat]}
+ * @returns {[southWest: LonLat, northEast: LonLat] | null} Null if they have no positions.
  */
 export function boundsOf(tracks) {
   const pieces = tracks.flatMap((track) => track.pieces);
+  if (pieces.length === 0) return null;
   const [usual, across] = [0, 0.5].map((seam) => {
     const all = { left: 2, top: 1, right: 0, bottom: 0 };
     for (const { left, top, right, bottom } of pieces) {

@@ -50,11 +50,22 @@ export async function newTab(browser, file, options = {}) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
   page.context().on("request", (request) => {
-    if (request.url() !== address && !/^(data|blob):/.test(request.url()))
+    if (!request.url().startsWith(address) && !/^(data|blob|about):/.test(request.url()))
       requests.push(request.url());
   });
   await page.context().route(/^https?:/, (route) => route.abort());
-  return { page, errors, requests, open: () => page.goto(address) };
+  /** Loads the page afresh, even if only the hash differs. */
+  const open = async (hash = "") => {
+    if (page.url() !== "about:blank") await page.goto("about:blank");
+    await page.goto(address + hash);
+  };
+  return { page, errors, requests, open };
+}
+
+/** The choices in the page's address. @param {Page} page */
+export async function hashOf(page) {
+  const hash = await page.evaluate(() => location.hash);
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }
 
 /** Waits until the map has drawn all that it was asked to. @param {Page} page */
@@ -69,12 +80,13 @@ export async function drawn(page) {
  * The places on the map, as x and y, that are close to a colour.
  * @param {Page} page
  * @param {number[]} colour
+ * @param {number} tolerance In each channel.
  */
-export async function pixelsOf(page, colour) {
+export async function pixelsOf(page, colour, tolerance = 24) {
   await drawn(page);
   const png = await page.locator("#map").screenshot({ style: "main > :not(#map) { opacity: 0 }" });
   return page.evaluate(
-    async ({ base64, colour }) => {
+    async ({ base64, colour, tolerance }) => {
       const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
       const image = await createImageBitmap(new Blob([bytes]));
       const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
@@ -82,15 +94,24 @@ export async function pixelsOf(page, colour) {
       const data = canvas?.getImageData(0, 0, image.width, image.height).data ?? [];
       const found = [];
       for (let i = 0; i < data.length; i += 4) {
-        if (colour.some((level, channel) => Math.abs(data[i + channel] - level) > 24)) continue;
+        if (colour.some((level, channel) => Math.abs(data[i + channel] - level) > tolerance))
+          continue;
         found.push({ x: (i / 4) % image.width, y: Math.floor(i / 4 / image.width) });
         if (found.length === 20_000) break;
       }
       return found;
     },
-    { base64: png.toString("base64"), colour },
+    { base64: png.toString("base64"), colour, tolerance },
   );
 }
 
-/** Colours of the dark theme: a road ridden once, the most ridden, and the chosen ride. */
-export const DARK = { once: [116, 78, 204], most: [255, 252, 214], chosen: [79, 214, 255] };
+/** Colours of the dark theme. The first two are a road ridden once, and the most ridden. */
+export const DARK = {
+  once: [116, 78, 204],
+  most: [255, 252, 214],
+  chosen: [79, 214, 255],
+  water: [20, 33, 51],
+  town: [195, 200, 214],
+  climb: [255, 216, 74],
+  newRoad: [125, 255, 107],
+};

@@ -1,6 +1,7 @@
 /** The library under test, which `tests/cli/map.rs` makes and names in the environment. */
 
 import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 
 /** @param {string} name */
@@ -10,7 +11,7 @@ function setting(name) {
   return value;
 }
 
-export const library = setting("RIDES_LIBRARY");
+const library = setting("RIDES_LIBRARY");
 const PATH = dirname(setting("RIDES_PROGRAM")) + delimiter + process.env.PATH;
 
 /** Runs a command as if it were pasted into a terminal, and gives its lines. @param {string} command */
@@ -22,6 +23,19 @@ export function shell(command) {
     stdio: "pipe",
   });
   return output.split("\n").filter(Boolean);
+}
+
+/** @param {string} command */
+export const json = (command) => JSON.parse(shell(command).join(""));
+
+/** Puts a line at the top of `rides.toml`, in place of any for the same key. @param {string} line */
+export function addSetting(line) {
+  const path = join(library, "rides.toml");
+  const key = `${line.split(" ")[0]} =`;
+  const others = readFileSync(path, "utf8")
+    .split("\n")
+    .filter((old) => !old.startsWith(key));
+  writeFileSync(path, [line, ...others].join("\n"));
 }
 
 let maps = 0;

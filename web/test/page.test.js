@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { DARK, drawn, launch, newTab, pixelsOf } from "./browser.js";
+import { DARK, drawn, hashOf, launch, newTab, pixelsOf } from "./browser.js";
 import { makeMap, shell } from "./library.js";
 
 const HOSTILE = `</script><img src=x onerror=alert(1)> it's $(false) <!--`;
@@ -44,7 +44,7 @@ afterEach(async () => {
 after(() => browser.close());
 
 test("it opens on the home roads, brighter where ridden more, despite a holiday", async () => {
-  assert.equal((await names()).length, 38);
+  assert.equal((await names()).length, 41);
   const once = await pixelsOf(page, DARK.once);
   const most = await pixelsOf(page, DARK.most);
   assert.ok(Math.max(...once.map(({ x }) => x)) > 800, "Spalding is near the right edge");
@@ -87,8 +87,8 @@ test("a chosen ride is highlighted, with its figures, profile and file", async (
     "found",
   ]);
   assert.ok((await pixelsOf(page, DARK.chosen)).length > 2000);
-  await page.hover("#profile-plot");
-  assert.match(await page.innerText("#profile-reading"), /^-?\d+ m at 11\d\.\d km$/);
+  await page.hover("#profile .elevation svg");
+  assert.match(await page.innerText("#profile .elevation .reading"), /^-?\d+ m at 11\d\.\d km$/);
   await page.click("#ride-close");
   assert.deepEqual(await pixelsOf(page, DARK.chosen), []);
 });
@@ -133,6 +133,10 @@ test("it works by keyboard", async () => {
   assert.match(await page.innerText("#ride-about"), /15 Jul 2018/);
   await page.keyboard.press("Escape");
   assert.ok(await page.isHidden("#ride"));
+  await page.keyboard.press("Enter");
+  await page.focus("#ride-copy");
+  await page.keyboard.press("Escape");
+  assert.ok(await page.locator("#list:focus").isVisible(), "the list has the focus again");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   assert.ok(await page.isVisible("#spot"));
@@ -140,29 +144,27 @@ test("it works by keyboard", async () => {
   assert.ok(await page.isHidden("#spot"));
 });
 
-test("explorer tiles are a layer, and agree with `rides tiles`", async () => {
-  await page.selectOption("#sport", "run");
+test("a filter brings its results into view, and home is named from any distance", async () => {
+  /** @type {(holds: (zoom: number, lat: number) => boolean) => Promise<void>} */
+  const viewBecomes = (holds) =>
+    page.waitForURL(({ hash }) => {
+      const [zoom, lat] = (new URLSearchParams(hash.slice(1)).get("view") ?? "").split("/");
+      return holds(Number(zoom), Number(lat));
+    });
+  await page.fill("#search", "<img");
+  await viewBecomes((zoom, lat) => zoom > 10 && Math.abs(lat - 39.77) < 0.1);
+  await page.click("#clear");
+  await viewBecomes((zoom, lat) => zoom > 8 && Math.abs(lat - 52.7) < 0.2);
+
   await page.click("#fit");
-  // A fifth of the explorer colour over the ground.
-  const tint = [18, 51, 51];
-  const before = (await pixelsOf(page, tint)).length;
-  await page.click("#explorer");
-  assert.ok((await pixelsOf(page, tint)).length > before + 10_000);
-  const { visited } = JSON.parse(shell("rides tiles --json").join(""));
-  assert.equal(
-    await page.innerText("#explorer-key .visited"),
-    `Tiles, from all rides: ${visited.toLocaleString("en")}`,
-  );
-  await page.click("#explorer");
+  assert.ok((await pixelsOf(page, DARK.water, 4)).length > 10_000, "there is sea");
+  assert.ok((await pixelsOf(page, DARK.town)).length > 200, "there are names");
+  assert.ok(Number((await hashOf(page)).view.split("/")[0]) < 5);
+  await open("#view=16/52.66/-1.47");
+  await page.getByText(/^[\d.]+ km [a-z-]+ of [A-Z]/).waitFor();
 });
 
-test("it turns light, and fits a phone", async () => {
+test("it turns light", async () => {
   await page.click("#theme");
-  await page.setViewportSize({ width: 360, height: 720 });
   assert.equal((await pixelsOf(page, [243, 241, 236])).length, 20_000);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  await page.click("#more");
-  await page.fill("#at-least", "230");
-  await page.click("#list li");
-  assert.equal(await page.innerText("#ride-name"), "Longest day: Crowland / Spalding");
 });

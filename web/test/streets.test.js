@@ -1,11 +1,9 @@
 /** The street map, against answers made up here: no request leaves the browser. */
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { DARK, drawn, launch, newTab, pixelsOf } from "./browser.js";
-import { library, makeMap } from "./library.js";
+import { addSetting, makeMap } from "./library.js";
 
 const GREEN = [0, 90, 0];
 
@@ -37,7 +35,7 @@ after(() => browser.close());
 async function openMap(file) {
   const tab = await newTab(browser, file, {
     colorScheme: "dark",
-    viewport: { width: 900, height: 500 },
+    viewport: { width: 1100, height: 520 },
   });
   /** @type {Map<string, unknown>} */
   const answers = new Map();
@@ -58,12 +56,12 @@ test("the street map is one click away, credited, and under the rides", async ()
   answers
     .set("https://tiles.openfreemap.org/styles/dark", STYLE)
     .set(STYLE.sources.land.data, LAND);
-  await page.click("#streets");
+  await page.click("#layer-streets");
   await page.getByText("© The surveyors").waitFor();
   assert.ok((await pixelsOf(page, GREEN)).length > 10_000);
   assert.ok((await pixelsOf(page, DARK.once)).length > 100);
 
-  await page.click("#streets");
+  await page.click("#layer-streets");
   assert.deepEqual(await pixelsOf(page, GREEN), []);
   assert.deepEqual({ errors, requests }, { errors: [], requests: [...answers.keys()] });
   await page.close();
@@ -71,8 +69,7 @@ test("the street map is one click away, credited, and under the rides", async ()
 
 test("when the style in rides.toml fails in any way, the rides still show", async () => {
   const address = "https://streets.example/style.json";
-  const settings = join(library, "rides.toml");
-  writeFileSync(settings, `map_style = "${address}"\n${readFileSync(settings, "utf8")}`);
+  addSetting(`map_style = "${address}"`);
   const { page, requests, answers } = await openMap(makeMap());
 
   const failures = {
@@ -83,9 +80,9 @@ test("when the style in rides.toml fails in any way, the rides still show", asyn
   };
   for (const [failure, answer] of Object.entries(failures)) {
     answers.set(address, answer);
-    await page.click("#streets");
+    await page.click("#layer-streets");
     await page.getByText("could not be loaded from streets.example").waitFor();
-    assert.equal(await page.getAttribute("#streets", "aria-pressed"), "false", failure);
+    assert.equal(await page.getAttribute("#layer-streets", "aria-pressed"), "false", failure);
     assert.ok((await pixelsOf(page, DARK.once)).length > 100, failure);
   }
   assert.equal(requests[0], address);

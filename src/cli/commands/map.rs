@@ -1,7 +1,8 @@
 use crate::cli::hide::HideArgs;
 use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
-use crate::map::{Drawing, Frame, Medium, PictureSize, Theme};
+use crate::library::layout;
+use crate::map::{Drawing, Frame, PictureSize, Subject, Theme};
 use crate::model::wording::counted;
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
@@ -13,10 +14,12 @@ use std::path::{Path, PathBuf};
 /// Draw rides on one map: a page to explore, a picture or GeoJSON
 ///
 /// The page is one file that needs no server and no network. From a terminal, it is opened in
-/// your browser. Exits 1, and writes nothing, if there is no ride to draw.
+/// your browser. Given one RIDE, the page opens on that ride and still holds the others.
+/// Exits 1, and writes nothing, if there is no ride to draw.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides map
+  rides map last
   rides map --date 2019 --hide home -o 2019.html
   rides map -o heat.png --size 3840x2160
   rides map --distance 100.. -o rides.geojson")]
@@ -69,15 +72,21 @@ enum ThemeName {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let format = args.format()?;
-    let (medium, file) = (args.medium(format)?, args.file(format)?);
+    args.check_flags_suit(format)?;
+    let file = args.file(format)?;
+    if let Some(file) = &file {
+        layout::refuse_to_overwrite(file, &context.root()?)?;
+    }
     let selection = args.selection.selection()?;
     let library = context.open()?;
     let hidden = args.hide.hidden(context, &library, &selection.query)?;
-    let Some(drawing) = Drawing::of(&library, &selection, &hidden, medium, &context.console)?
-    else {
+    let monitor = &context.console;
+    let subject = Subject { library: &library, selection: &selection, hidden: &hidden, monitor };
+    let drawing = args.draw(&subject, format)?;
+    if drawing.ride_count() == 0 {
         context.console.note("no ride to draw, so no map was written");
         return Ok(Status::No);
-    };
+    }
 
     let Some(file) = file else {
         output::with_stdout(|out| drawing.write(out))?;
@@ -112,21 +121,25 @@ impl Args {
         })
     }
 
-    fn medium(&self, format: MapFormat) -> Result<Medium> {
+    fn check_flags_suit(&self, format: MapFormat) -> Result<()> {
         if format != MapFormat::Png && (self.size.is_some() || self.theme.is_some()) {
             bail!("--size and --theme are for a picture: add -o heat.png");
         }
         if format == MapFormat::Geojson && self.bounds.is_some() {
             bail!("--bounds frames a page or a picture: to choose rides by area, use --enters");
         }
+        Ok(())
+    }
+
+    fn draw(&self, subject: &Subject, format: MapFormat) -> Result<Drawing> {
         let frame = self.bounds.unwrap_or(Frame::Home);
         let size = self.size.unwrap_or(PictureSize::FULL_HD);
         let theme = if self.theme == Some(ThemeName::Light) { Theme::Light } else { Theme::Dark };
-        Ok(match format {
-            MapFormat::Html => Medium::Page { frame },
-            MapFormat::Png => Medium::Picture { frame, size, theme },
-            MapFormat::Geojson => Medium::Geojson,
-        })
+        match format {
+            MapFormat::Html => subject.page(frame, self.selection.sole_ride()),
+            MapFormat::Png => subject.picture(frame, size, theme),
+            MapFormat::Geojson => subject.geojson(),
+        }
     }
 
     /// The file to write, or `None` for standard output.

@@ -9,7 +9,7 @@ use std::io::Write;
 
 macro_rules! web {
     ($($path:literal),+) => {
-        include_str!(concat!("../../web/", $($path),+))
+        include_str!(concat!("../../../web/", $($path),+))
     };
 }
 
@@ -22,19 +22,22 @@ macro_rules! modules {
 pub const MAPLIBRE_LICENCE: &str = web!("vendor/maplibre-gl/LICENSE.txt");
 
 const TEMPLATE: &str = web!("src/page.html");
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 6] = [
     web!("vendor/maplibre-gl/maplibre-gl.css"),
     web!("src/base.css"),
     web!("src/panel.css"),
     web!("src/map.css"),
+    web!("src/card.css"),
+    web!("src/phone.css"),
 ];
 const MAPLIBRE: &[(&str, &str)] = &[
     ("maplibre-gl", web!("vendor/maplibre-gl/maplibre-gl.mjs")),
     ("maplibre-gl-worker", web!("vendor/maplibre-gl/maplibre-gl-worker.mjs")),
 ];
 const MODULES: &[(&str, &str)] = modules![
-    "card", "chart", "data", "dom", "filter", "form", "format", "heat", "layers", "list", "main",
-    "streets", "tools", "track", "view"
+    "address", "calendar", "camera", "card", "chart", "data", "dom", "filter", "form", "format",
+    "heat", "keys", "layers", "list", "main", "profile", "sources", "spot", "streets", "theme",
+    "tools", "totals", "track", "view"
 ];
 
 pub fn write(data: &impl Serialize, mut out: impl Write) -> Result<()> {

@@ -1,0 +1,60 @@
+//! The hills of `rides climbs`, as the page draws and lists them.
+
+use super::encode;
+use super::listing::Listing;
+use crate::geo::{LatLon, simplify};
+use crate::map::sketch::TOLERANCE_M;
+use crate::model::units::to_places;
+use crate::report::climbs::{Ascent, Hill};
+use crate::share::Hidden;
+use anyhow::Result;
+use serde::Serialize;
+use std::collections::HashMap;
+
+#[derive(Serialize)]
+pub struct DrawnHill {
+    id: String,
+    name: String,
+    line: String,
+    length_m: f64,
+    gain_m: f64,
+    category: Option<&'static str>,
+    ascents: Vec<ListedAscent>,
+}
+
+#[derive(Serialize)]
+struct ListedAscent {
+    /// Its ride's place among the page's rides.
+    ride: usize,
+    seconds: Option<f64>,
+    rank: Option<usize>,
+    /// The foot and the top, as fractions of the ride's profile.
+    span: [f64; 2],
+}
+
+/// A hill that enters a hidden place is left out whole: its length would say where it ends.
+pub fn drawn(hills: Vec<Hill>, rides: &[Listing], hidden: &Hidden) -> Result<Vec<DrawnHill>> {
+    let places: HashMap<&str, usize> =
+        rides.iter().enumerate().map(|(place, ride)| (ride.facts.id.as_str(), place)).collect();
+    let listed = |ascent: &Ascent| {
+        let ride = *places.get(ascent.ride.id.as_str())?;
+        let span = [ascent.along_m, ascent.top_along_m]
+            .map(|along_m| to_places(rides[ride].fraction_shown_by(along_m), 3));
+        Some(ListedAscent { ride, seconds: ascent.elapsed_s, rank: ascent.rank, span })
+    };
+    let is_clear = |hill: &Hill| hidden.visible(&hill.line, |at| *at) == [&hill.line[..]];
+    let draw = |hill: Hill| {
+        let kept = simplify::by_tolerance(&hill.line, TOLERANCE_M, |at| *at);
+        let line: Vec<LatLon> = kept.into_iter().map(|index| hill.line[index]).collect();
+        Ok(DrawnHill {
+            line: encode(&line)?,
+            ascents: hill.ascents.iter().filter_map(listed).collect(),
+            id: hill.id,
+            name: hill.name,
+            length_m: hill.length_m,
+            gain_m: hill.gain_m,
+            category: hill.category,
+        })
+    };
+    hills.into_iter().filter(is_clear).map(draw).collect()
+}

@@ -1,0 +1,122 @@
+//! One ride, as the page lists and draws it.
+
+use super::series::Series;
+use super::{encode, encode_all};
+use crate::library::Feat;
+use crate::map::Sketch;
+use crate::map::line::MeasuredLine;
+use crate::map::shown::{Facts, Shown, hundredths};
+use crate::model::sport::Sport;
+use crate::query::roads::NewRoads;
+use crate::query::{Filter, given_name, title};
+use crate::report::is_counted;
+use anyhow::Result;
+use serde::Serialize;
+use std::borrow::Cow;
+use std::ops::Range;
+
+#[derive(Serialize)]
+pub struct Listing {
+    #[serde(flatten)]
+    pub facts: Facts,
+    title: Option<String>,
+    counted_sport: Sport,
+    sports: Vec<Sport>,
+    outdoor_cycling: bool,
+    counted: bool,
+    sets_records: bool,
+    pub undrawn: Option<Undrawn>,
+    lowest_m: Option<f64>,
+    highest_m: Option<f64>,
+    heart_rate_bpm: Option<f64>,
+    lines: Vec<String>,
+    waypoints: Vec<String>,
+    new_roads: Vec<String>,
+    new_road_m: f64,
+    series: Series,
+    #[serde(skip)]
+    pub sketch: Sketch,
+    /// The track distance at which each line starts and ends.
+    #[serde(skip)]
+    spans_m: Vec<Range<f64>>,
+}
+
+/// Why a ride is in the list but not on the map.
+#[derive(Clone, Copy, Serialize)]
+pub enum Undrawn {
+    #[serde(rename = "virtual")]
+    Virtual,
+    #[serde(rename = "no positions")]
+    NoPositions,
+}
+
+impl Listing {
+    pub fn of(shown: &Shown, filter: &Filter, roads: &NewRoads) -> Result<Self> {
+        let record = shown.record;
+        let undrawn = if !record.has_positions() {
+            Some(Undrawn::NoPositions)
+        } else if !filter.trusts_positions_of(record) {
+            Some(Undrawn::Virtual)
+        } else {
+            None
+        };
+        let lines = shown.measured_lines();
+        let points: Vec<_> = lines.iter().map(|line| line.points).collect();
+        let sketch = match undrawn {
+            Some(_) => Sketch::default(),
+            None => Sketch::of(&points, &shown.waypoints()),
+        };
+        let (new_roads, new_shown_m) = parts_within(&lines, roads.stretches(record));
+        let new_road_m = if shown.is_shared() { Some(new_shown_m) } else { roads.metres(record) };
+        // A title that is made up names the town where the ride starts.
+        let title = if shown.is_shared() {
+            given_name(record).map(Into::into)
+        } else {
+            Some(title(record))
+        };
+        Ok(Self {
+            facts: shown.facts(),
+            title: title.map(Cow::into_owned),
+            counted_sport: record.counted_sport(),
+            sports: record.sports(),
+            outdoor_cycling: record.is_outdoor_cycling(),
+            counted: is_counted(record, filter),
+            sets_records: record.may_set_record(Feat::Distance),
+            undrawn,
+            lowest_m: shown.figures().lowest_m.map(hundredths),
+            highest_m: shown.figures().highest_m.map(hundredths),
+            heart_rate_bpm: shown.heart_rate_bpm().map(hundredths),
+            lines: encode_all(&sketch.lines)?,
+            waypoints: sketch.waypoints.chunks(1).map(encode).collect::<Result<_>>()?,
+            new_roads: encode_all(&new_roads.lines)?,
+            new_road_m: hundredths(new_road_m.unwrap_or(0.0)),
+            series: Series::along(&lines),
+            sketch,
+            spans_m: lines.iter().map(MeasuredLine::span_m).collect(),
+        })
+    }
+
+    /// The share of the lines that has been shown by some track distance.
+    pub fn fraction_shown_by(&self, along_m: f64) -> f64 {
+        let shown_by = |along_m: f64| -> f64 {
+            self.spans_m.iter().map(|span| (along_m.min(span.end) - span.start).max(0.0)).sum()
+        };
+        shown_by(along_m) / shown_by(f64::INFINITY).max(f64::MIN_POSITIVE)
+    }
+}
+
+/// The parts of the lines that lie in some ranges of track distance, and their length. Both the
+/// lines and the ranges are in order.
+fn parts_within(lines: &[MeasuredLine], ranges_m: &[Range<f64>]) -> (Sketch, f64) {
+    let (mut parts, mut total_m) = (Vec::new(), 0.0);
+    for line in lines {
+        let span_m = line.span_m();
+        let later = &ranges_m[ranges_m.partition_point(|range| range.end <= span_m.start)..];
+        let overlapping = later.iter().take_while(|range| range.start < span_m.end);
+        for (points, length_m) in overlapping.filter_map(|range| line.within(range)) {
+            parts.push(points);
+            total_m += length_m;
+        }
+    }
+    (Sketch::of(&Vec::from_iter(parts.iter().map(Vec::as_slice)), &[]), total_m)
+}

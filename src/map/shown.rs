@@ -1,0 +1,162 @@
+//! The part of a ride that a map may show. Whatever `--hide` keeps back is left out here.
+
+use super::line::MeasuredLine;
+use crate::library::{Library, Record};
+use crate::model::ride::{Point, Ride};
+use crate::model::time::with_offset;
+use crate::model::units::to_places;
+use crate::query::given_name;
+use crate::share::Hidden;
+use crate::track::{Figures, Track, by_distance, measure, stretches};
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::ptr;
+
+pub struct Shown<'a> {
+    pub record: &'a Record<'a>,
+    /// The whole track, whose hidden points stay private to this module.
+    track: Track,
+    hidden: &'a Hidden,
+    /// The figures of the visible part, on a shared map. The whole ride's, less the line that is shown,
+    /// would give the way to the door.
+    visible_figures: Option<Figures>,
+}
+
+/// What is said of a ride, under the names that `rides list` uses.
+#[derive(Serialize)]
+pub struct Facts {
+    pub id: String,
+    path: Option<String>,
+    name: Option<String>,
+    sport: Option<String>,
+    start: Option<String>,
+    distance_m: f64,
+    moving_s: Option<i64>,
+    elapsed_s: Option<i64>,
+    climb_m: Option<f64>,
+    gear: Option<String>,
+    tags: Vec<String>,
+}
+
+/// Calls `make` on each ride, in parallel, and keeps their order. It skips a ride that lies wholly
+/// within a hidden place.
+pub fn gather<T: Send>(
+    library: &Library,
+    records: &[Record],
+    hidden: &Hidden,
+    make: impl Fn(&Shown) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let make_one = |record| match Shown::of(record, hidden)? {
+        Some(shown) => make(&shown).map(Some),
+        None => Ok(None),
+    };
+    let made: Result<Vec<_>> =
+        library.store().snapshot(|| records.par_iter().map(make_one).collect());
+    Ok(made?.into_iter().flatten().collect())
+}
+
+impl<'a> Shown<'a> {
+    fn of(record: &'a Record<'a>, hidden: &'a Hidden) -> Result<Option<Self>> {
+        let track = record.track().geometry()?;
+        let mut shown = Self { record, track, hidden, visible_figures: None };
+        if shown.is_shared() && record.has_positions() {
+            let parts = shown.track.segments.iter().flat_map(|segment| shown.visible(segment));
+            let segments: Vec<_> = parts.map(<[_]>::to_vec).collect();
+            if segments.is_empty() && shown.waypoints().is_empty() {
+                return Ok(None);
+            }
+            shown.visible_figures = Some(measure(Ride { segments, ..Ride::default() }).1);
+        }
+        Ok(Some(shown))
+    }
+
+    /// True if a place is hidden, whether or not this ride goes there.
+    pub fn is_shared(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
+    /// Simplifying and rounding then move a line by under 4 m, which the circles' margin covers.
+    fn visible<'p>(&self, line: &'p [Point]) -> Vec<&'p [Point]> {
+        if self.is_shared() { self.hidden.visible(line, |at| at.position) } else { vec![line] }
+    }
+
+    /// What can be drawn: the track, less its gaps and its hidden parts.
+    pub fn lines(&self) -> Vec<&[Point]> {
+        stretches(&self.track.segments).into_iter().flat_map(|line| self.visible(line)).collect()
+    }
+
+    /// [`Self::lines`], with the track distance of each point.
+    pub fn measured_lines(&self) -> Vec<MeasuredLine<'_>> {
+        let all = by_distance(&self.track.segments);
+        let (mut lines, mut next) = (Vec::new(), 0);
+        for points in self.lines() {
+            // The lines come in the track's order, so each is found after the one before.
+            let skipped = all[next..].iter().take_while(|(at, _)| !ptr::eq(*at, &points[0]));
+            let first = next + skipped.count();
+            next = first + points.len();
+            let along_m = all[first..next].iter().map(|(_, along_m)| *along_m).collect();
+            lines.push(MeasuredLine { points, along_m });
+        }
+        lines
+    }
+
+    pub fn waypoints(&self) -> Vec<Point> {
+        let mut waypoints = self.track.waypoints.clone();
+        waypoints.retain(|point| !self.hidden.covers(point.position));
+        waypoints
+    }
+
+    pub fn figures(&self) -> &Figures {
+        self.visible_figures.as_ref().unwrap_or(self.record.figures())
+    }
+
+    pub fn heart_rate_bpm(&self) -> Option<f64> {
+        match &self.visible_figures {
+            Some(visible) => visible.heart_rate_bpm,
+            None => self.record.heart_rate_bpm(),
+        }
+    }
+
+    pub fn facts(&self) -> Facts {
+        let record = self.record;
+        let (distance_m, moving_s, climb_m) = match &self.visible_figures {
+            Some(visible) => (visible.track_distance_m, visible.moving_s, visible.climb_m),
+            None => (record.distance_m(), record.moving_s(), record.climb_m()),
+        };
+        let to_share = Facts {
+            id: record.id.to_string(),
+            path: None,
+            // A device may name a ride after its time of day.
+            name: given_name(record).map(str::to_owned),
+            sport: record.sport().map(ToString::to_string),
+            start: record.local_day().map(|day| day.to_string()),
+            distance_m: distance_m.map_or(0.0, hundredths),
+            moving_s: moving_s.map(whole),
+            elapsed_s: None,
+            climb_m: climb_m.map(hundredths),
+            gear: None,
+            tags: Vec::new(),
+        };
+        if self.is_shared() {
+            return to_share;
+        }
+        Facts {
+            path: Some(record.path().to_string_lossy().into_owned()),
+            name: record.name().map(str::to_owned),
+            start: record.local_start().map(with_offset),
+            elapsed_s: record.elapsed_s().map(whole),
+            gear: record.gear().map(str::to_owned),
+            tags: record.tags().into_iter().map(str::to_owned).collect(),
+            ..to_share
+        }
+    }
+}
+
+pub fn hundredths(metres: f64) -> f64 {
+    to_places(metres, 2)
+}
+
+fn whole(seconds: f64) -> i64 {
+    seconds.round() as i64
+}
