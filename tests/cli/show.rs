@@ -82,3 +82,40 @@ fn a_name_cannot_command_the_terminal() {
         assert!(!ran.stdout.contains(['\u{9b}', '\u{202e}']), "{command}");
     }
 }
+
+#[test]
+fn a_route_is_shown_by_its_name() {
+    let home = library("fit/course.fit");
+    home.run(["show", "Bosworth lanes"]).expect(0).prints("Bosworth lanes\n").prints("1.1 km");
+}
+
+#[test]
+fn laps_have_their_own_figures_even_with_no_positions() {
+    let lap = |minute: u32, metres: u32, bpm: u32| {
+        let sample = |second: u32| {
+            format!(
+                "<Trackpoint><Time>2020-01-05T10:0{minute}:{second:02}Z</Time>\
+                 <HeartRateBpm><Value>{bpm}</Value></HeartRateBpm></Trackpoint>"
+            )
+        };
+        format!(
+            "<Lap StartTime='2020-01-05T10:0{minute}:00Z'><TotalTimeSeconds>60</TotalTimeSeconds>\
+             <DistanceMeters>{metres}</DistanceMeters><Track>{}</Track></Lap>",
+            (0..60).map(sample).collect::<String>()
+        )
+    };
+    let home = Home::new();
+    let session = format!(
+        "<TrainingCenterDatabase><Activities><Activity Sport='Biking'><Id>2020-01-05T10:00:00Z</Id>\
+         {}{}</Activity></Activities></TrainingCenterDatabase>",
+        lap(0, 600, 160),
+        lap(1, 300, 120)
+    );
+    home.write("turbo.tcx", session);
+    home.rides("import turbo.tcx").expect(0);
+    home.rides("show")
+        .prints("140 bpm average, 160 at most")
+        .prints("1    0.6 km  0:01:00  36.0 km/h     160 bpm\n")
+        .prints("2    0.3 km  0:01:00  18.0 km/h     120 bpm\n");
+    assert_eq!(home.rides("show --json").json()["laps"][1]["after_s"], 60.0);
+}

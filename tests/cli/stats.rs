@@ -109,3 +109,16 @@ fn nothing_selected_is_1_and_a_bad_key_is_2() {
     home.rides("stats --by colour").expect(2).says("'colour' is not a key");
     home.rides("stats --as-of June").expect(2).says("2020-06-30");
 }
+
+#[test]
+fn new_road_is_totalled_by_period_against_the_whole_history() {
+    // All set off along one road: 3 km in June, then 5 km and 4 km in July.
+    let home = library(&[(0, 3), (30 * 24, 5), (32 * 24, 4)]);
+    let km = |metres: &Value| (metres.as_f64().unwrap() / 1000.0).round();
+    let stats = home.rides("stats --by month --json").json();
+    assert_eq!([0, 1].map(|month| km(&stats["groups"][month]["new_road_m"])), [3.0, 2.0]);
+    let july = home.rides("stats --date 2019-07 --json").json();
+    assert_eq!([km(&july["total"]["new_road_m"]), km(&july["distinct_road_m"])], [2.0, 5.0]);
+    home.rides("stats").prints("5 km of distinct road");
+    assert_eq!(km(&home.rides("show 2019-07-15 --json").json()["new_road_m"]), 2.0);
+}

@@ -3,7 +3,7 @@
 //! Slopes are compared, and not heights, because two barometers rarely agree on a height.
 
 use super::grid::Grid;
-use super::trail::{STEP_M, Trail};
+use super::trail::Trail;
 use crate::geo::{LatLon, Ruler};
 use rayon::prelude::*;
 
@@ -11,11 +11,12 @@ use rayon::prelude::*;
 const REACH_M: f64 = 35.0;
 /// A piece this near is taken without a search for a nearer one.
 const SURELY_M: f64 = 26.0;
+/// Between hairpins, the way down lies beside the way up and points the same way. So a step whose
+/// slope is the opposite of a piece's belongs to it only within this distance of its line.
+const HAIRPIN_M: f64 = 10.0;
+const CONTRARY: f32 = 0.015;
 /// The cosine of 45°.
 const SAME_WAY: f32 = 0.707;
-/// A ride's slope is taken from so many steps behind to so many ahead.
-const SLOPE_STEPS: usize = 2;
-const STEEPEST_ROAD: f32 = 0.35;
 /// Two slopes that differ by more than this cannot both be right.
 const AGREEING: f32 = 0.03;
 /// With this many votes, one bad altimeter is outvoted.
@@ -34,6 +35,8 @@ pub struct Slope {
 struct Piece {
     position: LatLon,
     heading: (f32, f32),
+    /// By the first ride over it, or 0 if that has no sound heights.
+    gradient: f32,
 }
 
 /// What one ride says of one piece.
@@ -64,7 +67,8 @@ impl Slopes {
         for (trail, pieces) in trails.iter().zip(&pieces_of_trails) {
             cast_votes(trail, pieces, &mut votes);
         }
-        votes.par_sort_unstable_by_key(|vote| (vote.piece, vote.ride, vote.gradient.to_bits()));
+        votes
+            .par_sort_unstable_by_key(|vote| (vote.piece, vote.ride, (vote.gradient * 1e6) as i32));
         // Laps of one road are one altimeter's word, so the ride's middle slope is its only vote.
         let laps = votes.chunk_by(|a, b| (a.piece, a.ride) == (b.piece, b.ride));
         let votes: Vec<Vote> = laps.map(|laps| laps[laps.len() / 2]).collect();
@@ -95,7 +99,8 @@ impl Roads {
             if index % 256 == 0 {
                 plane = Ruler::at(position.lat);
             }
-            let here = Piece { position, heading: trail.heading(index, &plane) };
+            let gradient = trail.gradient(index).filter(|_| !trail.noisy_heights).unwrap_or(0.0);
+            let here = Piece { position, heading: trail.heading(index, &plane), gradient };
             // Pieces were laid in order, so a ride that follows an earlier one needs no search.
             let onwards = piece..self.pieces.len().min(piece + 2);
             let found = self.nearest(onwards, &here, SURELY_M, &plane);
@@ -122,11 +127,14 @@ impl Roads {
     ) -> Option<usize> {
         let (mut nearest, mut least) = (None, within_m * within_m);
         among.for_each(|index| {
-            let Piece { position, heading } = self.pieces[index];
+            let Piece { position, heading, gradient } = self.pieces[index];
             let (east, north) = plane.offset(wanted.position, position);
             let squared = east * east + north * north;
             let alignment = heading.0 * wanted.heading.0 + heading.1 * wanted.heading.1;
-            if squared < least && alignment >= SAME_WAY {
+            let aside_m = (east * f64::from(heading.1) - north * f64::from(heading.0)).abs();
+            let is_contrary = gradient.min(wanted.gradient) < -CONTRARY
+                && gradient.max(wanted.gradient) > CONTRARY;
+            if squared < least && alignment >= SAME_WAY && (!is_contrary || aside_m <= HAIRPIN_M) {
                 (nearest, least) = (Some(index), squared);
             }
         });
@@ -141,8 +149,8 @@ impl Roads {
         if own.iter().filter(|vote| !vote.is_noisy).count() >= QUORUM {
             return;
         }
-        let Piece { position, heading } = self.pieces[piece];
-        let back = Piece { position, heading: (-heading.0, -heading.1) };
+        let Piece { position, heading, gradient } = self.pieces[piece];
+        let back = Piece { position, heading: (-heading.0, -heading.1), gradient: -gradient };
         let Some(opposite) = self.search(&back, &Ruler::at(position.lat)) else { return };
         // The same ride going the other way may be on the next leg of a hairpin.
         let is_another = |vote: &&Vote| own.iter().all(|own| own.ride != vote.ride);
@@ -152,15 +160,9 @@ impl Roads {
 }
 
 fn cast_votes(trail: &Trail, pieces: &[u32], votes: &mut Vec<Vote>) {
-    let gradient = |step: usize| {
-        let from = step.saturating_sub(SLOPE_STEPS);
-        let to = (step + SLOPE_STEPS).min(trail.steps.len() - 1);
-        let rise = trail.steps[to].height_m? - trail.steps[from].height_m?;
-        Some(rise / ((to - from) as f32 * STEP_M as f32)).filter(|g| g.abs() <= STEEPEST_ROAD)
-    };
     let mut first = 0;
     for stay in pieces.chunk_by(|a, b| a == b) {
-        let gradients = (first..first + stay.len()).filter_map(gradient);
+        let gradients = (first..first + stay.len()).filter_map(|step| trail.gradient(step));
         let (sum, count) = gradients.fold((0.0, 0.0), |(sum, count), g| (sum + g, count + 1.0));
         if count > 0.0 {
             let (ride, is_noisy) = (trail.ride, trail.noisy_heights);

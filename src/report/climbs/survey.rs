@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 const FARTHEST_TOWN_M: f64 = 50_000.0;
 
 /// The survey of the outdoor cycling, and the latest that took in other activities too.
-pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 1);
-pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 1);
+pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 2);
+pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 2);
 
 #[derive(Serialize, Deserialize)]
 pub struct Surveyed {

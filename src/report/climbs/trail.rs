@@ -9,6 +9,9 @@ use anyhow::Result;
 pub const STEP_M: f64 = 25.0;
 /// No hill fits in fewer steps.
 const FEWEST_STEPS: usize = 10;
+/// A gradient is taken from so many steps behind to so many ahead.
+const GRADIENT_STEPS: usize = 2;
+const STEEPEST_ROAD: f32 = 0.35;
 /// An altimeter whose readings span less than this is stuck, or absent.
 const STUCK_M: f64 = 0.5;
 
@@ -71,6 +74,15 @@ impl Trail {
 
     pub fn along_m(&self, step: f64) -> f64 {
         self.start_m + step * STEP_M
+    }
+
+    /// By this ride's own heights. `None` if it has none there, or they make no road.
+    pub fn gradient(&self, step: usize) -> Option<f32> {
+        let from = step.saturating_sub(GRADIENT_STEPS);
+        let to = (step + GRADIENT_STEPS).min(self.steps.len() - 1);
+        let rise = self.steps[to].height_m? - self.steps[from].height_m?;
+        let gradient = rise / ((to - from) as f32 * STEP_M as f32);
+        (gradient.abs() <= STEEPEST_ROAD).then_some(gradient)
     }
 
     /// The way that the rider was going at a step, as a unit vector east and north.
