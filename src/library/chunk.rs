@@ -137,7 +137,7 @@ mod tests {
         }
         assert_eq!(
             (FIGURES_VERSION, digest.digest()),
-            (2, 9_475_934_147_324_438_555),
+            (3, 9_475_934_147_324_438_555),
             "the figures have changed: raise FIGURES_VERSION, then record both numbers here"
         );
     }

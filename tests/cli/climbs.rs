@@ -3,7 +3,7 @@
 use crate::support::{Home, JUNE_15, travel};
 use serde_json::{Value, json};
 
-/// Near Whitwick.
+/// Near Coalville.
 const START: (f64, f64) = (52.72, -1.36);
 
 /// A ride from a position and a height for each point, with `step_s` between points.
@@ -63,9 +63,9 @@ fn a_hill_is_listed_once_with_its_figures_and_ranked_ascents() {
     assert_near(&found["gain_m"], 120.0, 3.0);
     assert_near(&found["gradient"], 0.06, 0.003);
     assert_eq!((&found["category"], &found["ascents"]), (&json!("4"), &json!(3)));
-    assert_eq!(found["name"], "Whitwick");
+    assert_eq!(found["name"], "Coalville");
 
-    let full = home.rides("climbs whitwick --json").expect(0).json();
+    let full = home.rides("climbs coalville --json").expect(0).json();
     let length_m = full["length_m"].as_f64().unwrap();
     for (ascent, (name, speed)) in
         [("Day 1", 5.0), ("Day 0", 4.0), ("Day 2", 2.5)].iter().enumerate()
@@ -76,8 +76,8 @@ fn a_hill_is_listed_once_with_its_figures_and_ranked_ascents() {
     }
     assert_eq!(found["best_s"], full["ascents"][0]["elapsed_s"]);
     assert_near(&full["profile"][0]["elevation_m"], 140.0, 2.0);
-    home.rides("climbs Whitwick").prints("category 4").prints("┤").prints("3 ascents.");
-    home.rides("show 2019-06-15").prints("Whitwick").prints("2 of 3");
+    home.rides("climbs Coalville").prints("category 4").prints("┤").prints("3 ascents.");
+    home.rides("show 2019-06-15").prints("Coalville").prints("2 of 3");
     assert_eq!(home.rides("show 2019-06-17 --json").json()["climbs"][0]["rank"], 3);
 }
 
@@ -138,8 +138,8 @@ fn filters_choose_the_ascents_and_a_new_ride_is_noticed() {
     assert_eq!((&one[0]["id"], &one[0]["ascents"]), (&all[0]["id"], &json!(1)));
     assert_eq!(hills(&home, "last"), one);
     home.rides("climbs --date 2001").expect(1).says("no ride matches");
-    home.rides("climbs Whitwick --date 2001").expect(1).says("no matching ride");
-    home.rides("climbs Whitwik").expect(2).says("did you mean \"Whitwick\"");
+    home.rides("climbs Coalville --date 2001").expect(1).says("no matching ride");
+    home.rides("climbs Coalvile").expect(2).says("did you mean \"Coalville\"");
 
     // At 45 km/h up 6%, it was not ridden.
     add(&home, 3, 12.4, &[0, 4000], hill);
@@ -153,11 +153,11 @@ fn the_riders_own_name_outlives_the_index_and_can_be_undone() {
     let home = history();
     home.rides("init rides").expect(0);
     let name = "Le \"Mur\" d'Été.";
-    home.run(["climbs", "Whitwick", "--set-name", name]).expect(0);
+    home.run(["climbs", "Coalville", "--set-name", name]).expect(0);
     std::fs::remove_file(home.path("rides/.rides/index.sqlite")).unwrap();
     add(&home, 3, 3.0, &[500, 3500], hill);
     assert_eq!(hills(&home, "")[0]["name"], name);
-    home.run(["climbs", "mur", "--set-name", ""]).expect(0).prints("is now 'Whitwick'");
+    home.run(["climbs", "mur", "--set-name", ""]).expect(0).prints("is now 'Coalville'");
     home.rides("undo").expect(0);
     assert_eq!(hills(&home, "")[0]["name"], name);
 }

@@ -64,7 +64,7 @@ fn the_fixture_ride_passes_pode_hole_as_proj_and_shapely_find() {
     assert_column(&efforts, "elapsed_s", &[2200.0], 100.0);
 
     let watopia = "passes -11.635,166.954";
-    home.rides(watopia).expect(1).says("No ride went within 100 m");
+    home.rides(watopia).expect(1).says("no ride went within 100 m");
     home.rides(&format!("{watopia} --sport virtual-ride")).expect(0).prints("Watopia hills");
 }
 

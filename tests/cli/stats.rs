@@ -104,7 +104,7 @@ fn display_units_change_the_table_and_not_the_json() {
 #[test]
 fn nothing_selected_is_1_and_a_bad_key_is_2() {
     let home = library(&[(0, 1)]);
-    home.rides("stats --date 2001").expect(1).says("No ride matches");
+    home.rides("stats --date 2001").expect(1).says("no ride matches");
     assert_eq!(home.rides("stats --date 2001 --json").expect(1).json()["total"]["count"], 0);
     home.rides("stats --by colour").expect(2).says("'colour' is not a key");
     home.rides("stats --as-of June").expect(2).says("2020-06-30");

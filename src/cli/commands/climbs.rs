@@ -19,8 +19,8 @@ use std::path::Path;
 #[command(after_help = "Examples:
   rides climbs
   rides climbs --date this-year --json
-  rides climbs Whitwick
-  rides climbs 'Whitwick 2' --set-name 'Leicester Road'")]
+  rides climbs Markfield
+  rides climbs 'Markfield 2' --set-name 'Leicester Road'")]
 pub struct Args {
     /// A climb's name or id, for its profile and every ascent
     #[arg(value_name = "NAME")]

@@ -7,6 +7,7 @@ use super::trail::Trail;
 use crate::geo::{LatLon, Ruler, distance};
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// Climbs whose feet and tops are both this close take the same course.
 const SAME_END_M: f64 = 150.0;
@@ -57,7 +58,9 @@ fn climbs_of(trail: &Trail, index: usize, slopes: &Slopes) -> Vec<Course> {
         heights.push(heights[heights.len() - 1] + rise);
     }
     let mut courses = Vec::new();
-    for climb in rises::find(&heights) {
+    for climb in
+        rises::find(&heights).into_iter().flat_map(|climb| with_seen_ends(climb, trail, &heights))
+    {
         let steps = climb.start..=climb.end;
         let above_foot = |height: &f64| (height - heights[climb.start]) as f32;
         let course = Course {
@@ -70,6 +73,17 @@ fn climbs_of(trail: &Trail, index: usize, slopes: &Slopes) -> Vec<Course> {
         }
     }
     courses
+}
+
+/// No other ride would pass through a foot or a top that is only a guess.
+fn with_seen_ends(climb: Range<usize>, trail: &Trail, heights: &[f64]) -> Vec<Range<usize>> {
+    let mut seen = (climb.start..=climb.end).filter(|step| trail.is_seen(*step));
+    let Some((foot, top)) = seen.next().zip(seen.next_back()) else { return Vec::new() };
+    if (foot..top) == climb {
+        return vec![climb];
+    }
+    let within = rises::find(&heights[foot..=top]).into_iter();
+    within.map(|climb| foot + climb.start..foot + climb.end).collect()
 }
 
 fn grouped(climbs: Vec<Course>) -> Vec<Vec<Course>> {

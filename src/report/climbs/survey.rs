@@ -6,17 +6,18 @@ use super::slopes::Slopes;
 use super::trail::Trail;
 use crate::geo::LatLon;
 use crate::library::{Record, Store, Topic};
-use crate::places::{nearest_town, town_at};
+use crate::places::nearest_town;
 use crate::sys::hash::Hasher;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const FARTHEST_TOWN_M: f64 = 50_000.0;
+/// A short search comes first, because it is quicker.
+const TOWN_REACHES_M: [f64; 2] = [5000.0, 50_000.0];
 
 /// The survey of the outdoor cycling, and the latest that took in other activities too.
-pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 2);
-pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 2);
+pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 3);
+pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 3);
 
 #[derive(Serialize, Deserialize)]
 pub struct Surveyed {
@@ -61,7 +62,7 @@ fn hills_of(trails: &[Trail]) -> Vec<Surveyed> {
     let ridden = courses.into_par_iter().zip(passages).filter(|(_, passages)| !passages.is_empty());
     let survey = |(Course { line, heights }, passages)| {
         let top: LatLon = line[line.len() - 1];
-        let town = town_at(top).cloned().or_else(|| nearest_town(top, FARTHEST_TOWN_M));
+        let town = TOWN_REACHES_M.into_iter().find_map(|reach_m| nearest_town(top, reach_m));
         Surveyed { line, heights, town: town.map(|town| town.name), passages }
     };
     let mut hills: Vec<Surveyed> = ridden.map(survey).collect();

@@ -5,6 +5,7 @@ use crate::library::Record;
 use crate::model::ride::Point;
 use crate::track::{GAP_M, Milestone, unbroken};
 use anyhow::Result;
+use std::ops::Range;
 
 pub const STEP_M: f64 = 25.0;
 /// No hill fits in fewer steps.
@@ -12,6 +13,9 @@ const FEWEST_STEPS: usize = 10;
 /// A gradient is taken from so many steps behind to so many ahead.
 const GRADIENT_STEPS: usize = 2;
 const STEEPEST_ROAD: f32 = 0.35;
+/// A leg is a loss of signal if it is this long, and so many times the ride's usual leg.
+const UNSEEN_M: f64 = 100.0;
+const UNSEEN_LEGS: f64 = 10.0;
 /// An altimeter whose readings span less than this is stuck, or absent.
 const STUCK_M: f64 = 0.5;
 
@@ -23,6 +27,8 @@ pub struct Trail {
     /// The track distance at the first step.
     pub start_m: f64,
     pub steps: Vec<Step>,
+    /// The steps that lie on a line drawn across a loss of signal, in order.
+    unseen: Vec<Range<usize>>,
 }
 
 /// Kept small, since a whole history is in memory at once.
@@ -46,13 +52,16 @@ impl Trail {
         let (track, figures) = (ride.track().geometry()?, ride.figures());
         let range = figures.highest_m.zip(figures.lowest_m);
         let has_altimeter = range.is_some_and(|(high, low)| high - low >= STUCK_M);
+        let usual_leg_m = figures.track_distance_m.unwrap_or(0.0) / figures.points as f64;
+        let unseen_m = UNSEEN_M.max(usual_leg_m * UNSEEN_LEGS);
         let trail = |part: &Vec<Milestone>| {
             let mut seconds = sampler(part, |at| Some(at.time?.seconds_since(figures.start?)));
             let mut height = sampler(part, |at| at.elevation_m.map(f64::from));
-            let mut steps = Vec::new();
+            let (mut steps, mut unseen) = (Vec::new(), Vec::new());
             let start_m = part[0].along_m;
             let mut next_m = start_m;
             for (a, b) in part.iter().zip(&part[1..]) {
+                let first = steps.len();
                 while next_m <= b.along_m && a.along_m < b.along_m {
                     let fraction = (next_m - a.along_m) / (b.along_m - a.along_m);
                     let LatLon { lat, lon } = a.point.position.towards(b.point.position, fraction);
@@ -64,12 +73,27 @@ impl Trail {
                     });
                     next_m += STEP_M;
                 }
+                if b.along_m - a.along_m > unseen_m {
+                    unseen.push(first..steps.len());
+                }
             }
             steps.shrink_to_fit();
-            Self { ride: index as u32, noisy_heights: figures.noisy_heights, start_m, steps }
+            Self {
+                ride: index as u32,
+                noisy_heights: figures.noisy_heights,
+                start_m,
+                steps,
+                unseen,
+            }
         };
         let parts = unbroken(&track.segments, &figures.driven);
         Ok(parts.iter().map(trail).filter(|trail| trail.steps.len() >= FEWEST_STEPS).collect())
+    }
+
+    /// False where the position is only a guess, as in a tunnel.
+    pub fn is_seen(&self, step: usize) -> bool {
+        let next = self.unseen.partition_point(|steps| steps.end <= step);
+        self.unseen.get(next).is_none_or(|steps| step < steps.start)
     }
 
     pub fn along_m(&self, step: f64) -> f64 {
