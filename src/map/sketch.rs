@@ -2,7 +2,7 @@
 
 use crate::geo::{LatLon, simplify, wrap_longitude};
 use crate::model::ride::Point;
-use crate::report::tiles::{self, Tile};
+use crate::report::tiles::{Tile, Zoom};
 use std::collections::BTreeSet;
 use std::slice;
 
@@ -23,7 +23,7 @@ impl Sketch {
         let waypoints = waypoints.iter().map(|point| point.position).collect();
         let mut sketch = Self { waypoints, ..Self::default() };
         for stretch in stretches {
-            tiles::trace(stretch.iter().map(|point| point.position), &mut sketch.tiles);
+            Zoom::USUAL.trace(stretch.iter().map(|point| point.position), &mut sketch.tiles);
             let kept = simplify::by_tolerance(stretch, TOLERANCE_M, |point| point.position);
             sketch.add_line(kept.into_iter().map(|index| stretch[index].position));
         }

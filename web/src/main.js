@@ -77,6 +77,7 @@ function choose(changes) {
 function restore(wanted) {
   clearTimeout(pendingReveal);
   keepingFocus(cards, () => show(wanted, choices));
+  address.write(choices);
   lookAtChoices();
 }
 
@@ -207,6 +208,8 @@ byId("years").textContent = [...new Set([years[0], years.at(-1)])].join("–");
 
 const isFirstVisit = location.hash === "";
 show(readAddress(), null);
+// This drops whatever the address held that the page does not know.
+address.write(choices);
 view = openView();
 if (!isFirstVisit) lookAtChoices();
 if (isFirstVisit && page.opening_ride) {

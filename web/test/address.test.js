@@ -83,6 +83,7 @@ test("a link names a spot and a view, and nonsense in one is ignored", async () 
   await drawn(page);
   assert.equal((await names()).length, 41);
   assert.ok((await page.isHidden("#clear")) && (await page.isHidden("#ride")));
+  assert.equal((await hashOf(page)).ride, undefined);
 });
 
 test("`rides map RIDE` opens on that ride, among the others", async () => {
