@@ -74,6 +74,10 @@ impl Filter {
         self.conditions().all(|condition| matches!(condition, Condition::Place(_)))
     }
 
+    pub fn reads_points(&self) -> bool {
+        self.conditions().any(Condition::reads_points)
+    }
+
     pub fn asks_about_sport(&self) -> bool {
         self.conditions().any(|condition| matches!(condition, Condition::Sport(_)))
     }
@@ -149,7 +153,7 @@ impl Filter {
         };
         library.store().snapshot(|| {
             // Starting threads costs more than any question that reads no points.
-            if self.conditions().any(Condition::reads_points) {
+            if self.reads_points() {
                 rides.into_par_iter().filter_map(keep).collect()
             } else {
                 rides.into_iter().filter_map(keep).collect()

@@ -62,7 +62,11 @@ impl<'a> LooseTest<'a> {
             return Ok(answer);
         }
         for ride in rides {
-            let mut loose = LooseRide::new(ride, hash);
+            let mut loose = if self.filter.reads_points() {
+                LooseRide::new(ride, hash)
+            } else {
+                LooseRide::without_points(ride, hash)
+            };
             if self.home_zone.is_some() {
                 loose = loose.with_zone();
             }
