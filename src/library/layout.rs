@@ -36,7 +36,10 @@ pub const SET_ASIDE: [&str; 5] = [ORIGINALS, ROUTES, VIEWS, RESCUED, TRASH];
 
 /// The library that the rider means, which may not exist yet.
 pub fn choose_root(named: Option<&Path>) -> Result<PathBuf> {
-    let nearest = || enclosing_root(&std::env::current_dir().ok()?);
+    // A library that has lost its settings is still known by its journal.
+    let is_a_library =
+        |folder: &&Path| folder.join(CONFIG).is_file() || folder.join(JOURNAL).is_dir();
+    let nearest = || Some(std::env::current_dir().ok()?.ancestors().find(is_a_library)?.to_owned());
     let root = named.map(Path::to_owned).or_else(nearest);
     let root = root.or_else(|| Some(std::env::home_dir()?.join("rides")));
     disk::resolve(&root.context("there is no home folder: name a library with --library")?)

@@ -44,6 +44,7 @@ impl Loss {
 /// Whether a folder with no `rides.toml` was a library. A scan alone leaves only bare entries.
 pub(super) fn has_lost_its_settings(root: &Path, catalog: &[Entry]) -> bool {
     catalog.iter().any(|entry| !entry.is_bare() || entry.removed.is_some())
+        || has_a_history(root)
         || (!catalog.is_empty() && has_a_filled_view(&root.join(layout::VIEWS)))
 }
 
@@ -51,8 +52,11 @@ pub(super) fn has_lost_its_settings(root: &Path, catalog: &[Entry]) -> bool {
 pub(super) fn has_lost_its_catalog(root: &Path, config: &Config) -> bool {
     let is_filled = |(name, view): (&String, &SavedView)| lists_entries(&view.folder(root, name));
     !root.join(layout::CATALOG).exists()
-        && (Journal::of(root).numbers().is_ok_and(|changes| !changes.is_empty())
-            || config.views.iter().any(is_filled))
+        && (has_a_history(root) || config.views.iter().any(is_filled))
+}
+
+fn has_a_history(root: &Path) -> bool {
+    Journal::of(root).numbers().is_ok_and(|changes| !changes.is_empty())
 }
 
 fn has_a_filled_view(views: &Path) -> bool {

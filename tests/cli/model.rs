@@ -75,6 +75,7 @@ impl<'a> Model<'a> {
         self.ever_held.extend(self.now.rides.values().map(|ride| ride.bytes.clone()));
         let before = self.now.clone();
         match self.random.usize(..10) {
+            0 if !self.removed.is_empty() && self.random.bool() => self.restore_by_hand(),
             0 | 1 => self.by_hand(),
             2 | 3 if !self.snapshots.is_empty() => self.undo(),
             _ => {
@@ -189,6 +190,26 @@ impl<'a> Model<'a> {
         self.count("by hand");
         self.now = self.world.state();
         assert_eq!(self.now, expected, "a ride lost its identity to a hand edit");
+    }
+
+    /// Moves a ride out of the trash under a new name, and perhaps edits it.
+    fn restore_by_hand(&mut self) {
+        let id = self.random.choice(&self.removed).unwrap().clone();
+        if id == world::TWIN {
+            return;
+        }
+        let (mut ride, tag) = (self.departed[&id].clone(), self.random.u32(..));
+        let path = self.world.rename(&self.world.path_in_trash(&id), tag);
+        if self.random.bool() {
+            self.ever_held.remove(&ride.bytes);
+            ride.bytes = self.world.append(&path, tag);
+        }
+        let mut expected = self.now.clone();
+        expected.rides.insert(id, ride);
+        self.forget_snapshots();
+        self.count("restored by hand");
+        self.now = self.world.state();
+        assert_eq!(self.now, expected, "a ride lost its identity in the trash");
     }
 
     /// The views catch up, and the doctor then finds nothing wrong.

@@ -1,5 +1,6 @@
 //! What a change did to `rides.toml`.
 
+use crate::library::config::remove_table;
 use crate::library::layout::CONFIG;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -79,6 +80,11 @@ impl Key {
 
     /// Makes this key in `to` what it is in `from`, where it may be absent.
     fn copy(&self, from: &DocumentMut, to: &mut DocumentMut) {
+        if let Some(section) = &self.section
+            && from.get(section).and_then(|tables| tables.get(&self.name)).is_none()
+        {
+            return remove_table(to, section, &self.name);
+        }
         let (from, to) = match &self.section {
             None => (Some(from.as_item()), to.as_item_mut()),
             Some(section) => {

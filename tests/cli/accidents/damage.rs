@@ -1,6 +1,6 @@
 //! Damage is noticed, and nothing is made worse.
 
-use crate::support::{Home, short_ride};
+use crate::support::{Home, Ran, short_ride};
 use crate::undo::{A, B, library};
 use std::fs;
 
@@ -65,6 +65,9 @@ fn lost_settings_do_not_turn_the_trash_and_routes_into_rides() {
     fs::remove_file(home.path("rides/rides.toml")).unwrap();
     assert_eq!(home.rides("list --fields name").says("rides.toml is missing").stdout, "B\n");
     home.rides("edit last --add-tag x").expect(2).says("rides init");
+    let mut from_within = home.command(["list"]);
+    from_within.current_dir(home.path("rides/gpx")).env("HOME", home.path("in"));
+    Ran::from(from_within.output().unwrap()).expect(0).says("rides.toml is missing");
     home.rides("doctor").expect(1).prints("missing: rides/rides.toml");
     home.rides("init").expect(0).prints("1 ride");
     home.rides("doctor").expect(0);

@@ -154,6 +154,13 @@ impl World {
         rides.iter().find(|ride| ride["id"] == id).unwrap()["path"].as_str().unwrap().to_owned()
     }
 
+    pub fn path_in_trash(&self, id: &str) -> String {
+        let catalog = self.home.read("rides/catalog.jsonl");
+        let mut entries = catalog.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
+        let entry = entries.find(|entry| entry["id"] == id).unwrap();
+        format!("rides/{}", entry["removed"].as_str().unwrap())
+    }
+
     /// Returns the new path.
     pub fn rename(&self, path: &str, tag: u32) -> String {
         let new = format!("rides/{}/{tag}.gpx", if tag.is_multiple_of(2) { "gpx" } else { "mine" });
