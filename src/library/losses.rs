@@ -48,11 +48,14 @@ pub(super) fn has_lost_its_settings(root: &Path, catalog: &[Entry]) -> bool {
         || (!catalog.is_empty() && has_a_filled_view(&root.join(layout::VIEWS)))
 }
 
-/// Whether a library with no catalog had one. Settings that were written by hand have none yet.
+/// Whether a library whose catalog is absent or empty had entries in it.
 pub(super) fn has_lost_its_catalog(root: &Path, config: &Config) -> bool {
     let is_filled = |(name, view): (&String, &SavedView)| lists_entries(&view.folder(root, name));
-    !root.join(layout::CATALOG).exists()
-        && (has_a_history(root) || config.views.iter().any(is_filled))
+    if !root.join(layout::CATALOG).exists() && has_a_history(root) {
+        return true;
+    }
+    // Undoing the only import empties the catalog just before it empties the views.
+    config.views.iter().any(is_filled) && !root.join(layout::UNFINISHED).exists()
 }
 
 fn has_a_history(root: &Path) -> bool {
@@ -109,7 +112,8 @@ impl Library {
 
     fn describe(&self, loss: Loss, monitor: &dyn Monitor) -> String {
         let path = monitor.shown(&self.root().join(loss.file()));
-        format!("{} is missing; {}", path.display(), loss.advice())
+        let state = if self.root().join(loss.file()).exists() { "empty" } else { "missing" };
+        format!("{} is {state}; {}", path.display(), loss.advice())
     }
 
     /// A file or folder that cannot be read, and that holds a ride of the catalog's.

@@ -56,7 +56,7 @@ pub use store::Store;
 pub use stored_track::StoredTrack;
 pub use unconverted::{PendingRow, Unconverted};
 pub use walk::{Stamp, Unreadable};
-pub use writer::{Moved, NewGpx, Writer, save_setting};
+pub use writer::{Moved, Writer, save_setting};
 
 /// A library as it stood when it was opened. It only reads: a [`Writer`] makes every change.
 #[derive(Default)]

@@ -14,7 +14,6 @@ use crate::sys::hash::Hash;
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
 use moves::Moves;
-pub use moves::NewGpx;
 pub use rides::Moved;
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;

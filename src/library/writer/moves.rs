@@ -9,17 +9,6 @@ use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// Superseded by plain bytes.
-pub enum NewGpx {
-    Bytes(Vec<u8>),
-}
-
-impl From<NewGpx> for Vec<u8> {
-    fn from(NewGpx::Bytes(bytes): NewGpx) -> Self {
-        bytes
-    }
-}
-
 pub(super) enum Origin {
     /// A path within the library.
     Library(PathBuf),

@@ -18,8 +18,7 @@ pub type Moved = (PathBuf, PathBuf);
 
 impl Writer<'_> {
     /// Adds a ride in `gpx/`, under `name` or the first free name like it. Returns its new entry.
-    pub fn add_ride(&mut self, gpx: impl Into<Vec<u8>>, name: &str) -> Result<&mut Entry> {
-        let gpx = gpx.into();
+    pub fn add_ride(&mut self, gpx: Vec<u8>, name: &str) -> Result<&mut Entry> {
         self.entries();
         let file = self.read_new(&gpx, None)?;
         let (hash, catalog) = (file.summary.hash, &self.library.catalog);
@@ -31,8 +30,7 @@ impl Writer<'_> {
 
     /// Gives a ride another GPX, and keeps the old one in `originals/replaced/`. The ride then
     /// counts as edited, and no import replaces it. Its old GPX may be missing or unreadable.
-    pub fn replace_ride(&mut self, id: &str, gpx: impl Into<Vec<u8>>) -> Result<&mut Entry> {
-        let gpx = gpx.into();
+    pub fn replace_ride(&mut self, id: &str, gpx: Vec<u8>) -> Result<&mut Entry> {
         let index = self.entries().iter().position(|entry| entry.id == id);
         let index = index.with_context(|| format!("there is no ride {id}"))?;
         let entry = &self.library.catalog[index];

@@ -77,6 +77,8 @@ fn lost_settings_do_not_turn_the_trash_and_routes_into_rides() {
 fn a_lost_catalog_is_noticed() {
     let home = library();
     let before = home.list("");
+    home.write("rides/catalog.jsonl", "");
+    home.rides("list").says("catalog.jsonl is empty");
     fs::remove_file(home.path("rides/catalog.jsonl")).unwrap();
     home.rides("list").says("catalog.jsonl is missing");
     home.rides("doctor").expect(1).prints("missing: rides/catalog.jsonl");
