@@ -79,9 +79,9 @@ impl Library {
     }
 
     /// Refuses to go on from a library that has lost one of its own files. A change would put a new
-    /// one in its place, and hide the loss.
+    /// one in its place, and hide the loss. A catalog that is merely empty is only warned of.
     pub fn require_own_files(&self, monitor: &dyn Monitor) -> Result<()> {
-        match self.losses.first() {
+        match self.losses.iter().find(|loss| !self.root().join(loss.file()).exists()) {
             Some(loss) => bail!("{}", self.describe(*loss, monitor)),
             None => Ok(()),
         }
