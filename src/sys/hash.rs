@@ -79,7 +79,14 @@ impl FromStr for Hash {
     type Err = std::num::ParseIntError;
 
     fn from_str(hex: &str) -> Result<Self, Self::Err> {
-        u128::from_str_radix(hex, 16).map(Self)
+        // Two halves parse several times quicker than one `u128`, and a catalog holds thousands.
+        match hex.split_at_checked(16) {
+            Some((high, low)) if low.len() == 16 && !low.starts_with('+') => {
+                let (high, low) = (u64::from_str_radix(high, 16)?, u64::from_str_radix(low, 16)?);
+                Ok(Self(u128::from(high) << 64 | u128::from(low)))
+            }
+            _ => u128::from_str_radix(hex, 16).map(Self),
+        }
     }
 }
 
@@ -100,5 +107,17 @@ impl<'de> Deserialize<'de> for Hash {
         } else {
             Deserialize::deserialize(deserializer).map(|bytes| Self(u128::from_le_bytes(bytes)))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_back_what_it_prints() {
+        let hash = Hash(0x0123_4567_89ab_cdef_fedc_ba98_7654_3210);
+        assert_eq!(hash.to_string().parse(), Ok(hash));
+        assert!("0123456789abcdef+edcba9876543210".parse::<Hash>().is_err());
     }
 }

@@ -11,6 +11,9 @@ use crate::model::time::Timestamp;
 use crate::sys::limits;
 use quick_xml::events::BytesStart;
 
+/// A point with a height and a time takes at least this much text.
+const USUAL_POINT_BYTES: usize = 90;
+
 pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     let mut reader = GpxReader::default();
     let damage = xml::walk(text, &mut reader)?;
@@ -310,6 +313,10 @@ impl Handler for GpxReader {
         match parents {
             _ if self.open_point.is_some() => 0,
             [Tag::Gpx, Tag::Track, Tag::Segment] => {
+                // Most files have one segment. Making room for it once saves copying it as it grows.
+                if self.points == 0 {
+                    self.line.reserve(upcoming.len() / USUAL_POINT_BYTES);
+                }
                 xml::skim_points::<Self>(upcoming, Tag::TrackPoint, |open| {
                     self.add_to_line(&open.point)
                 })
