@@ -117,7 +117,7 @@ impl FitContents {
         ride
     }
 
-    fn split_at_stops(&self, points: Vec<Point>) -> Vec<Vec<Point>> {
+    fn split_at_stops(&self, mut points: Vec<Point>) -> Vec<Vec<Point>> {
         // The index of the first stop that is not before the point. It seldom changes.
         let mut next = 0_usize;
         let runs_on = |a: &Point, b: &Point| {
@@ -128,7 +128,14 @@ impl FitContents {
             }
             self.stops.get(next).is_none_or(|stop| *stop >= to)
         };
-        points.chunk_by(runs_on).map(<[Point]>::to_vec).collect()
+        let mut parts = points.chunk_by(runs_on);
+        let Some(first_length) = parts.next().map(<[Point]>::len) else { return Vec::new() };
+        // The first segment is often the whole ride, so it is not copied.
+        let mut segments: Vec<_> = parts.map(<[Point]>::to_vec).collect();
+        points.truncate(first_length);
+        points.shrink_to_fit();
+        segments.insert(0, points);
+        segments
     }
 }
 

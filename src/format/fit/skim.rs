@@ -34,6 +34,10 @@ pub fn split_off_records(file: &[u8]) -> Option<(Records, Vec<u8>)> {
         let layout = layout.as_ref()?;
         let message = data.split_off(..1 + layout.length)?;
         if layout.message == MesgNum::RECORD {
+            if !records.any {
+                // Making room once saves copying the points as they grow.
+                records.points.reserve((data.len() / message.len()).min(limits::POINTS));
+            }
             layout.add_record(&message[1..], &mut records);
         } else if MESSAGES_READ.contains(&layout.message) {
             others.extend_from_slice(message);

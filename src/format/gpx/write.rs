@@ -17,7 +17,7 @@ const NAMESPACES: &str = r#" xmlns="http://www.topografix.com/GPX/1/1"
   xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
   xsi:schemaLocation="http://www.topografix.com/GPX/1/1 http://www.topografix.com/GPX/1/1/gpx.xsd">
 "#;
-const FLUSH_BYTES: usize = 64 << 10;
+const FLUSH_BYTES: usize = 256 << 10;
 
 /// The choices that differ between the library's files and copies made for other programs.
 #[derive(Clone, Copy)]
