@@ -6,7 +6,7 @@ use crate::library::{Library, Record};
 use crate::query::Selection;
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub struct Exploration<'a> {
     pub zoom: Zoom,
@@ -36,10 +36,11 @@ impl<'a> Exploration<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Self> {
         let mut rides = selection.choose(library, monitor)?.with_real_positions();
-        rides.sort_by_key(|ride| (ride.start().is_none(), ride.start()));
+        rides.sort_by_cached_key(turn);
         let is_narrowed = selection.named.is_some() || !selection.query.is_empty();
-        let firsts_ever = is_narrowed.then(|| firsts_ever(library, &rides, zoom)).transpose()?;
         let firsts = first_visits(library, &rides, zoom)?;
+        let firsts_ever =
+            is_narrowed.then(|| firsts_ever(library, &rides, &firsts, zoom)).transpose()?;
         let visited: BTreeSet<Tile> = firsts.iter().flatten().copied().collect();
         let (mut discoveries, mut total) = (Vec::new(), 0);
         for (ride, new_tiles) in rides.into_iter().zip(firsts) {
@@ -68,16 +69,36 @@ impl<'a> Exploration<'a> {
     }
 }
 
-/// The tiles that one of `chosen` reached before any other activity in the library did.
-fn firsts_ever(library: &Library, chosen: &[Record], zoom: Zoom) -> Result<HashSet<Tile>> {
+/// Of the tiles that each of `chosen` added, those that no other activity had reached before it.
+fn firsts_ever(
+    library: &Library,
+    chosen: &[Record],
+    added: &[Vec<Tile>],
+    zoom: Zoom,
+) -> Result<HashSet<Tile>> {
+    let Some(latest) = chosen.last().map(turn) else { return Ok(HashSet::new()) };
     let ids: HashSet<&str> =
         chosen.iter().map(|ride| ride.counted_as.as_deref().unwrap_or(&ride.id)).collect();
-    let is_chosen = |ride: &Record| ids.contains(&*ride.id);
     // Made-up positions are part of the history only when a virtual ride is chosen.
     let with_virtual = chosen.iter().any(Record::is_virtual);
-    let mut history = library.rides()?;
-    history.retain(|ride| with_virtual || !ride.is_virtual());
-    history.truncate(history.iter().rposition(is_chosen).map_or(0, |last| last + 1));
-    let firsts = history.iter().zip(first_visits(library, &history, zoom)?);
-    Ok(firsts.filter(|(ride, _)| is_chosen(ride)).flat_map(|(_, tiles)| tiles).collect())
+    let mut others = library.rides()?;
+    others.retain(|ride| !ids.contains(&*ride.id) && turn(ride) < latest);
+    others.retain(|ride| with_virtual || !ride.is_virtual());
+
+    let mut reached_by = HashMap::new();
+    for (ride, tiles) in others.iter().zip(first_visits(library, &others, zoom)?) {
+        reached_by.extend(tiles.into_iter().map(|tile| (tile, ride)));
+    }
+    let mut firsts = HashSet::new();
+    for (ride, tiles) in chosen.iter().zip(added) {
+        let is_first =
+            |tile: &&Tile| reached_by.get(tile).is_none_or(|other| turn(ride) < turn(other));
+        firsts.extend(tiles.iter().filter(is_first));
+    }
+    Ok(firsts)
+}
+
+/// A ride's place in the history: oldest first, and the undated last.
+fn turn<'a>(ride: &Record<'a>) -> impl Ord + use<'a> {
+    (ride.start().is_none(), ride.start(), &ride.file.found.path)
 }

@@ -12,4 +12,4 @@ pub use exploration::Exploration;
 pub use file::{TileFile, TileSet, write_geojson};
 pub use missing::Missing;
 pub use shapes::{Square, largest_cluster, largest_square};
-pub use tile::{Tile, Zoom, middle, trace};
+pub use tile::{Tile, Zoom, middle};

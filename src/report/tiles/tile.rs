@@ -109,11 +109,6 @@ impl Zoom {
     }
 }
 
-/// [`Zoom::trace`] for the usual tiles.
-pub fn trace(line: impl IntoIterator<Item = LatLon>, tiles: &mut BTreeSet<Tile>) {
-    Zoom::USUAL.trace(line, tiles);
-}
-
 impl Tile {
     pub fn bounds(self) -> Bounds {
         let side = f64::from(self.zoom.side());
