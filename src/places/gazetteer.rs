@@ -3,19 +3,17 @@
 use super::asked_name::AskedName;
 use super::fold::fold;
 use super::packed::Packed;
-use crate::geo::{Bounds, LatLon, Ruler, widened};
+use crate::geo::{Bounds, LatLon};
 use rayon::prelude::*;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 static FILE: Packed =
     Packed { bytes: include_bytes!("../../data/gazetteer.bin"), per_degree: 10_000.0 };
 const FIRST_INDEX_PAGE: usize = 3;
 const INDEX_PAGES: usize = 64;
 const BUCKETS_PER_PAGE: usize = 256;
-/// Farther than this from a town's edge, a position is not called after it.
-const OUTSKIRTS_M: f64 = 15_000.0;
 
-static CELLS: LazyLock<Vec<Bounds>> = LazyLock::new(|| FILE.block(0).boxes());
+pub(super) static CELLS: LazyLock<Vec<Bounds>> = LazyLock::new(|| FILE.block(0).boxes());
 static REGION_TEXT: LazyLock<String> = LazyLock::new(|| FILE.block(1).text());
 static REGIONS: LazyLock<Vec<&str>> = LazyLock::new(|| REGION_TEXT.lines().collect());
 static COUNTRIES: LazyLock<String> = LazyLock::new(|| FILE.block(2).text());
@@ -70,7 +68,7 @@ pub(super) fn country_names(code: &str) -> impl Iterator<Item = &'static str> + 
 }
 
 /// The towns of one cell that `wanted` picks, given their tab-separated names, position and size.
-fn read_cell(cell: usize, wanted: impl Fn(&str, LatLon, u32) -> bool) -> Vec<Town> {
+pub(super) fn read_cell(cell: usize, wanted: impl Fn(&str, LatLon, u32) -> bool) -> Vec<Town> {
     let mut block = FILE.block(FIRST_INDEX_PAGE + INDEX_PAGES + cell);
     let positions = block.positions();
     let regions = block.run(positions.len());
@@ -138,34 +136,6 @@ pub fn towns_within(bounds: &Bounds, min_population: u32) -> Vec<Town> {
         |_: &str, position, population| population >= min_population && bounds.contains(position);
     let cells = (0..CELLS.len()).filter(|&cell| CELLS[cell].intersects(bounds));
     largest_first(cells.flat_map(|cell| read_cell(cell, wanted)).collect())
-}
-
-/// The town that a position is called after: the one whose edge is nearest, or that it lies
-/// deepest in. Each cell is read only once, so this is quick enough to ask of every ride.
-pub fn town_at(position: LatLon) -> Option<&'static Town> {
-    type TownsWithRadii = OnceLock<Vec<(f64, Town)>>;
-    static READ: LazyLock<Vec<TownsWithRadii>> =
-        LazyLock::new(|| vec![OnceLock::new(); CELLS.len()]);
-    let read = |cell| {
-        let towns = read_cell(cell, |_, _, _| true);
-        towns.into_iter().map(|town| (town.radius_m(), town)).collect()
-    };
-    let reach = widened(Bounds::at(position), LARGEST_RADIUS_M + OUTSKIRTS_M);
-    let ruler = Ruler::at(position.lat);
-    let (mut nearest, mut nearest_m) = (None, OUTSKIRTS_M);
-    for cell in (0..CELLS.len()).filter(|&cell| CELLS[cell].intersects(&reach)) {
-        for (radius_m, town) in READ[cell].get_or_init(|| read(cell)) {
-            if !reach.contains(town.position) {
-                continue;
-            }
-            let (east, north) = ruler.offset(position, town.position);
-            let outside_m = (east * east + north * north).sqrt() - radius_m;
-            if outside_m < nearest_m {
-                (nearest, nearest_m) = (Some(town), outside_m);
-            }
-        }
-    }
-    nearest
 }
 
 #[cfg(test)]

@@ -14,17 +14,19 @@ mod packed;
 mod pasted;
 mod riding;
 mod shape;
+mod town_at;
 
 pub use along::{TownPassed, nearest_town, towns_along};
 pub use asked_name::resembles;
 pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near};
 pub use fold::{fold, fold_text};
-pub use gazetteer::{Town, town_at, towns_named, towns_within};
+pub use gazetteer::{Town, towns_named, towns_within};
 pub use geojson::{GEOJSON_BYTES, read_geojson};
 pub use packed::Packed;
 pub use pasted::parse_position;
 pub use riding::Riding;
 pub use shape::{Edge, Overlap, Shape};
+pub use town_at::town_at;
 
 /// The credit that belongs on any page that shows town names.
 pub const CREDIT: &str = "Place names: GeoNames (CC BY 4.0)";
