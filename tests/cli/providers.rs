@@ -98,6 +98,13 @@ fn an_older_runkeeper_table_has_no_ids_and_may_be_metric() {
 }
 
 #[test]
+fn a_runkeeper_figure_that_cannot_be_read_is_named() {
+    let home = in_england();
+    home.write("cardioActivities.csv", "Date,Type,Distance (km)\n2014-01-03 09:12,Cycling,#REF!\n");
+    home.rides("import cardioActivities.csv").expect(0).says("row 2: \"#REF!\" is not a figure");
+}
+
+#[test]
 fn google_fits_walks_and_gym_sessions_are_not_cycling() {
     let home = imported("google-fit");
     assert_eq!(table(&home, "list --fields sport"), ["ride", "walk", "weight-training"]);

@@ -120,8 +120,8 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<PendingRo
     let mut rows = Vec::new();
     for (index, activity) in activities.iter().enumerate() {
         let Some(row) = activity.row() else {
-            let (label, number) = (&summary.label, index + 1);
-            monitor.warn(&format!("{label}: activity {number} has no start, and is passed over"));
+            let (label, place) = (&summary.label, index + 1);
+            monitor.warn(&format!("{label}: activity {place} has no start, and is passed over"));
             continue;
         };
         if !activity.is_multisport() || !activities.iter().any(|leg| leg.is_leg_of(activity)) {
@@ -131,10 +131,14 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<PendingRo
     Ok(rows)
 }
 
+fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok())
+}
+
 impl ConnectActivity {
     fn row(&self) -> Option<PendingRow> {
         let text = |value: &Value| non_blank(value.as_str()?);
-        let timer_s = rows::positive(self.duration.as_f64(), MILLISECOND);
+        let timer_s = rows::positive(number(&self.duration), MILLISECOND);
         let mut fields = ExportRow {
             provider: Provider::Garmin,
             id: self.activity_id.as_u64().map(|id| id.to_string()).or(text(&self.activity_id)),
@@ -143,21 +147,21 @@ impl ConnectActivity {
             description: text(&self.description),
             ..ExportRow::default()
         };
-        fields.elapsed_s = rows::positive(self.elapsed_duration.as_f64(), MILLISECOND).or(timer_s);
+        fields.elapsed_s = rows::positive(number(&self.elapsed_duration), MILLISECOND).or(timer_s);
         // A triathlon's totals would be wrong for the first leg, which starts with it.
         if !self.is_multisport() {
             fields.moving_s =
-                rows::positive(self.moving_duration.as_f64(), MILLISECOND).or(timer_s);
-            fields.distance_m = rows::positive(self.distance.as_f64(), CENTIMETRE);
-            fields.climb_m = rows::amount(self.elevation_gain.as_f64(), CENTIMETRE);
-            fields.heart_rate_bpm = rows::positive(self.avg_hr.as_f64(), 1.0);
-            fields.power_w = rows::positive(self.avg_power.as_f64(), 1.0);
+                rows::positive(number(&self.moving_duration), MILLISECOND).or(timer_s);
+            fields.distance_m = rows::positive(number(&self.distance), CENTIMETRE);
+            fields.climb_m = rows::amount(number(&self.elevation_gain), CENTIMETRE);
+            fields.heart_rate_bpm = rows::positive(number(&self.avg_hr), 1.0);
+            fields.power_w = rows::positive(number(&self.avg_power), 1.0);
         }
         Some(rows::with_sport(fields, self.activity_type.as_str().unwrap_or_default()))
     }
 
     fn start_ms(&self) -> Option<f64> {
-        self.start_time_gmt.as_f64().or(self.begin_timestamp.as_f64())
+        number(&self.start_time_gmt).or(number(&self.begin_timestamp))
     }
 
     fn is_multisport(&self) -> bool {
@@ -168,7 +172,7 @@ impl ConnectActivity {
         let Some((start, whole_start)) = self.start_ms().zip(whole.start_ms()) else {
             return false;
         };
-        let whole_ms = whole.duration.as_f64().unwrap_or(0.0);
+        let whole_ms = number(&whole.duration).unwrap_or(0.0);
         !self.is_multisport() && (whole_start..whole_start + whole_ms).contains(&start)
     }
 }

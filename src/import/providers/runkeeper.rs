@@ -32,6 +32,10 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ListedAct
     let mut records = table_rows(&text, sniff_delimiter(&text)).flatten();
     let headings = records.find_map(|record| Headings::of(&record));
     let headings = headings.context("it has no columns called Date and Type")?;
+    let label = &summary.label;
+    if headings.unit("distance").is_none() {
+        monitor.warn(&format!("{label}: it has no column called Distance (km) or Distance (mi)"));
+    }
     let records: Vec<StringRecord> = records.collect();
     let day_order = dates::day_order(records.iter().map(|record| headings.cell(record, "date")));
 
@@ -43,6 +47,10 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ListedAct
         if row.fields.start.is_none() && !headings.cell(record, "date").contains(char::is_numeric) {
             rows::warn_of_stray_row(summary, number, monitor);
             continue;
+        }
+        for cell in headings.unreadable_figures(record) {
+            monitor
+                .warn(&format!("{label}, row {number}: {cell:?} is not a figure, and is left out"));
         }
         // Older exports have no ids. A spreadsheet drops the seconds, so the minute stands for one.
         if let (None, Some(start)) = (&row.fields.id, row.fields.start) {
@@ -74,9 +82,25 @@ impl Headings {
         self.0.get(name).and_then(|(place, _)| record.get(*place)).unwrap_or_default().trim()
     }
 
+    /// The size in metres of the unit in a column's heading.
+    fn unit(&self, name: &str) -> Option<f64> {
+        rows::metres_in(&self.0.get(name)?.1)
+    }
+
     fn metres(&self, record: &StringRecord, name: &str, lone_mark: LoneMark) -> Option<f64> {
-        let unit = rows::metres_in(&self.0.get(name)?.1)?;
-        rows::amount(local_number(self.cell(record, name), lone_mark), unit)
+        rows::amount(local_number(self.cell(record, name), lone_mark), self.unit(name)?)
+    }
+
+    fn unreadable_figures<'a>(&self, record: &'a StringRecord) -> Vec<&'a str> {
+        let [distance, climb, duration] =
+            ["distance", "climb", "duration"].map(|name| self.cell(record, name));
+        let mut cells = vec![distance, climb];
+        cells.retain(|cell| local_number(cell, LoneMark::Decimal).is_none());
+        if duration_s(duration).is_none() {
+            cells.push(duration);
+        }
+        cells.retain(|cell| !cell.is_empty());
+        cells
     }
 
     fn row(&self, record: &StringRecord, day_order: Option<DayOrder>) -> PendingRow {

@@ -54,9 +54,11 @@ pub fn parse(table: &str) -> Result<(Vec<ListedActivity>, Vec<u64>), &'static st
     let (rows, others): (Vec<_>, Vec<_>) = numbered.partition(|(_, cells)| is_activity(cells));
 
     let first_row = rows.first().map_or(u64::MAX, |(number, _)| *number);
-    let header = others
-        .iter()
-        .rfind(|(number, cells)| *number < first_row && cells.len() > FIRST_FILE_COLUMN);
+    // A spreadsheet's user may have added rows above or below the header, but none so full.
+    let above_the_rows = others.iter().filter(|(number, _)| *number < first_row);
+    let header = above_the_rows
+        .filter(|(_, cells)| cells.len() > FIRST_FILE_COLUMN)
+        .max_by_key(|(_, cells)| cells.iter().filter(|cell| !cell.is_empty()).count());
     let header = header.filter(|_| !rows.is_empty() || others.len() == 1);
     if rows.is_empty() && others.len() > usize::from(header.is_some()) {
         return Err("it has no rows like those of Strava's");
