@@ -4,9 +4,9 @@ use crate::library::PendingRow;
 use crate::model::ride::Ride;
 use crate::model::time::Timestamp;
 
-const SAME_START_MS: u64 = 60_000;
+const SAME_START_S: f64 = 60.0;
 /// The legs of a multisport file can start within a minute of each other.
-const SAME_LEG_MS: u64 = 2000;
+const SAME_LEG_S: f64 = 2.0;
 
 pub struct RowsByStart(Vec<(Timestamp, PendingRow)>);
 
@@ -20,16 +20,56 @@ impl RowsByStart {
 
     /// The row that starts when the device was started, or else at the first point.
     pub fn row_for(&self, ride: &Ride, is_one_of_several: bool) -> Option<&PendingRow> {
-        let most_ms = if is_one_of_several { SAME_LEG_MS } else { SAME_START_MS };
+        let most_s = if is_one_of_several { SAME_LEG_S } else { SAME_START_S };
         let first_point = ride.segments.iter().flatten().find_map(|point| point.time);
-        [ride.time, first_point].into_iter().flatten().find_map(|time| self.nearest(time, most_ms))
+        let mut starts = [ride.time, first_point].into_iter().flatten();
+        starts.find_map(|start| self.best_near(start, most_s, ride.device.distance_m))
     }
 
-    fn nearest(&self, time: Timestamp, most_ms: u64) -> Option<&PendingRow> {
-        let gap_ms = |start: &Timestamp| start.millis().abs_diff(time.millis());
-        let next = self.0.partition_point(|(start, _)| *start < time);
-        let either_side = self.0[next.saturating_sub(1)..].iter().take(2);
-        let (start, row) = either_side.min_by_key(|(start, _)| gap_ms(start))?;
-        (gap_ms(start) <= most_ms).then_some(row)
+    /// Two devices can be started in the same second, and then their distances tell them apart.
+    fn best_near(
+        &self,
+        time: Timestamp,
+        most_s: f64,
+        distance_m: Option<f64>,
+    ) -> Option<&PendingRow> {
+        let first = self.0.partition_point(|(start, _)| time.seconds_since(*start) > most_s);
+        let near =
+            self.0[first..].iter().take_while(|(start, _)| start.seconds_since(time) <= most_s);
+        let best = near.min_by_key(|(start, row)| {
+            let apart_m = row.fields.distance_m.zip(distance_m).map_or(0.0, |(a, b)| (a - b).abs());
+            (start.millis().abs_diff(time.millis()) / 1000, apart_m as u64)
+        });
+        best.map(|(_, row)| row)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::catalog::ExportRow;
+
+    #[test]
+    fn a_ride_takes_the_nearest_row_and_between_equals_the_one_with_its_distance() {
+        let rows =
+            [(1000, 26_400.0), (1000, 101_000.0), (1040, 100_400.0)].map(|(start, metres)| {
+                let start = Some(Timestamp::from_seconds(start));
+                PendingRow::new(ExportRow {
+                    start,
+                    distance_m: Some(metres),
+                    ..ExportRow::default()
+                })
+            });
+        let rows = RowsByStart::new(rows.iter());
+        let distance_for = |start, metres, is_leg| {
+            let mut ride = Ride { time: Some(Timestamp::from_seconds(start)), ..Ride::default() };
+            ride.device.distance_m = Some(metres);
+            rows.row_for(&ride, is_leg)?.fields.distance_m
+        };
+        assert_eq!(distance_for(1000, 101_000.0, false), Some(101_000.0));
+        assert_eq!(distance_for(1000, 26_400.0, false), Some(26_400.0));
+        assert_eq!(distance_for(1050, 101_000.0, false), Some(100_400.0));
+        assert_eq!(distance_for(1050, 101_000.0, true), None);
+        assert_eq!(distance_for(1101, 101_000.0, false), None);
     }
 }

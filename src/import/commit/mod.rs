@@ -20,6 +20,9 @@ use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+/// Fewer new entries than this are not worth the syncs of saving the catalog before the end.
+const FEWEST_TO_SAVE: usize = 100;
+
 pub struct Committer<'a, 'w> {
     writer: &'a mut Writer<'w>,
     /// Where files are staged. `None` for a dry run.
@@ -144,7 +147,8 @@ impl<'a, 'w> Committer<'a, 'w> {
         self.writer.admit(arrived)?;
         // Rewriting a large catalog for every batch would be quadratic, so it waits until it has
         // grown by a quarter. After a kill, the next import claims the files that it lacks.
-        if self.ledger.entries().len() * 4 > self.writer.library().catalog().len() * 5 {
+        let saved = self.writer.library().catalog().len();
+        if self.ledger.entries().len() > saved + (saved / 4).max(FEWEST_TO_SAVE) {
             self.save()?;
         }
         Ok(())

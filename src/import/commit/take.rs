@@ -47,7 +47,9 @@ impl Committer<'_, '_> {
                     entry
                 }
             };
-            if self.ledger.should_take_original(entry, source, gpx) {
+            let is_new_source = !self.ledger.entries()[entry].sources.contains(&source);
+            let made_its_gpx = installed.last() == Some(&entry);
+            if (made_its_gpx && is_new_source) || self.ledger.lacks_original(entry, source, gpx) {
                 heirs.push(entry);
             }
             self.ledger.note_source(entry, source);

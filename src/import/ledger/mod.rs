@@ -166,8 +166,8 @@ impl Ledger {
         }
     }
 
-    /// Whether a source that was converted to the GPX with this hash is to be kept for the entry.
-    pub fn should_take_original(&self, index: usize, source: Hash, gpx: Hash) -> bool {
+    /// True if the entry has no original, and this source, which converts to `gpx`, can be it.
+    pub fn lacks_original(&self, index: usize, source: Hash, gpx: Hash) -> bool {
         let entry = &self.entries[index];
         if self.is_removed(index) {
             return false;

@@ -244,6 +244,42 @@ fn the_rides_of_an_undone_import_can_be_imported_again() {
 }
 
 #[test]
+fn nothing_brings_back_what_was_trimmed_split_or_joined() {
+    let home = library();
+    let other = Home::new();
+    let id =
+        |name: &str| home.list(&format!("--name {name}"))[0]["id"].as_str().unwrap().to_owned();
+    home.rides(&format!("trim {} --to 0.6km", id("Sensors"))).expect(0);
+    home.rides(&format!("split {} --at 1km", id("Lanes"))).expect(0);
+    for (name, start) in [("Out", JUNE_15 + 86_400), ("Back", JUNE_15 + 90_000)] {
+        home.write(
+            format!("halves/{name}.gpx"),
+            gpx(name, start, 20, &line((52.0, -1.0), 0.0, 100.0, 20)),
+        );
+    }
+    home.rides("import halves").expect(0);
+    home.rides(&format!("join {} {}", id("Out"), id("Back"))).expect(0);
+    change_catalog(&home, |entry| drop(entry.as_object_mut().unwrap().remove("converter")));
+
+    let fields = "list --fields id,name,distance_m,points";
+    let mended = home.rides(fields).stdout;
+    let again =
+        ["import export.zip halves", "import rides", "import rides/originals", "doctor --fix"];
+    for command in again {
+        home.rides(command).expect(0);
+        assert_eq!(home.rides(fields).stdout, mended, "{command}");
+    }
+    for source in ["rides", "export.zip", "halves"] {
+        other.run(["import".as_ref(), home.path(source).as_os_str()]).expect(0);
+        assert_eq!(other.rides(fields).stdout, mended, "{source}");
+    }
+    assert_eq!(other.tree("rides/originals"), home.tree("rides/originals"));
+
+    fs::remove_file(home.path(FIT_GPX)).unwrap();
+    home.rides("import export.zip").expect(0).says("is not brought back");
+}
+
+#[test]
 fn many_undated_rides_of_one_name_each_get_a_file() {
     let home = Home::new();
     for number in 0..210 {
