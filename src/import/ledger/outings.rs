@@ -53,9 +53,13 @@ impl Ledger {
             if !self.is_removed(*index) {
                 return false;
             }
-            let Some(removed) = self.removed_recording(*index) else {
-                return self.outings(*index).any(|other| outing.covers_the_time_of(&other));
-            };
+            // Format 1 did not note when a ride ends, so then only its file can say.
+            let by_the_catalog =
+                self.outings(*index).any(|other| outing.covers_the_time_of(&other));
+            if !by_the_catalog && self.entries[*index].end.is_some() {
+                return false;
+            }
+            let Some(removed) = self.removed_recording(*index) else { return by_the_catalog };
             let bounds = removed.summary.figures.bounds.zip(incoming.summary.figures.bounds);
             let other = Outing::of_recording(&removed.summary, &self.entries[*index].device);
             bounds.is_none_or(|(a, b)| a.intersects(&b))
