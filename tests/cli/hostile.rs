@@ -164,5 +164,6 @@ fn loops_pipes_and_paths_that_are_not_utf_8() {
         run(&["find".as_ref()]).stdout,
         b"libr\xE4ry/caf\xE9.gpx\nlibr\xE4ry/gpx/2019-06-16_0932_ride.gpx\n"
     );
-    assert!(run(&["doctor".as_ref()]).status.success());
+    let doctor = crate::support::Ran::from(run(&["doctor".as_ref()]));
+    doctor.expect(1).prints("self.gpx").prints("1 fault");
 }
