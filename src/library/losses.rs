@@ -87,15 +87,20 @@ impl Library {
         }
     }
 
-    /// Names whatever may make an answer wrong: files that are lost, unreadable or damaged.
-    pub fn warn_of_unreadable(&self, monitor: &dyn Monitor) {
+    /// Names each file and folder that is lost or cannot be read.
+    pub fn warn_of_gaps(&self, monitor: &dyn Monitor) {
         for loss in &self.losses {
             monitor.warn(&self.describe(*loss, monitor));
         }
-        let shown = |path: &Path| monitor.shown(&self.root().join(path)).display().to_string();
         for file in &self.unreadable {
-            monitor.warn(&format!("{} is left out: {}", shown(&file.path), file.cause));
+            let path = monitor.shown(&self.root().join(&file.path));
+            monitor.warn(&format!("{} is left out: {}", path.display(), file.cause));
         }
+    }
+
+    /// Names whatever may make an answer wrong: those gaps, and each GPX that is read only in part.
+    pub fn warn_of_unreadable(&self, monitor: &dyn Monitor) {
+        self.warn_of_gaps(monitor);
         let damaged = self
             .files
             .iter()
@@ -105,7 +110,7 @@ impl Library {
         for (path, damage) in damaged {
             monitor.warn(&format!(
                 "{} is damaged, so only part of it counts ({damage}): see `rides doctor`",
-                shown(path)
+                monitor.shown(&self.root().join(path)).display()
             ));
         }
     }

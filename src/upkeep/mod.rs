@@ -33,7 +33,10 @@ pub fn begin<'a>(root: &Path, monitor: &'a dyn Monitor) -> Result<Writer<'a>> {
 
 /// Begins a change that makes `root` a library if it is not one yet.
 pub fn create<'a>(root: &Path, monitor: &'a dyn Monitor) -> Result<Writer<'a>> {
-    Writer::create(root, monitor, view::refresh_all).map(with_warnings)
+    let writer = Writer::create(root, monitor, view::refresh_all)?;
+    // An import or a repair may be about to mend the damaged files, so those are not named.
+    writer.library().warn_of_gaps(monitor);
+    Ok(writer)
 }
 
 /// Begins a dry run.
