@@ -72,29 +72,18 @@ struct ChangeFlags {
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let selection = args.selection.selection()?;
     selection.require_a_choice("edit")?;
-    let ChangeFlags {
-        set_name,
-        set_sport,
-        set_gear,
-        set_distance,
-        set_moving,
-        set_climb,
-        set_start,
-        add_tag,
-        remove_tag,
-        reset,
-    } = args.changes;
+    let flags = args.changes;
     let changes = Changes {
-        set_name,
-        set_sport,
-        set_gear,
-        set_distance,
-        set_moving,
-        set_climb,
-        set_start,
-        add_tag,
-        remove_tag,
-        reset,
+        set_name: flags.set_name,
+        set_sport: flags.set_sport,
+        set_gear: flags.set_gear,
+        set_distance: flags.set_distance,
+        set_moving: flags.set_moving,
+        set_climb: flags.set_climb,
+        set_start: flags.set_start,
+        add_tag: flags.add_tag,
+        remove_tag: flags.remove_tag,
+        reset: flags.reset,
     };
     ensure!(
         changes != Changes::default(),
