@@ -14,7 +14,7 @@ const CELLS_ROUND_THE_WORLD: i32 = 720;
 const OUTLIER_ONE_IN: usize = 40;
 /// The heart of a region is what is left when one ride in this many runs off each side.
 const BEYOND_HEART_ONE_IN: usize = 5;
-/// A ride is from home if it stays within the heart's own size of it, or within this.
+/// A ride is from home if it stays within twice the heart's size of it, or within this.
 const LEAST_REACH_M: f64 = 30_000.0;
 
 type GridCell = (i32, i32);
@@ -66,7 +66,7 @@ fn home(sketches: &[&Sketch]) -> Option<Bounds> {
     let heart = trimmed(&rides, rides.len() / BEYOND_HEART_ONE_IN)?;
     let narrowing = heart.north.midpoint(heart.south).to_radians().cos();
     let size = (heart.north - heart.south).max((heart.east - heart.west) * narrowing);
-    let reach = size.max(LEAST_REACH_M / MEAN_DEGREE_M);
+    let reach = (2.0 * size).max(LEAST_REACH_M / MEAN_DEGREE_M);
     rides.retain(|ride| {
         (heart.south - ride.south).max(ride.north - heart.north) <= reach
             && (heart.west - ride.west).max(ride.east - heart.east) * narrowing <= reach

@@ -79,7 +79,6 @@ export class Cards {
     const { distance_m, climb_m, moving_s, elapsed_s, new_road_m } = ride;
     const when = [format.day(ride.day), ride.start?.slice(11, 16)].filter(Boolean).join(", ");
     const about = [when, format.sport(ride.counted_sport), ride.gear];
-    if (new_road_m >= 100) about.push(`${format.distance(new_road_m)} of new road`);
     byId("ride-name").textContent = format.title(ride);
     byId("ride-about").replaceChildren(
       about.filter(Boolean).join(" · "),
@@ -88,6 +87,7 @@ export class Cards {
     showFigures(byId("ride-figures"), [
       ["Distance", distance_m ? format.distance(distance_m) : null],
       ["Climb", climb_m === null ? null : format.height(climb_m)],
+      ["New road", new_road_m >= 50 ? format.distance(new_road_m) : null],
       ["Moving", moving_s ? format.duration(moving_s) : null],
       ["Elapsed", elapsed_s ? format.duration(elapsed_s) : null],
       ["Speed", moving_s && distance_m ? format.speed(distance_m / moving_s) : null],

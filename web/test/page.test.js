@@ -55,10 +55,8 @@ test("it opens on the home roads, brighter where ridden more, despite a holiday"
 test("the list, totals, chart and heatmap follow the filters", async () => {
   await page.fill("#search", "LOOP bosworth");
   assert.equal((await names()).length, 6);
-  assert.deepEqual(
-    await pixelsOf(page, DARK.once).then((all) => all.filter(({ x }) => x > 400)),
-    [],
-  );
+  // All six go the same way, so hardly any road is left that was ridden once.
+  assert.ok((await pixelsOf(page, DARK.once)).length < 200);
   await page.getByRole("button", { name: "Only 2019" }).click();
   assert.deepEqual((await totals()).slice(0, 2), ["3", "77.2 km"]);
   assert.equal(await page.locator("#chart rect").count(), 6);
