@@ -141,8 +141,8 @@ fn filters_choose_the_ascents_and_a_new_ride_is_noticed() {
     home.rides("climbs Coalville --date 2001").expect(1).says("no matching ride");
     home.rides("climbs Coalvile").expect(2).says("did you mean \"Coalville\"");
 
-    // At 45 km/h up 6%, it was not ridden.
-    add(&home, 3, 12.4, &[0, 4000], hill);
+    // At 57 km/h up 6%, it was not ridden.
+    add(&home, 3, 15.8, &[0, 4000], hill);
     let again = hills(&home, "");
     assert_eq!((&again[0]["id"], &again[0]["ascents"]), (&all[0]["id"], &json!(4)));
     assert_near(&again[0]["best_s"], all[0]["best_s"].as_f64().unwrap(), 10.0);
