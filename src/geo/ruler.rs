@@ -24,6 +24,11 @@ pub fn distance(a: LatLon, b: LatLon) -> f64 {
     Ruler::at(a.lat).distance(a, b)
 }
 
+#[cold]
+fn geodesic(a: LatLon, b: LatLon) -> f64 {
+    WGS84.inverse(a.lat, a.lon, b.lat, b.lon)
+}
+
 /// Measures many short legs quickly, by keeping the scale of the latitude that they lie near.
 ///
 /// The scale comes from the ellipsoid's meridional and prime-vertical radii of curvature. Longer
@@ -38,6 +43,7 @@ pub struct Ruler {
 }
 
 impl Ruler {
+    #[inline(never)]
     pub fn at(lat: f64) -> Self {
         let (sin, cos) = lat.to_radians().sin_cos();
         let w_squared = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
@@ -52,6 +58,7 @@ impl Ruler {
     }
 
     /// Metres east and north from `from` to `to`, on the plane at this ruler's latitude.
+    #[inline]
     pub fn offset(&self, from: LatLon, to: LatLon) -> (f64, f64) {
         (
             wrap_longitude(to.lon - from.lon) * self.east_m_per_degree,
@@ -59,10 +66,11 @@ impl Ruler {
         )
     }
 
+    #[inline(always)]
     pub fn distance(&mut self, a: LatLon, b: LatLon) -> f64 {
         let (north, east) = (b.lat - a.lat, wrap_longitude(b.lon - a.lon));
         if north.abs() > FLAT_DEGREES || east.abs() > FLAT_DEGREES {
-            return WGS84.inverse(a.lat, a.lon, b.lat, b.lon);
+            return geodesic(a, b);
         }
         let middle = a.lat + north / 2.0;
         if (middle - self.lat).abs() > FLAT_DEGREES / 10.0 {

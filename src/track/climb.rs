@@ -1,15 +1,16 @@
 //! Height gained, without the noise of an altimeter.
 
+use super::each_step;
 use super::heights::is_cliff;
 use crate::model::ride::Point;
 
 /// A rise counts, whole, once it reaches this, and ends when the road has fallen this far.
 const HYSTERESIS_M: f64 = 3.0;
 
-/// The climb of points, each with the metres ridden to it. `None` if none has a height.
-pub fn total<'a>(steps: impl Iterator<Item = (&'a Point, Option<f64>)>) -> Option<f64> {
+/// `legs` has the metres ridden to each point. `None` if no point has a height.
+pub fn total(segments: &[Vec<Point>], legs: &[Option<f64>]) -> Option<f64> {
     let (mut climb, mut previous) = (Climb::default(), None);
-    for (point, ridden_m) in steps {
+    each_step(segments, legs, |point, ridden_m| {
         if ridden_m.is_none() {
             climb.interrupt();
         }
@@ -19,7 +20,7 @@ pub fn total<'a>(steps: impl Iterator<Item = (&'a Point, Option<f64>)>) -> Optio
             }
             climb.add(point.elevation_m);
         }
-    }
+    });
     climb.total
 }
 
@@ -40,6 +41,7 @@ struct Climb {
 }
 
 impl Climb {
+    #[inline]
     fn add(&mut self, elevation_m: Option<f32>) {
         let Some(elevation) = elevation_m else { return };
         let total = self.total.get_or_insert(0.0);

@@ -6,7 +6,7 @@ use crate::model::ride::Point;
 use crate::model::time::{DAY_S, Timestamp};
 
 /// No pause is this long, so such a step is a corrupt time.
-const LONGEST_PAUSE_S: f64 = 366.0 * DAY_S as f64;
+const LONGEST_PAUSE_MS: i64 = 366 * DAY_S * 1000;
 /// A time is wild if it lies this far out of line with those around it.
 const WILD_S: f64 = 60.0;
 /// A few points this long before or after all the others are left from another outing.
@@ -18,9 +18,10 @@ const ADJOINING_M: f64 = 100.0;
 pub fn is_steady(segments: &[Vec<Point>]) -> bool {
     let mut times = segments.iter().flatten().filter_map(|point| point.time);
     let Some(mut previous) = times.next() else { return true };
+    // An unset clock may go on for hours, but it leaps when it is set.
     times.all(|time| {
-        let seconds = time.seconds_since(std::mem::replace(&mut previous, time));
-        (0.0..STALE_S).contains(&seconds)
+        let step_ms = time.millis() - std::mem::replace(&mut previous, time).millis();
+        (0..STALE_S as i64 * 1000).contains(&step_ms)
     })
 }
 
@@ -102,7 +103,8 @@ pub fn elapsed_seconds<'a>(points: impl Iterator<Item = &'a Point>) -> Option<f6
     let mut times = points.filter_map(|point| point.time);
     let start = times.next()?;
     let latest = times.fold(start, |latest, time| {
-        if time > latest && time.seconds_since(latest) < LONGEST_PAUSE_S { time } else { latest }
+        let step_ms = time.millis() - latest.millis();
+        if (0..LONGEST_PAUSE_MS).contains(&step_ms) { time } else { latest }
     });
     Some(latest.seconds_since(start))
 }

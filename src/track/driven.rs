@@ -1,11 +1,12 @@
 //! Stretches that were too fast for too long to have been ridden.
 
+use super::each_step;
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
 use std::ops::Range;
 
 /// Speed is taken over at least this long, which evens out single fixes.
-const STEP_S: f64 = 10.0;
+const STEP_MS: i64 = 10_000;
 /// A fast stretch lasts while the speed stays above this.
 const FAST_M_PER_S: f64 = 45.0 / 3.6;
 /// A sprint is over sooner.
@@ -28,17 +29,16 @@ struct Mark {
     height_m: Option<f32>,
 }
 
-/// In metres along the track, from points that each have the metres ridden to them.
-pub fn find<'a>(steps: impl Iterator<Item = (&'a Point, Option<f64>)>) -> Vec<Range<f64>> {
-    let (mut marks, mut along_m) = (Vec::<Mark>::new(), 0.0);
-    for (point, ridden_m) in steps {
+/// In metres along the track. `legs` has the metres ridden to each point.
+pub fn find(segments: &[Vec<Point>], legs: &[Option<f64>]) -> Vec<Range<f64>> {
+    let (mut marks, mut along_m, mut due) = (Vec::with_capacity(legs.len() / 4), 0.0, i64::MIN);
+    each_step(segments, legs, |point, ridden_m| {
         along_m += ridden_m.unwrap_or(0.0);
-        if let Some(time) = point.time
-            && marks.last().is_none_or(|last| time.seconds_since(last.time) >= STEP_S)
-        {
+        if let Some(time) = point.time.filter(|time| time.millis() >= due) {
             marks.push(Mark { time, along_m, height_m: point.elevation_m });
+            due = time.millis() + STEP_MS;
         }
-    }
+    });
     let mut drives: Vec<Range<f64>> = Vec::new();
     for stretch in marks.chunk_by(|a, b| speed(a, b) > FAST_M_PER_S) {
         let (first, last) = (&stretch[0], &stretch[stretch.len() - 1]);

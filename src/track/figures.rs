@@ -1,7 +1,7 @@
 //! What a cleaned track measures.
 
 use super::moving::MovingClock;
-use super::{Track, clock, driven};
+use super::{Readings, Track, clock, driven, each_step};
 use crate::geo::{Bounds, LatLon, Ruler};
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
@@ -59,29 +59,39 @@ impl Figures {
         };
         let mut positions = counted.iter().flatten().map(|point| point.position);
         let ends = positions.next().map(|first| (first, positions.next_back().unwrap_or(first)));
-        let steps = || track.points().zip(legs.iter().copied());
-        let mut moving = MovingClock::default();
-        steps().for_each(|(point, ridden_m)| moving.advance(point, ridden_m));
+        let (mut moving, mut ridden_m, mut sensors) = (MovingClock::default(), 0.0, 0);
+        let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
+        let mut bounds = Bounds::at(ends.map(|(first, _)| first).unwrap_or_default());
+        each_step(&track.segments, legs, |point, leg_m| {
+            moving.advance(point, leg_m);
+            ridden_m += leg_m.unwrap_or(0.0);
+            sensors |= point.sensors.present();
+            bounds = bounds.union(Bounds::at(point.position));
+            if let Some(height) = point.elevation_m {
+                lowest = if height < lowest { height } else { lowest };
+                highest = if height > highest { height } else { highest };
+            }
+        });
+        track.waypoints.iter().for_each(|mark| bounds = bounds.union(Bounds::at(mark.position)));
+        samples.iter().for_each(|sample| sensors |= sample.sensors.present());
         let elapsed_s = clock::elapsed_seconds(track.points());
-        let heights = || track.points().filter_map(|point| point.elevation_m);
-        let readings = track.readings(samples);
+        let readings = if sensors == 0 { Readings::default() } else { track.readings(samples) };
         Self {
             start: counted.iter().flatten().find_map(|point| point.time),
             elapsed_s,
             moving_s: elapsed_s.map(|elapsed_s| moving.seconds.min(elapsed_s)),
-            track_distance_m: ends.map(|_| legs.iter().flatten().fold(0.0, |sum, leg| sum + leg)),
+            track_distance_m: ends.map(|_| ridden_m),
             points: counted.iter().map(Vec::len).sum(),
-            bounds: Bounds::around(track.points().chain(&track.waypoints).map(|at| at.position)),
+            bounds: ends.map(|_| bounds),
             ends,
-            sensors: (track.points().chain(samples))
-                .fold(0, |bits, point| bits | point.sensors.present()),
+            sensors,
             heart_rate_bpm: readings.heart_rate_bpm.map(|spread| spread.average),
             power_w: readings.power_w.map(|spread| spread.average),
             cadence_rpm: readings.cadence_rpm.map(|spread| spread.average),
             farthest: farthest(track),
-            lowest_m: heights().reduce(f32::min).map(f64::from),
-            highest_m: heights().reduce(f32::max).map(f64::from),
-            driven: driven::find(steps()),
+            lowest_m: (lowest <= highest).then_some(lowest.into()),
+            highest_m: (lowest <= highest).then_some(highest.into()),
+            driven: driven::find(&track.segments, legs),
             wait_at_start_s: wait_s(track.points()).unwrap_or(0.0),
             wait_at_end_s: wait_s(track.points().rev()).unwrap_or(0.0),
             ..Self::default()
@@ -94,13 +104,13 @@ fn farthest(track: &Track) -> Option<LatLon> {
     let first = track.points().next()?.position;
     let ruler = Ruler::at(first.lat);
     let mut farthest = (first, 0.0);
-    for point in track.points() {
+    track.points().for_each(|point| {
         let (east, north) = ruler.offset(first, point.position);
         let squared = east * east + north * north;
         if squared > farthest.1 {
             farthest = (point.position, squared);
         }
-    }
+    });
     Some(farthest.0)
 }
 

@@ -9,6 +9,7 @@ const ON_LAND_M: RangeInclusive<f32> = -450.0..=9000.0;
 const LEAST_CLIFF_M: f32 = 25.0;
 
 /// True if the height changes by much, and by more than the ground covered. The altimeter did that.
+#[inline]
 pub fn is_cliff(a: &Point, b: &Point) -> bool {
     let Some((from, to)) = a.elevation_m.zip(b.elevation_m) else { return false };
     let change = (to - from).abs();

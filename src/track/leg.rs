@@ -20,7 +20,7 @@ pub enum Leg {
 }
 
 impl Leg {
-    #[inline]
+    #[inline(always)]
     pub fn between(ruler: &mut Ruler, a: &Point, b: &Point) -> Self {
         let metres = ruler.distance(a.position, b.position);
         if metres <= GAP_M {

@@ -49,22 +49,27 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
     let Ride { mut segments, mut routes, samples, .. } = ride;
     keep_fixes(&mut segments);
     keep_fixes(&mut routes);
+    let is_recorded = !segments.is_empty();
     let mut repeats = false;
-    if segments.is_empty() {
+    if is_recorded {
+        order::join_lone_points(&mut segments);
+        repeats = mend_times(&mut segments);
+    } else {
         segments = std::mem::take(&mut routes);
         clock::forget_unset_times(&mut segments);
-        spikes::remove(&mut segments);
-    } else {
-        repeats = mend_line(&mut segments);
+    }
+    let mut legs = ridden_legs(&segments);
+    let may_jump = spikes::may_have_any(&segments, &legs);
+    let jitters = may_jump && spikes::remove(&mut segments);
+    let had_strays = is_recorded && !jitters && strays::remove(&mut segments);
+    if may_jump || had_strays {
+        legs = ridden_legs(&segments);
     }
     heights::forget_outliers(&mut segments);
-    let legs = ridden_legs(&segments);
-    let climb_of =
-        |lines: &[Vec<Point>]| climb::total(lines.iter().flatten().zip(legs.iter().copied()));
-    let mut climb_m = climb_of(&segments);
+    let mut climb_m = climb::total(&segments, &legs);
     let noisy_heights = noise::smooth_if_noisy(&mut segments, &legs, climb_m.unwrap_or(0.0));
     if noisy_heights {
-        climb_m = climb_of(&segments);
+        climb_m = climb::total(&segments, &legs);
     }
 
     let waypoints = ride.waypoints.into_iter().map(|waypoint| waypoint.point);
@@ -108,10 +113,10 @@ fn keep_fixes(lines: &mut Vec<Vec<Point>>) {
 
 /// Makes time run forwards as far as it can. Returns true if the track repeated itself.
 fn mend_times(segments: &mut Vec<Vec<Point>>) -> bool {
-    clock::forget_unset_times(segments);
     if clock::is_steady(segments) {
         return false;
     }
+    clock::forget_unset_times(segments);
     order::turn_forwards(segments);
     let repeats = order::remove_repeats(segments);
     clock::forget_wild_times(segments);
@@ -130,6 +135,22 @@ pub fn ridden_legs(segments: &[Vec<Point>]) -> Vec<Option<f64>> {
         legs.extend(pairs.map(|(a, b)| Leg::between(&mut ruler, a, b).ridden_m()));
     }
     legs
+}
+
+/// Calls `visit` with each point and its leg from [`ridden_legs`]. Plain loops over slices are
+/// several times faster here than a flattened iterator.
+#[inline(always)]
+fn each_step<'a>(
+    segments: &'a [Vec<Point>],
+    mut legs: &[Option<f64>],
+    mut visit: impl FnMut(&'a Point, Option<f64>),
+) {
+    for segment in segments {
+        for (point, ridden_m) in segment.iter().zip(legs) {
+            visit(point, *ridden_m);
+        }
+        legs = &legs[segment.len()..];
+    }
 }
 
 impl Track {

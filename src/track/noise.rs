@@ -3,8 +3,8 @@
 //! A road gains little height in bumps shorter than 100 m, and a failing altimeter gains most of
 //! its height in them. So the noise is the climb that light smoothing takes away, per kilometre.
 
-use super::climb;
 use super::heights::is_cliff;
+use super::{climb, each_step};
 use crate::model::ride::Point;
 use crate::model::units::to_places;
 use std::ops::Range;
@@ -29,14 +29,13 @@ const WINDOW_M: Range<f64> = 200.0..600.0;
 pub fn smooth_if_noisy(segments: &mut [Vec<Point>], legs: &[Option<f64>], climb_m: f64) -> bool {
     let length_m: f64 = legs.iter().flatten().sum();
     let least_noise_m = LEAST_NOISE_M.max(NOISY_M_PER_KM * length_m / 1000.0);
-    if climb_m < least_noise_m {
+    if climb_m < least_noise_m || length_m > legs.len() as f64 * SPARSEST_M {
         return false;
     }
-    let heights = joined_up(segments.iter().flatten().zip(legs));
-    if heights.len() < FEWEST_HEIGHTS || length_m > heights.len() as f64 * SPARSEST_M {
+    let (grid, count) = at_even_steps(segments, legs, length_m);
+    if count < FEWEST_HEIGHTS || length_m > count as f64 * SPARSEST_M {
         return false;
     }
-    let grid = at_even_steps(&heights);
     let noise_m = climb_m - climb::over(&smoothed(&grid, LIGHT_WINDOW_M));
     if noise_m < least_noise_m.max(climb_m * NOISY_SHARE) {
         return false;
@@ -44,6 +43,8 @@ pub fn smooth_if_noisy(segments: &mut [Vec<Point>], legs: &[Option<f64>], climb_
     let noise_m_per_km = noise_m * 1000.0 / length_m;
     let window_m = (noise_m_per_km * WINDOW_PER_NOISE).clamp(WINDOW_M.start, WINDOW_M.end);
     let grid = smoothed(&grid, window_m);
+    let mut heights = Vec::with_capacity(count);
+    joined_up(segments, legs, |height| heights.push(height));
     let recorded = segments.iter_mut().flatten().filter_map(|point| point.elevation_m.as_mut());
     for (metres, height) in recorded.zip(&heights) {
         let steps = (height.along_m - heights[0].along_m) / STEP_M;
@@ -55,40 +56,50 @@ pub fn smooth_if_noisy(segments: &mut [Vec<Point>], legs: &[Option<f64>], climb_
     true
 }
 
+#[derive(Clone, Copy)]
 struct Height {
     along_m: f64,
     metres: f64,
 }
 
-/// Each height, less the steps that are not climb: those at breaks, lifts and cliffs.
-fn joined_up<'a>(steps: impl Iterator<Item = (&'a Point, &'a Option<f64>)>) -> Vec<Height> {
-    let mut heights: Vec<Height> = Vec::new();
-    let (mut along_m, mut shift_m, mut previous) = (0.0, 0.0, None);
-    for (point, leg) in steps {
-        match leg {
+/// Visits each height, less the steps that are not climb: those at breaks, lifts and cliffs.
+fn joined_up(segments: &[Vec<Point>], legs: &[Option<f64>], mut visit: impl FnMut(Height)) {
+    let (mut along_m, mut shift_m, mut previous, mut latest_m) = (0.0, 0.0, None, None);
+    each_step(segments, legs, |point, ridden_m| {
+        match ridden_m {
             Some(metres) => along_m += metres,
             None => previous = None,
         }
-        let Some(metres) = point.elevation_m.map(f64::from) else { continue };
+        let Some(metres) = point.elevation_m.map(f64::from) else { return };
         if previous.replace(point).is_none_or(|previous| is_cliff(previous, point)) {
-            shift_m = heights.last().map_or(0.0, |last| last.metres - metres);
+            shift_m = latest_m.map_or(0.0, |latest_m| latest_m - metres);
         }
-        heights.push(Height { along_m, metres: metres + shift_m });
-    }
-    heights
+        latest_m = Some(metres + shift_m);
+        visit(Height { along_m, metres: metres + shift_m });
+    });
 }
 
-fn at_even_steps(heights: &[Height]) -> Vec<f64> {
-    let mut grid = vec![heights[0].metres];
-    let mut next_m = heights[0].along_m + STEP_M;
-    for (a, b) in heights.iter().zip(&heights[1..]) {
-        while next_m <= b.along_m {
-            let fraction = (next_m - a.along_m) / (b.along_m - a.along_m);
-            grid.push(a.metres + (b.metres - a.metres) * fraction);
+/// The height at every step, and the number of heights that were recorded.
+fn at_even_steps(
+    segments: &[Vec<Point>],
+    legs: &[Option<f64>],
+    length_m: f64,
+) -> (Vec<f64>, usize) {
+    let mut grid = Vec::with_capacity((length_m / STEP_M) as usize + 2);
+    let (mut count, mut next_m, mut previous) = (0, 0.0, None::<Height>);
+    joined_up(segments, legs, |to| {
+        count += 1;
+        let Some(from) = previous.replace(to) else {
+            next_m = to.along_m + STEP_M;
+            return grid.push(to.metres);
+        };
+        while next_m <= to.along_m {
+            let fraction = (next_m - from.along_m) / (to.along_m - from.along_m);
+            grid.push(from.metres + (to.metres - from.metres) * fraction);
             next_m += STEP_M;
         }
-    }
-    grid
+    });
+    (grid, count)
 }
 
 /// A moving average taken twice, which leaves no ripple of its own.

@@ -1,11 +1,33 @@
 //! Points that jump out and back faster than anyone rides.
 
-use super::{GAP_M, LONGEST_BURST};
+use super::{GAP_M, LONGEST_BURST, each_step};
 use crate::geo::Ruler;
 use crate::model::ride::Point;
 use std::ops::Range;
 
 pub const SPIKE_M_PER_S: f64 = 40.0;
+
+/// A quick test that spares most tracks the search. `legs` has the metres ridden to each point.
+pub fn may_have_any(segments: &[Vec<Point>], legs: &[Option<f64>]) -> bool {
+    let (mut breaks, mut has_jump, mut previous) = (0, false, None::<&Point>);
+    each_step(segments, legs, |point, ridden_m| {
+        match previous.replace(point).zip(ridden_m) {
+            Some((from, metres)) => has_jump |= is_jump(from, point, metres),
+            None => breaks += 1,
+        };
+    });
+    // A break that does not start a segment is a lift, which may be a spike.
+    has_jump || breaks > segments.len()
+}
+
+fn is_jump(a: &Point, b: &Point, metres: f64) -> bool {
+    metres > SPIKE_M_PER_S
+        && a.time.zip(b.time).is_some_and(|(a, b)| {
+            // Two points with one time say nothing of speed, unless they are far apart.
+            let seconds = b.seconds_since(a);
+            metres > if seconds < 0.05 { GAP_M } else { seconds * SPIKE_M_PER_S }
+        })
+}
 
 /// Returns true if the whole track jitters, so that a small jump means nothing.
 pub fn remove(segments: &mut [Vec<Point>]) -> bool {
@@ -35,12 +57,7 @@ fn find(points: &[Point], least_jump_m: f64) -> Vec<Range<usize>> {
     let mut leg = |from: usize, to: usize| {
         let (a, b) = (&points[from], &points[to]);
         let metres = ruler.distance(a.position, b.position);
-        // Two points with one time say nothing of speed, unless they are far apart.
-        let is_jump = a.time.zip(b.time).is_some_and(|(a, b)| {
-            let seconds = b.seconds_since(a);
-            metres > if seconds < 0.05 { GAP_M } else { seconds.max(1.0) * SPIKE_M_PER_S }
-        });
-        (metres, is_jump && metres > least_jump_m)
+        (metres, is_jump(a, b, metres) && metres > least_jump_m)
     };
     let mut bursts = Vec::new();
     let mut first = 1;

@@ -11,7 +11,8 @@ const JUMP_M_PER_S: f64 = 25.0;
 /// time to the ride.
 const SAME_RECORDING_S: f64 = 10.0;
 
-pub fn remove(segments: &mut Vec<Vec<Point>>) {
+/// Returns true if there were any.
+pub fn remove(segments: &mut Vec<Vec<Point>>) -> bool {
     let leading = count(segments.iter().flatten());
     set_aside(segments.iter_mut().flatten(), leading);
     let total: usize = segments.iter().map(Vec::len).sum();
@@ -20,6 +21,7 @@ pub fn remove(segments: &mut Vec<Vec<Point>>) {
     if leading + trailing > 0 {
         super::keep_fixes(segments);
     }
+    leading + trailing > 0
 }
 
 /// Takes the position from the first `count` points. Those from the same recording move to the

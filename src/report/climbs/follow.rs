@@ -27,6 +27,8 @@ pub struct Passage {
 
 pub struct Follower<'a> {
     hills: &'a [Course],
+    /// The plane at each hill's foot.
+    planes: Vec<Ruler>,
     feet: Grid,
 }
 
@@ -34,7 +36,7 @@ impl<'a> Follower<'a> {
     pub fn new(hills: &'a [Course]) -> Self {
         let mut feet = Grid::new(GATE_M + STEP_M);
         hills.iter().for_each(|hill| feet.add(hill.line[0]));
-        Self { hills, feet }
+        Self { hills, feet, planes: hills.iter().map(|hill| Ruler::at(hill.line[0].lat)).collect() }
     }
 
     /// Each ascent, with the index of its hill.
@@ -45,7 +47,8 @@ impl<'a> Follower<'a> {
             for hill in self.feet.around(step.position()) {
                 let latest = found.iter().rev().take(LOOK_AHEAD).find(|(other, _)| *other == hill);
                 if latest.is_none_or(|(_, last)| last.along_m.1 < trail.along_m(index as f64)) {
-                    found.extend(follow(trail, index, &self.hills[hill].line).map(|up| (hill, up)));
+                    let passage = follow(trail, index, &self.hills[hill].line, &self.planes[hill]);
+                    found.extend(passage.map(|passage| (hill, passage)));
                 }
             }
         }
@@ -53,8 +56,7 @@ impl<'a> Follower<'a> {
     }
 }
 
-fn follow(trail: &Trail, near: usize, line: &[LatLon]) -> Option<Passage> {
-    let plane = Ruler::at(line[0].lat);
+fn follow(trail: &Trail, near: usize, line: &[LatLon], plane: &Ruler) -> Option<Passage> {
     let nearest = |from: usize, count: usize, wanted: LatLon| {
         let steps = trail.steps.iter().enumerate().skip(from).take(count);
         let measured = steps.map(|(index, step)| {
@@ -97,14 +99,14 @@ fn follow(trail: &Trail, near: usize, line: &[LatLon]) -> Option<Passage> {
         ride: trail.ride,
         along_m: (trail.along_m(foot).max(0.0), trail.along_m(top)),
         elapsed_s: elapsed_s(trail, foot, top),
-        foot_height_m: trail.steps[first].height_m,
+        foot_height_m: trail.steps[first].height_m(),
     })
 }
 
 /// The ends are timed at the pace just inside them, so that a rest at the foot or the top, which
 /// may lie a few metres inside the hill, does not count.
 fn elapsed_s(trail: &Trail, foot: f64, top: f64) -> Option<f64> {
-    let seconds = |step: usize| Some(f64::from(trail.steps.get(step)?.seconds?));
+    let seconds = |step: usize| Some(f64::from(trail.steps.get(step)?.seconds()?));
     let first = (foot.max(0.0) + 1.0).ceil() as usize;
     let last = ((top - 1.0).floor() as usize).min(trail.steps.len() - 1);
     let pace = |from: usize| Some(seconds(from + 1)? - seconds(from)?);

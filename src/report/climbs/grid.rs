@@ -2,46 +2,68 @@
 
 use crate::geo::{LatLon, MEAN_DEGREE_M};
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::iter::successors;
+
+/// Added to rows and columns, so that none is negative and a cast rounds them down.
+const MIDDLE: f64 = 1e9;
 
 /// Numbers things from 0 as they are added, and files them in squares twice the reach across.
 pub struct Grid {
     cells_per_degree: f64,
     /// The latest thing in each square, and for each thing the one before it there.
-    latest: HashMap<u64, u32>,
+    latest: HashMap<(u32, u32), u32, BuildHasherDefault<CellHasher>>,
     earlier: Vec<Option<u32>>,
 }
 
 impl Grid {
     pub fn new(reach_m: f64) -> Self {
         let cells_per_degree = MEAN_DEGREE_M / (2.0 * reach_m);
-        Self { cells_per_degree, latest: HashMap::new(), earlier: Vec::new() }
+        Self { cells_per_degree, latest: HashMap::default(), earlier: Vec::new() }
     }
 
     pub fn add(&mut self, position: LatLon) {
-        let row = (position.lat * self.cells_per_degree).floor();
-        let cell = key(row, self.column(row, position.lon).floor());
+        let row = self.row(position.lat) as u32;
+        let cell = (row, self.column(row, position.lon) as u32);
         self.earlier.push(self.latest.insert(cell, self.earlier.len() as u32));
     }
 
     /// Everything within reach, and some things beyond it.
     pub fn around(&self, position: LatLon) -> impl Iterator<Item = usize> {
-        let south = (position.lat * self.cells_per_degree - 0.5).floor();
-        let cells = [south, south + 1.0].map(|row| {
-            let west = (self.column(row, position.lon) - 0.5).floor();
-            [key(row, west), key(row, west + 1.0)]
+        let south = (self.row(position.lat) - 0.5) as u32;
+        let [[a, b], [c, d]] = [south, south + 1].map(|row| {
+            let west = (self.column(row, position.lon) - 0.5) as u32;
+            [west, west + 1].map(|column| self.latest.get(&(row, column)).copied())
         });
-        let filed_in = |cell| {
-            successors(self.latest.get(&cell).copied(), |thing| self.earlier[*thing as usize])
-        };
-        cells.into_iter().flatten().flat_map(filed_in).map(|thing| thing as usize)
+        let filed_with = |latest| successors(latest, |thing| self.earlier[*thing as usize]);
+        [a, b, c, d].into_iter().flat_map(filed_with).map(|thing| thing as usize)
     }
 
-    fn column(&self, row: f64, lon: f64) -> f64 {
-        lon * self.cells_per_degree * (row / self.cells_per_degree).to_radians().cos()
+    fn row(&self, lat: f64) -> f64 {
+        MIDDLE + lat * self.cells_per_degree
+    }
+
+    fn column(&self, row: u32, lon: f64) -> f64 {
+        // Bhaskara's approximation of the cosine is near enough to keep the cells square.
+        let squared = ((f64::from(row) - MIDDLE) / self.cells_per_degree).powi(2);
+        MIDDLE + lon * self.cells_per_degree * (32_400.0 - 4.0 * squared) / (32_400.0 + squared)
     }
 }
 
-fn key(row: f64, column: f64) -> u64 {
-    u64::from(row as i32 as u32) << 32 | u64::from(column as i32 as u32)
+/// A multiplicative hash. The default one took a tenth of the whole survey.
+#[derive(Default)]
+struct CellHasher(u64);
+
+impl Hasher for CellHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|byte| self.write_u32((*byte).into()));
+    }
+
+    fn write_u32(&mut self, number: u32) {
+        self.0 = (self.0 ^ u64::from(number)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 /// A step belongs to a piece of road within this distance that points the same way.
 const REACH_M: f64 = 35.0;
 /// A piece this near is taken without a search for a nearer one.
-const SURELY_M: f64 = 26.0;
+const SURELY_M: f64 = 29.0;
 /// Between hairpins, the way down lies beside the way up and points the same way. So a step whose
 /// slope is the opposite of a piece's belongs to it only within this distance of its line.
 const HAIRPIN_M: f64 = 10.0;
@@ -63,15 +63,19 @@ impl Slopes {
     pub fn agree(trails: &[Trail]) -> Self {
         let mut roads = Roads { pieces: Vec::new(), grid: Grid::new(REACH_M) };
         let pieces_of_trails: Vec<_> = trails.iter().map(|trail| roads.lay(trail)).collect();
-        let mut votes = Vec::new();
+        let stays = pieces_of_trails.iter().flat_map(|pieces| pieces.chunk_by(|a, b| a == b));
+        let mut votes = Vec::with_capacity(stays.count());
         for (trail, pieces) in trails.iter().zip(&pieces_of_trails) {
             cast_votes(trail, pieces, &mut votes);
         }
-        votes
-            .par_sort_unstable_by_key(|vote| (vote.piece, vote.ride, (vote.gradient * 1e6) as i32));
+        votes.par_sort_unstable_by_key(|vote| u64::from(vote.piece) << 32 | u64::from(vote.ride));
         // Laps of one road are one altimeter's word, so the ride's middle slope is its only vote.
-        let laps = votes.chunk_by(|a, b| (a.piece, a.ride) == (b.piece, b.ride));
-        let votes: Vec<Vote> = laps.map(|laps| laps[laps.len() / 2]).collect();
+        let is_same_voter = |a: &Vote, b: &Vote| (a.piece, a.ride) == (b.piece, b.ride);
+        for laps in votes.chunk_by_mut(is_same_voter) {
+            laps.sort_unstable_by(|a, b| a.gradient.total_cmp(&b.gradient));
+            laps.swap(0, laps.len() / 2);
+        }
+        votes.dedup_by(|a, b| is_same_voter(a, b));
         let mut by_piece: Vec<&[Vote]> = vec![&[]; roads.pieces.len()];
         for cast in votes.chunk_by(|a, b| a.piece == b.piece) {
             by_piece[cast[0].piece as usize] = cast;
@@ -131,10 +135,13 @@ impl Roads {
             let (east, north) = plane.offset(wanted.position, position);
             let squared = east * east + north * north;
             let alignment = heading.0 * wanted.heading.0 + heading.1 * wanted.heading.1;
+            if squared >= least {
+                return;
+            }
             let aside_m = (east * f64::from(heading.1) - north * f64::from(heading.0)).abs();
             let is_contrary = gradient.min(wanted.gradient) < -CONTRARY
                 && gradient.max(wanted.gradient) > CONTRARY;
-            if squared < least && alignment >= SAME_WAY && (!is_contrary || aside_m <= HAIRPIN_M) {
+            if alignment >= SAME_WAY && (!is_contrary || aside_m <= HAIRPIN_M) {
                 (nearest, least) = (Some(index), squared);
             }
         });

@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 const TOWN_REACHES_M: [f64; 2] = [5000.0, 50_000.0];
 
 /// The survey of the outdoor cycling, and the latest that took in other activities too.
-pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 3);
-pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 3);
+pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 4);
+pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 4);
 
 #[derive(Serialize, Deserialize)]
 pub struct Surveyed {

@@ -31,19 +31,27 @@ pub struct Trail {
     unseen: Vec<Range<usize>>,
 }
 
-/// Kept small, since a whole history is in memory at once.
+/// Kept small, since a whole history is in memory at once: what is missing is not a number.
 #[derive(Clone, Copy)]
 pub struct Step {
     lat_e7: i32,
     lon_e7: i32,
-    /// Since the start of the ride.
-    pub seconds: Option<f32>,
-    pub height_m: Option<f32>,
+    seconds: f32,
+    height_m: f32,
 }
 
 impl Step {
     pub fn position(&self) -> LatLon {
         LatLon::new(from_e7(self.lat_e7), from_e7(self.lon_e7))
+    }
+
+    /// Since the start of the ride.
+    pub fn seconds(&self) -> Option<f32> {
+        Some(self.seconds).filter(|seconds| !seconds.is_nan())
+    }
+
+    pub fn height_m(&self) -> Option<f32> {
+        Some(self.height_m).filter(|metres| !metres.is_nan())
     }
 }
 
@@ -57,8 +65,9 @@ impl Trail {
         let trail = |part: &Vec<Milestone>| {
             let mut seconds = sampler(part, |at| Some(at.time?.seconds_since(figures.start?)));
             let mut height = sampler(part, |at| at.elevation_m.map(f64::from));
-            let (mut steps, mut unseen) = (Vec::new(), Vec::new());
             let start_m = part[0].along_m;
+            let count = ((part[part.len() - 1].along_m - start_m) / STEP_M) as usize + 1;
+            let (mut steps, mut unseen) = (Vec::with_capacity(count), Vec::new());
             let mut next_m = start_m;
             for (a, b) in part.iter().zip(&part[1..]) {
                 let first = steps.len();
@@ -68,8 +77,8 @@ impl Trail {
                     steps.push(Step {
                         lat_e7: to_e7(lat),
                         lon_e7: to_e7(lon),
-                        seconds: seconds(next_m),
-                        height_m: height(next_m).filter(|_| has_altimeter),
+                        seconds: seconds(next_m).unwrap_or(f32::NAN),
+                        height_m: height(next_m).filter(|_| has_altimeter).unwrap_or(f32::NAN),
                     });
                     next_m += STEP_M;
                 }
@@ -77,7 +86,6 @@ impl Trail {
                     unseen.push(first..steps.len());
                 }
             }
-            steps.shrink_to_fit();
             Self {
                 ride: index as u32,
                 noisy_heights: figures.noisy_heights,
@@ -104,7 +112,7 @@ impl Trail {
     pub fn gradient(&self, step: usize) -> Option<f32> {
         let from = step.saturating_sub(GRADIENT_STEPS);
         let to = (step + GRADIENT_STEPS).min(self.steps.len() - 1);
-        let rise = self.steps[to].height_m? - self.steps[from].height_m?;
+        let rise = self.steps[to].height_m()? - self.steps[from].height_m()?;
         let gradient = rise / ((to - from) as f32 * STEP_M as f32);
         (gradient.abs() <= STEEPEST_ROAD).then_some(gradient)
     }
