@@ -48,7 +48,7 @@ pub fn unbroken<'a>(segments: &'a [Vec<Point>], driven: &[Range<f64>]) -> Vec<Ve
                 goes_on = false;
             }
             if !goes_on && !part.is_empty() {
-                parts.push(part.drain(..).collect());
+                parts.push(std::mem::take(&mut part));
             }
             if driven.peek().is_none_or(|drive| along_m <= drive.start) {
                 part.push(Milestone { point, along_m, earned_m: along_m - leapt_m });
