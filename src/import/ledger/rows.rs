@@ -3,6 +3,7 @@
 use super::{Ledger, activity_of};
 use crate::library::PendingRow;
 use crate::library::catalog::ExportRow;
+use crate::model::units::to_places;
 
 impl Ledger {
     /// The entries that have a row for the same activity.
@@ -109,6 +110,16 @@ fn is_from_an_older_export(row: &ExportRow, other: &ExportRow) -> bool {
 
 /// Whether two rows differ only in the age of their exports.
 fn says_the_same(row: &ExportRow, other: &ExportRow) -> bool {
-    let (export_reaches, export_zipped) = (other.export_reaches, other.export_zipped);
-    *other == ExportRow { export_reaches, export_zipped, ..row.clone() }
+    // A figure of 17 digits does not come back from the catalog exactly as it was written.
+    let rounded = |figure: Option<f64>| figure.map(|figure| to_places(figure, 3));
+    let substance = |row: &ExportRow| ExportRow {
+        distance_m: rounded(row.distance_m),
+        elapsed_s: rounded(row.elapsed_s),
+        moving_s: rounded(row.moving_s),
+        climb_m: rounded(row.climb_m),
+        export_reaches: None,
+        export_zipped: None,
+        ..row.clone()
+    };
+    substance(row) == substance(other)
 }

@@ -137,6 +137,15 @@ fn only_a_newer_export_changes_a_row() {
 }
 
 #[test]
+fn the_last_digit_of_a_long_figure_is_no_change() {
+    let climbing = |metres| ExportRow { climb_m: Some(metres), ..row("11", "Lanes", "15T08:00") };
+    let (mut ledger, metres) = (Ledger::default(), 486.299_011_230_468_75_f64);
+    let entry = ledger.add(&incoming(100, &gpx(1, "15T08:00", 50), Some(&climbing(metres))));
+    assert_eq!(ledger.give(&[entry], &climbing(metres.next_up())), None);
+    assert_eq!(ledger.give(&[entry], &climbing(486.4)), Some(entry));
+}
+
+#[test]
 fn a_file_uploaded_twice_stays_with_the_first_activity_while_that_is_listed() {
     let (mut ledger, first) = (Ledger::default(), row("11", "First", "15T08:00"));
     let entry = ledger.add(&incoming(100, &gpx(1, "15T08:00", 50), Some(&first)));
