@@ -47,7 +47,7 @@ pub fn import(
         return Ok((bring_in(&mut writer, members, reader, Mode::DryRun)?, Ok(())));
     }
     let mut writer = upkeep::create(root, monitor)?;
-    writer.label(&format!("import {}", name_of_sources(members)));
+    writer.label(format!("import {}", name_of_sources(members)));
     if !root.join(layout::CONFIG).exists() || !root.join(layout::GPX).exists() {
         upkeep::views::add_defaults(&mut writer)?;
         // The settings mark the folder as a library before any file arrives in it.
