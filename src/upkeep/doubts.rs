@@ -27,11 +27,14 @@ pub enum DoubtKind {
     NotStrict,
 }
 
-/// One doubt about one ride, as the rider is told it.
+/// One doubt about one ride, as the rider is told it. In JSON it goes with a ride, so it names none.
+#[derive(Serialize)]
 pub struct Misgiving {
     pub kind: DoubtKind,
+    #[serde(skip)]
     pub id: String,
     /// Absolute.
+    #[serde(skip)]
     pub path: PathBuf,
     /// What looks wrong.
     pub detail: String,
@@ -45,12 +48,16 @@ impl Misgiving {
     }
 }
 
+/// The doubts about one ride's figures.
+pub fn about_figures(ride: &Record, units: Units) -> Vec<Misgiving> {
+    ride.doubts().iter().map(|doubt| describe(doubt, ride, units)).collect()
+}
+
 /// Every doubt about the rides that count, oldest ride first. This reads every file.
 pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Misgiving>> {
     let (rides, units) = (library.rides()?, library.config().units);
     let of_ride = |ride: &Record| {
-        let mut found: Vec<_> =
-            ride.doubts().iter().map(|doubt| describe(doubt, ride, units)).collect();
+        let mut found = about_figures(ride, units);
         found.extend(not_strict(ride));
         found
     };

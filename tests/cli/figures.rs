@@ -56,6 +56,8 @@ fn each_doubt_names_a_command_that_ends_it() {
         assert_eq!((found.len(), &found[0]["kind"]), (1, &kind.into()));
         let fix = found[0]["fix"].as_str().unwrap();
         home.rides("doctor").expect(0).prints(fix).prints("0 faults found, 1 doubt");
+        home.rides("show").prints(fix);
+        assert_eq!(home.rides("show --json").json()["doubts"][0]["kind"], kind);
         home.rides(&fix["rides".len()..].replace("METRES", value).replace("TIME", value)).expect(0);
         assert_eq!(doubts(&home), [] as [Value; 0], "{fix}");
     }

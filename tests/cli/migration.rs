@@ -1,7 +1,8 @@
-//! A library of format 1, as the first release left it.
+//! Libraries as earlier releases left them.
 
 use crate::support::{Home, fixture};
 use std::fs;
+use std::path::Path;
 
 /// Format 1 kept no more of a device's figures than this, and made a ride of a course.
 fn as_format_1(catalog: &str) -> String {
@@ -81,4 +82,52 @@ fn a_course_among_the_rides_stays_as_a_doubt() {
     home.rides("scan").expect(0);
     assert_eq!(home.list("").len(), 1);
     assert_eq!(home.rides("doctor --json").expect(0).json()["doubts"][0]["kind"], "course");
+}
+
+/// A copy of the library in a fixture's folder. Every later release must open each as it is.
+fn stored(name: &str) -> Home {
+    let home = Home::new();
+    let entries = walkdir::WalkDir::new(fixture(name)).into_iter().flatten();
+    for entry in entries.filter(|entry| entry.path().is_file()) {
+        home.write(Path::new("rides").join(entry.relative_path()), fs::read(entry.path()).unwrap());
+    }
+    home
+}
+
+fn assert_listed_as_released(home: &Home, name: &str) {
+    let released = fs::read(fixture(&format!("{name}.json"))).unwrap();
+    let released: Vec<serde_json::Value> = serde_json::from_slice(&released).unwrap();
+    let rides = home.list("");
+    assert_eq!(rides.len(), released.len());
+    for (ride, released) in rides.iter().zip(&released) {
+        for (field, value) in released.as_object().unwrap() {
+            assert_eq!(&ride[field], value, "{field}");
+        }
+    }
+}
+
+#[test]
+fn a_library_in_format_1_opens_whole() {
+    let home = stored("library-format-1");
+    assert_listed_as_released(&home, "library-format-1");
+    home.rides("view").expect(0);
+    home.rides("import rides/originals rides/trash").expect(0);
+    assert_listed_as_released(&home, "library-format-1");
+    assert_eq!(home.files("rides/views/tagged").len(), 1);
+    home.rides("dupes").expect(0);
+    home.rides("find --starts-near home").expect(0);
+    home.rides("doctor").prints("unconverted");
+}
+
+#[test]
+fn a_library_in_format_2_opens_whole() {
+    let home = stored("library-format-2");
+    assert_listed_as_released(&home, "library-format-2");
+    home.rides("view").expect(0);
+    home.rides("import rides/originals").expect(0);
+    assert_listed_as_released(&home, "library-format-2");
+    assert_eq!(home.files("rides/views/either").len(), 2);
+    home.rides("doctor").expect(0);
+    home.rides("undo").expect(0).prints("remove");
+    home.rides("undo").expect(0).prints("split");
 }

@@ -131,43 +131,6 @@ fn comments_in_the_settings_survive() {
     }
 }
 
-/// Every later release must pass this, with the fixture as it is.
-#[test]
-fn a_library_in_format_1_opens_whole() {
-    let home = Home::new();
-    for entry in walkdir::WalkDir::new(fixture("library-format-1"))
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.path().is_file())
-    {
-        home.write(
-            std::path::Path::new("rides").join(entry.relative_path()),
-            fs::read(entry.path()).unwrap(),
-        );
-    }
-    let released: Vec<serde_json::Value> =
-        serde_json::from_slice(&fs::read(fixture("library-format-1.json")).unwrap()).unwrap();
-    let check = || {
-        let rides = home.list("");
-        assert_eq!(rides.len(), released.len());
-        for (ride, released) in rides.iter().zip(&released) {
-            released
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(field, value)| assert_eq!(&ride[field], value, "{field}"));
-        }
-    };
-    check();
-    home.rides("view").expect(0);
-    home.rides("import rides/originals rides/trash").expect(0);
-    check();
-    assert_eq!(home.files("rides/views/tagged").len(), 1);
-    home.rides("dupes").expect(0);
-    home.rides("find --starts-near home").expect(0);
-    home.rides("doctor").prints("unconverted");
-}
-
 /// Writing commands that fail or select nothing, with their exit statuses.
 const IN_VAIN: [(&str, i32); 18] = [
     ("edit nosuch --add-tag x", 2),

@@ -4,6 +4,7 @@ mod page;
 use crate::cli::fields::{Described, FIELDS};
 use crate::cli::{Context, Status, output};
 use crate::report::details::Details;
+use crate::upkeep::doubts::{self, Misgiving};
 use anyhow::Result;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -25,11 +26,12 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct ShowJson<'a> {
     #[serde(flatten)]
     fields: Described<'a>,
     #[serde(flatten)]
     details: Details,
+    doubts: Vec<Misgiving>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
@@ -38,10 +40,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let ride = found.record();
     let details =
         if found.is_route() { Details::of_route(&ride)? } else { Details::of(&library, &ride)? };
+    let units = library.config().units;
+    let doubts = if found.is_route() { Vec::new() } else { doubts::about_figures(&ride, units) };
     if args.json {
-        output::print_json(&Shown { fields: Described(&ride, FIELDS), details })?;
+        output::print_json(&ShowJson { fields: Described(&ride, FIELDS), details, doubts })?;
     } else {
-        output::print(&page::render(&ride, &details, library.config().units))?;
+        output::print(&page::render(&ride, &details, &doubts, units))?;
     }
     Ok(Status::Yes)
 }

@@ -12,19 +12,21 @@ use crate::report::details::{Details, LapTaken};
 use crate::report::wording::{percent, speed, stopwatch};
 use crate::sys::escape::terminal_safe;
 use crate::track::{Readings, Spread};
+use crate::upkeep::doubts::Misgiving;
 use std::path::PathBuf;
 use unicode_width::UnicodeWidthStr;
 
 const LABEL_WIDTH: usize = 13;
 
 /// Labelled lines. One whose value is unknown is left out.
-type Facts<'a> = [(&'a str, Option<String>)];
+type Labelled<'a> = [(&'a str, Option<String>)];
 
-pub fn render(ride: &Record, details: &Details, units: Units) -> String {
+pub fn render(ride: &Record, details: &Details, doubts: &[Misgiving], units: Units) -> String {
     let profile = details.profile.as_ref().filter(|profile| profile.length_m > 0.0);
     let sections = [
         heading(ride),
         figures(ride, details, units),
+        doubts.iter().map(doubt).collect(),
         sensors(&details.sensors, units),
         profile.map(|profile| chart::draw(profile, units)).unwrap_or_default(),
         climbs(&details.climbs, units),
@@ -35,7 +37,7 @@ pub fn render(ride: &Record, details: &Details, units: Units) -> String {
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn lines(facts: &Facts) -> String {
+fn lines(facts: &Labelled) -> String {
     let line = |(label, value): &(&str, Option<String>)| {
         Some(format!("{label:LABEL_WIDTH$}{}\n", terminal_safe(value.as_ref()?)))
     };
@@ -94,6 +96,10 @@ fn beside_the_tracks(
         Some(track) if track != known => Some(format!("{known} (the track measures {track})")),
         _ => Some(known),
     }
+}
+
+fn doubt(Misgiving { detail, fix, .. }: &Misgiving) -> String {
+    lines(&[("doubt", Some(detail.clone())), ("to mend it", Some(fix.clone()))])
 }
 
 fn sensors(readings: &Readings, units: Units) -> String {
