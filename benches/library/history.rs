@@ -189,7 +189,7 @@ fn looking_back(bench: &Bench, scan: f64) {
             Goal::AtMost(10.0),
         );
     }
-    for line in ["find --like last", "view --by county", "tiles"] {
+    for line in ["find --like last", "view --by county", "tiles", "tiles --zoom 17 --date 2017.."] {
         let run = || {
             let run = bench.rides("library", line);
             if line.starts_with("view") {
@@ -203,11 +203,15 @@ fn looking_back(bench: &Bench, scan: f64) {
     compare("`points` for half a year", points.seconds, FIRST_SCAN, scan, Goal::None);
 }
 
-/// Each of these keeps a cache in the index, so a new index makes it cold again.
+/// Slow answers are cached in the index, so a new index makes them cold again.
+fn forget_caches(bench: &Bench) {
+    fs::remove_file(bench.path("library/.rides/index.sqlite")).unwrap();
+    bench.rides("library", "find -q");
+}
+
 fn exploring(bench: &Bench, scan: f64) {
     for line in ["climbs", "best", "list --fields new_road_m", "plan last --pace mine"] {
-        fs::remove_file(bench.path("library/.rides/index.sqlite")).unwrap();
-        bench.rides("library", "find -q");
+        forget_caches(bench);
         let cold = bench.rides("library", line);
         let warm = median(5, || bench.rides("library", line));
         assert_eq!(cold.stdout, warm.stdout);
@@ -217,8 +221,11 @@ fn exploring(bench: &Bench, scan: f64) {
 }
 
 fn map(bench: &Bench, scan: f64, with_browser: bool) {
+    forget_caches(bench);
+    let cold = bench.rides("library", "map -o map.html");
+    compare("`map`, cold", cold.seconds, FIRST_SCAN, scan, Goal::None);
     let map = median(3, || bench.rides("library", "map -o map.html"));
-    compare("`map`", map.seconds, FIRST_SCAN, scan, Goal::AtMost(1.0));
+    compare("`map`, warm", map.seconds, FIRST_SCAN, scan, Goal::AtMost(1.0));
     let bytes = fs::metadata(bench.path("map.html")).unwrap().len();
     limit("the map's file", bytes as f64 / 1e6, 15.0, "MB");
     if with_browser {

@@ -96,6 +96,19 @@ pub fn refuse_to_overwrite(output: &Path, usual_root: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Refuses to let GPX be written where the library at `root` would take it for a ride.
+pub fn refuse_to_add_rides(output: &Path, root: &Path) -> Result<()> {
+    let (path, root) = (disk::resolve(output)?, disk::resolve(root)?);
+    if path.starts_with(&root) && !path.starts_with(root.join(ROUTES)) {
+        bail!(
+            "{} is inside the library, where a GPX would count as a ride: \
+             write it elsewhere, or in {ROUTES}/",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
 fn is_own_file(path: &Path, root: &Path) -> bool {
     // Some disks ignore case, and any of these may be a link to another disk.
     let is_within = |name: &str| {

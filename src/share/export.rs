@@ -54,10 +54,7 @@ impl ExportTarget {
                 path.is_dir() || !is_meant_as_a_file,
                 "-o {shown}: give a folder, or a file ending in .zip"
             );
-            ensure!(
-                !resolved.starts_with(library.root()),
-                "{shown} is inside the library, where the copies would count as rides: choose a folder outside it, or a .zip"
-            );
+layout::refuse_to_add_rides(path, library.root())?;
         }
         Ok(Self { path: path.to_owned(), is_zip, library_root: library.root().to_owned() })
     }

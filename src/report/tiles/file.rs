@@ -70,11 +70,9 @@ impl TileFile {
         if !is_gpx && !has_geojson_name(path) {
             bail!("cannot tell the format of {}: end its name in .geojson or .gpx", path.display());
         }
-        ensure!(
-            !is_gpx || !disk::resolve(path)?.starts_with(disk::resolve(root)?),
-            "{} is inside the library, where it would be taken for a ride: write to another folder",
-            path.display()
-        );
+if is_gpx {
+ layout::refuse_to_add_rides(path, root)?;
+}
         Ok(Self { path: path.to_owned(), is_gpx })
     }
 

@@ -42,13 +42,9 @@ impl TimetableFile {
             "xlsx" => TimetableFormat::Xlsx,
             _ => bail!("-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json"),
         };
-        let is_among_rides =
-            resolved.starts_with(root) && !resolved.starts_with(root.join(layout::ROUTES));
-        ensure!(
-            !(format == TimetableFormat::Gpx && is_among_rides),
-            "{shown} is inside the library, where it would count as a ride: write it elsewhere, or in {}/",
-            layout::ROUTES
-        );
+        if format == TimetableFormat::Gpx {
+ layout::refuse_to_add_rides(path, root)?;
+}
         Ok(Self { path: path.to_owned(), format })
     }
 
