@@ -1,6 +1,6 @@
 //! The filter flags that every selecting command shares.
 
-use crate::query::{DIRECTION, Direction, KINDS, Kind, NOT, OR, Query, RADIUS};
+use crate::query::{DIRECTION, Direction, FilterKind, KINDS, NOT, OR, Query, RADIUS};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
@@ -50,7 +50,7 @@ impl FromArgMatches for FilterFlags {
 
 impl clap::Args for FilterFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let filter = |kind: &Kind| match kind.value {
+        let filter = |kind: &FilterKind| match kind.value {
             Some(value) => with_value(kind.name, value, kind.help).action(ArgAction::Append),
             None => switch(kind.name, kind.help),
         };

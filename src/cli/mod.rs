@@ -17,6 +17,7 @@ use crate::library::{Config, Library, Writer, layout};
 use crate::query::Locator;
 use crate::upkeep;
 use anyhow::{Result, ensure};
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use console::Console;
 pub use console::print_error;
@@ -95,8 +96,11 @@ impl Context {
 }
 
 pub fn run() -> Result<Status> {
-    let mut matches =
-        Cli::command().try_get_matches().unwrap_or_else(|_| help::command().get_matches());
+    let mut matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(version) if version.kind() == ErrorKind::DisplayVersion => version.exit(),
+        Err(_) => help::command().get_matches(),
+    };
     let Cli { library, command } = Cli::from_arg_matches_mut(&mut matches)?;
     let from_environment =
         || std::env::var_os("RIDES_LIBRARY").filter(|path| !path.is_empty()).map(PathBuf::from);

@@ -20,7 +20,7 @@ use std::path::Path;
 const SOURCE_OF_FINGERPRINT: Topic<Hash> = Topic::new("source of fingerprint", 1);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum ImportMode {
     Import,
     DryRun,
     /// An import that also replaces each GPX that an older converter made.
@@ -44,7 +44,7 @@ pub fn import(
         } else {
             Writer::rehearse_new(root, monitor)?
         };
-        return Ok((bring_in(&mut writer, members, reader, Mode::DryRun)?, Ok(())));
+        return Ok((bring_in(&mut writer, members, reader, ImportMode::DryRun)?, Ok(())));
     }
     let mut writer = upkeep::create(root, monitor)?;
     writer.label(format!("import {}", name_of_sources(members)));
@@ -55,7 +55,7 @@ pub fn import(
         writer.checkpoint(&entries)?;
         disk::create_folder(&root.join(layout::GPX))?;
     }
-    let report = bring_in(&mut writer, members, reader, Mode::Import)?;
+    let report = bring_in(&mut writer, members, reader, ImportMode::Import)?;
     Ok((report, writer.commit_despite_views()?.1))
 }
 
@@ -79,9 +79,9 @@ pub(super) fn bring_in(
     writer: &mut Writer,
     members: &[Member],
     reader: &Reader,
-    mode: Mode,
+    mode: ImportMode,
 ) -> Result<Report> {
-    let dry_run = mode == Mode::DryRun;
+    let dry_run = mode == ImportMode::DryRun;
     let library = writer.library();
     let staging = if dry_run { Staging::temporary() } else { Staging::in_library(library.root()) }?;
     let mut reader = reader.clone();
@@ -89,7 +89,7 @@ pub(super) fn bring_in(
 
     let fingerprints = library.store().answers(&SOURCE_OF_FINGERPRINT);
     let mut committer = Committer::new(writer, members, (!dry_run).then(|| staging.folder()))?;
-    if mode == Mode::Repair {
+    if mode == ImportMode::Repair {
         committer.renew_outdated();
     }
     let known = committer.known_sources();

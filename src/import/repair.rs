@@ -2,7 +2,7 @@
 
 use super::ledger::{Ledger, is_outdated};
 use super::member::Member;
-use super::pipeline::{Mode, bring_in};
+use super::pipeline::{ImportMode, bring_in};
 use super::storage::Storage;
 use crate::format::Reader;
 use crate::library::catalog::Entry;
@@ -23,7 +23,7 @@ pub fn repair(root: &Path, reader: &Reader, monitor: &dyn Monitor) -> Result<Lib
     writer.label("doctor --fix");
     writer.verify()?;
     let members = needed_originals(writer.library());
-    let report = bring_in(&mut writer, &members, reader, Mode::Repair)?;
+    let report = bring_in(&mut writer, &members, reader, ImportMode::Repair)?;
     if report.added > 0 {
         monitor.note(&format!("made {} from originals", counted(report.added, "ride")));
     }

@@ -13,7 +13,7 @@ use anyhow::Result;
 
 /// A kind of filter, under the name that the command line and `rides.toml` give it.
 #[derive(Debug)]
-pub struct Kind {
+pub struct FilterKind {
     pub name: &'static str,
     /// What the help calls its value. `None` if it takes none.
     pub value: Option<&'static str>,
@@ -25,7 +25,7 @@ type Parser = fn(&str) -> Result<Criterion>;
 
 /// To add a filter, add its line here and its [`Condition`].
 #[rustfmt::skip]
-pub const KINDS: &[Kind] = &[
+pub const KINDS: &[FilterKind] = &[
     kind("east-of", "LON", "Some point lies east of this longitude or place",
         |text| Ok(Criterion::Beyond(Side::East, text.into()))),
     kind("west-of", "LON", "Some point lies west of this longitude or place",
@@ -80,12 +80,17 @@ pub const KINDS: &[Kind] = &[
     switch("no-commute", "It is not marked as a commute", |_| plain(Condition::Commute(false))),
 ];
 
-const fn kind(name: &'static str, value: &'static str, help: &'static str, parse: Parser) -> Kind {
-    Kind { name, value: Some(value), help, parse }
+const fn kind(
+    name: &'static str,
+    value: &'static str,
+    help: &'static str,
+    parse: Parser,
+) -> FilterKind {
+    FilterKind { name, value: Some(value), help, parse }
 }
 
-const fn switch(name: &'static str, help: &'static str, parse: Parser) -> Kind {
-    Kind { name, value: None, help, parse }
+const fn switch(name: &'static str, help: &'static str, parse: Parser) -> FilterKind {
+    FilterKind { name, value: None, help, parse }
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {

@@ -27,7 +27,7 @@ pub use band::Band;
 pub use bands::Bands;
 pub use filter::Filter;
 pub use keys::Key;
-pub use kinds::{KINDS, Kind};
+pub use kinds::{FilterKind, KINDS};
 pub use locate::Locator;
 pub use period::Period;
 pub use ride_list::read_ride_list;

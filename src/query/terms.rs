@@ -4,7 +4,7 @@ use super::condition::Condition;
 use super::criterion::Criterion;
 use super::filter::{Check, Filter};
 use super::locate::{parse_radius, split_radius};
-use super::{Direction, KINDS, Kind, Locator};
+use super::{Direction, FilterKind, KINDS, Locator};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
@@ -36,7 +36,7 @@ pub struct Query {
 /// One filter, with its value as it was written.
 #[derive(Clone, Debug)]
 struct Term {
-    kind: &'static Kind,
+    kind: &'static FilterKind,
     text: String,
     criterion: Criterion,
     negated: bool,
@@ -209,7 +209,7 @@ impl Term {
     }
 }
 
-fn kind_named(name: &str) -> Option<&'static Kind> {
+fn kind_named(name: &str) -> Option<&'static FilterKind> {
     KINDS.iter().find(|kind| kind.name == name)
 }
 

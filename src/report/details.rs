@@ -19,7 +19,7 @@ pub struct Details {
     pub highest_m: Option<f64>,
     pub sensors: Readings,
     /// In the order ridden.
-    pub towns: Vec<Town>,
+    pub towns: Vec<TownOnTheWay>,
     pub strava_url: Option<String>,
     pub new_road_m: Option<f64>,
     /// In the order ridden.
@@ -30,7 +30,7 @@ pub struct Details {
 }
 
 #[derive(Serialize)]
-pub struct Town {
+pub struct TownOnTheWay {
     pub name: String,
     /// Track distance from the start of the ride.
     #[serde(serialize_with = "rounded")]
@@ -107,7 +107,7 @@ fn laps_taken<'a>(
     laps.iter().enumerate().map(taken).collect()
 }
 
-fn towns(track: &Track) -> Vec<Town> {
+fn towns(track: &Track) -> Vec<TownOnTheWay> {
     let passed = places::towns_along(&Runs::new(&track.segments), PassFinder::new).into_iter();
-    passed.map(|passed| Town { name: passed.town.name, along_m: passed.along_m }).collect()
+    passed.map(|passed| TownOnTheWay { name: passed.town.name, along_m: passed.along_m }).collect()
 }

@@ -54,7 +54,7 @@ impl ExportTarget {
                 path.is_dir() || !is_meant_as_a_file,
                 "-o {shown}: give a folder, or a file ending in .zip"
             );
-layout::refuse_to_add_rides(path, library.root())?;
+            layout::refuse_to_add_rides(path, library.root())?;
         }
         Ok(Self { path: path.to_owned(), is_zip, library_root: library.root().to_owned() })
     }

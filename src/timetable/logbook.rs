@@ -13,7 +13,7 @@ const ARRIVING_S: f64 = 30.0;
 
 /// How far a ride had come at one of its points, and how long that had taken.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Progress {
+pub struct LogLine {
     pub along_m: f64,
     pub elapsed_s: f64,
     pub moving_s: f64,
@@ -23,7 +23,7 @@ pub struct Progress {
 /// The progress at each timed point. None of its figures ever falls.
 #[derive(Default)]
 pub struct Logbook {
-    entries: Vec<Progress>,
+    entries: Vec<LogLine>,
     /// Of the whole track, whose last points may have no times.
     length_m: f64,
 }
@@ -42,7 +42,7 @@ impl Logbook {
             {
                 latest = point.time;
                 let elapsed_s = time.seconds_since(*start.get_or_insert(time));
-                logbook.entries.push(Progress {
+                logbook.entries.push(LogLine {
                     along_m: logbook.length_m,
                     elapsed_s,
                     moving_s: clock.seconds.min(elapsed_s),
@@ -56,7 +56,7 @@ impl Logbook {
     /// Adds a ride that follows this one, with no time between them.
     pub fn append(&mut self, next: Self) {
         let (finish, start_m) = (self.finish(), self.length_m);
-        self.entries.extend(next.entries.into_iter().map(|entry| Progress {
+        self.entries.extend(next.entries.into_iter().map(|entry| LogLine {
             along_m: start_m + entry.along_m,
             elapsed_s: finish.elapsed_s + entry.elapsed_s,
             moving_s: finish.moving_s + entry.moving_s,
@@ -65,16 +65,16 @@ impl Logbook {
         self.length_m += next.length_m;
     }
 
-    pub fn start(&self) -> Progress {
+    pub fn start(&self) -> LogLine {
         self.entries.first().copied().unwrap_or_default()
     }
 
-    pub fn finish(&self) -> Progress {
+    pub fn finish(&self) -> LogLine {
         self.entries.last().copied().unwrap_or_default()
     }
 
     /// When the ride first reached a distance.
-    pub fn at(&self, along_m: f64) -> Progress {
+    pub fn at(&self, along_m: f64) -> LogLine {
         let next = self.first_from(along_m);
         if next == 0 {
             return self.start();
@@ -83,7 +83,7 @@ impl Logbook {
             return self.finish();
         };
         let share = (along_m - from.along_m) / (to.along_m - from.along_m);
-        Progress {
+        LogLine {
             along_m,
             elapsed_s: from.elapsed_s + (to.elapsed_s - from.elapsed_s) * share,
             moving_s: from.moving_s + (to.moving_s - from.moving_s) * share,
@@ -93,14 +93,14 @@ impl Logbook {
 
     /// Like [`Self::at`], but before any stop there. A standing GPS wanders, so the track can
     /// come closest to a café in the middle of lunch.
-    pub fn arrival(&self, along_m: f64, not_before_m: f64) -> Progress {
+    pub fn arrival(&self, along_m: f64, not_before_m: f64) -> LogLine {
         let closest = self.at(along_m);
         let approach =
             self.entries[self.first_from(not_before_m)..self.first_from(along_m)].iter().rev();
         let nearby =
             approach.take_while(|entry| distance(entry.position, closest.position) <= ARRIVED_M);
         match nearby.last() {
-            Some(first) => Progress {
+            Some(first) => LogLine {
                 elapsed_s: closest.elapsed_s.min(first.elapsed_s + ARRIVING_S),
                 moving_s: closest.moving_s.min(first.moving_s + ARRIVING_S),
                 ..closest

@@ -14,7 +14,7 @@ const ROLLOVER_DAYS: i64 = 7168;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum FaultKind {
     Unreadable,
     Damaged,
     Missing,
@@ -28,7 +28,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Finding {
-    pub kind: Kind,
+    pub kind: FaultKind,
     /// Absolute.
     pub path: PathBuf,
     /// What is wrong, and what to do about it.
@@ -60,20 +60,20 @@ struct Findings<'a> {
 }
 
 impl Findings<'_> {
-    fn add(&mut self, kind: Kind, path: impl AsRef<Path>, detail: impl Into<String>) {
+    fn add(&mut self, kind: FaultKind, path: impl AsRef<Path>, detail: impl Into<String>) {
         self.all.push(Finding { kind, path: self.root.join(path), detail: detail.into() });
     }
 
     fn of_files(&mut self, library: &Library) -> Result<()> {
         for loss in library.losses() {
-            self.add(Kind::Missing, loss.file(), loss.advice());
+            self.add(FaultKind::Missing, loss.file(), loss.advice());
         }
         if library.is_mid_change() {
             let detail = "a command was stopped in the middle of a change: --fix clears that up";
-            self.add(Kind::Interrupted, layout::JOURNAL, detail);
+            self.add(FaultKind::Interrupted, layout::JOURNAL, detail);
         }
         for file in library.unreadable() {
-            self.add(Kind::Unreadable, &file.path, &file.cause);
+            self.add(FaultKind::Unreadable, &file.path, &file.cause);
         }
         for index in library.entries_without_files(&library.pairings()) {
             let entry = &library.catalog()[index];
@@ -84,11 +84,11 @@ impl Findings<'_> {
                     layout::RESCUED,
                     entry.id
                 );
-                self.add(Kind::Missing, &entry.path, detail);
+                self.add(FaultKind::Missing, &entry.path, detail);
             }
         }
         for file in Unconverted::load(self.root)? {
-            self.add(Kind::Unconverted, file.path, file.cause);
+            self.add(FaultKind::Unconverted, file.path, file.cause);
         }
         Ok(())
     }
@@ -99,22 +99,22 @@ impl Findings<'_> {
         for ride in rides {
             let (path, summary) = (&ride.file.found.path, &ride.file.summary);
             if let Some(damage) = &summary.damage {
-                self.add(Kind::Damaged, path, format!("{damage}; {}", way_to_mend(ride)));
+                self.add(FaultKind::Damaged, path, format!("{damage}; {}", way_to_mend(ride)));
             } else if ride.entry.is_some_and(|entry| entry.present_hash() != summary.hash) {
                 let detail = "its bytes have changed: if you edited it, --fix accepts that";
-                self.add(Kind::Changed, path, detail);
+                self.add(FaultKind::Changed, path, detail);
             }
             if let Some(original) = ride.original().filter(|original| !original.exists()) {
                 let detail = format!(
                     "the original of ride {} is gone: importing it again restores it",
                     ride.id
                 );
-                self.add(Kind::Missing, original, detail);
+                self.add(FaultKind::Missing, original, detail);
             }
             if let Some(start) = ride.start()
                 && let Some(detail) = impossible_date(&ride.id, start, usual_year)
             {
-                self.add(Kind::ImpossibleDate, path, detail);
+                self.add(FaultKind::ImpossibleDate, path, detail);
             }
         }
     }
@@ -132,10 +132,10 @@ impl Findings<'_> {
                     let detail = format!(
                         "{link} to link, {remove} to remove, {rescue} to rescue: --fix does that"
                     );
-                    self.add(Kind::StaleView, folder, detail);
+                    self.add(FaultKind::StaleView, folder, detail);
                 }
                 Ok(_) => {}
-                Err(error) => self.add(Kind::BrokenView, folder, format!("{error:#}")),
+                Err(error) => self.add(FaultKind::BrokenView, folder, format!("{error:#}")),
             }
         }
         Ok(())

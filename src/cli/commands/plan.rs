@@ -79,7 +79,7 @@ pub struct Args {
     at: Option<String>,
 
     #[command(flatten)]
-    delivery: Delivery,
+    delivery: OutputFlags,
 
     #[command(flatten)]
     filters: FilterFlags,
@@ -99,7 +99,7 @@ enum PaceFlag {
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
-struct Delivery {
+struct OutputFlags {
     /// Print JSON, in metres and seconds
     #[arg(long)]
     json: bool,
@@ -131,7 +131,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         date: args.date,
         place: args.at,
     };
-    let (root, Delivery { json, csv, output }) = (context.root()?, args.delivery);
+    let (root, OutputFlags { json, csv, output }) = (context.root()?, args.delivery);
     let file = output.map(|path| TimetableFile::new(&path, &request.sources, &root)).transpose()?;
     let reader = ReaderFlags::default().reader()?;
     let timetable = request.timetable(&PlanContext::new(root, reader, &context.console))?;

@@ -4,7 +4,7 @@ use crate::model::ride::{Point, Sensors};
 use crate::model::time::Timestamp;
 
 #[derive(Default)]
-pub struct Records {
+pub struct RecordMessages {
     pub points: Vec<Point>,
     pub samples: Vec<Point>,
     pub first_time: Option<Timestamp>,
@@ -15,7 +15,7 @@ pub struct Records {
     open: Option<Point>,
 }
 
-impl Records {
+impl RecordMessages {
     /// Some devices write one second as several records, a sensor in each. Those become one.
     #[inline(always)]
     pub fn add(&mut self, record: Point, odometer_m: Option<f64>) {

@@ -1,6 +1,6 @@
 //! Cuts what a FIT file recorded into rides, one a session, and segments, at each timer stop.
 
-use super::records::Records;
+use super::records::RecordMessages;
 use crate::format::ReadError;
 use crate::format::device::{believable, undo_running_total};
 use crate::format::sport::mark_if_virtual;
@@ -20,7 +20,7 @@ pub struct FitContents {
     pub stops: Vec<Timestamp>,
     pub waypoints: Vec<Waypoint>,
     pub laps: Vec<Lap>,
-    pub records: Records,
+    pub records: RecordMessages,
 }
 
 #[derive(Clone, Default)]
@@ -82,7 +82,7 @@ impl FitContents {
             return sessions;
         }
         let session = sessions.pop().unwrap_or_else(|| self.profile.clone());
-        let Records { first_time, last_time, odometer_m, ref points, .. } = self.records;
+        let RecordMessages { first_time, last_time, odometer_m, ref points, .. } = self.records;
         let recorded_s = first_time.zip(last_time).map(|(a, b)| b.seconds_since(a));
         let odometer_m = odometer_m.filter(|_| whole || points.is_empty());
         vec![Session {

@@ -5,7 +5,7 @@
 
 use super::MESSAGES_READ;
 use super::fields::{TIMESTAMP, record_from};
-use super::records::Records;
+use super::records::RecordMessages;
 use crate::sys::limits;
 use rustyfit::profile::typedef::MesgNum;
 
@@ -15,10 +15,10 @@ const HAS_DEVELOPER_FIELDS: u8 = 0x20;
 const CHECKSUM_BYTES: usize = 2;
 
 /// The records of one whole file, and the file without them. Its checksums are left stale.
-pub fn split_off_records(file: &[u8]) -> Option<(Records, Vec<u8>)> {
+pub fn split_off_records(file: &[u8]) -> Option<(RecordMessages, Vec<u8>)> {
     let (header, mut data) = file.split_at_checked(usize::from(*file.first()?))?;
     data = data.get(..data.len().checked_sub(CHECKSUM_BYTES)?)?;
-    let (mut records, mut others) = (Records::default(), header.to_vec());
+    let (mut records, mut others) = (RecordMessages::default(), header.to_vec());
     let mut layouts: [Option<Layout>; 16] = Default::default();
     while let [kind, body @ ..] = data {
         if kind & COMPRESSED_TIME != 0 || records.count() > limits::POINTS {
@@ -104,7 +104,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn add_record(&self, record: &[u8], records: &mut Records) {
+    fn add_record(&self, record: &[u8], records: &mut RecordMessages) {
         let values = self.fields.iter().filter_map(|&(number, integer, offset)| {
             let bytes = &record[offset..];
             let (value, none): (i64, i64) = match integer {

@@ -39,7 +39,7 @@ pub fn write_gpx(ride: &Ride, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Result<()> {
     let buffer = Vec::with_capacity(FLUSH_BYTES + 1024);
-    let mut gpx = Writer { out, style, buffer, clock: Clock::default() };
+    let mut gpx = GpxWriter { out, style, buffer, clock: Clock::default() };
     gpx.put_all([OPENING, " creator=\"", &escape(style.creator), "\"", NAMESPACES]);
     gpx.metadata(ride);
     for waypoint in &ride.waypoints {
@@ -73,14 +73,14 @@ pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Re
     gpx.out.write_all(&gpx.buffer)
 }
 
-struct Writer<'a> {
+struct GpxWriter<'a> {
     out: &'a mut dyn Write,
     style: GpxStyle,
     buffer: Vec<u8>,
     clock: Clock,
 }
 
-impl Writer<'_> {
+impl GpxWriter<'_> {
     fn metadata(&mut self, ride: &Ride) {
         let time = ride.segments.iter().flatten().find_map(|point| point.time).or(ride.time);
         self.put(" <metadata>\n");

@@ -65,7 +65,7 @@ pub fn walk<H: Handler>(text: &mut XmlText, handler: &mut H) -> Result<Option<St
     config.allow_unmatched_ends = true;
     config.check_end_names = false;
 
-    let mut walk = Walk {
+    let mut walk = Traversal {
         handler,
         tags: Vec::new(),
         names: Vec::new(),
@@ -122,7 +122,7 @@ pub fn walk<H: Handler>(text: &mut XmlText, handler: &mut H) -> Result<Option<St
     }
 }
 
-struct Walk<'a, H: Handler> {
+struct Traversal<'a, H: Handler> {
     handler: &'a mut H,
     tags: Vec<H::Tag>,
     /// Hashes of the open elements' full names, to match end tags with.
@@ -132,7 +132,7 @@ struct Walk<'a, H: Handler> {
     damage: Option<String>,
 }
 
-impl<H: Handler> Walk<'_, H> {
+impl<H: Handler> Traversal<'_, H> {
     /// What follows the root is ignored, unless it is a second document joined on.
     fn is_junk_after_root(&self, element: &BytesStart) -> bool {
         self.tags.is_empty() && self.root.is_some_and(|root| root != tag_of::<H>(element))

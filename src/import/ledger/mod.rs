@@ -21,9 +21,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 /// A provider, and its id for an activity.
-type Activity = (Provider, String);
+type ActivityId = (Provider, String);
 
-fn activity_of(row: &ExportRow) -> Option<Activity> {
+fn activity_of(row: &ExportRow) -> Option<ActivityId> {
     row.activity().map(|(provider, id)| (provider, id.to_owned()))
 }
 
@@ -37,10 +37,10 @@ pub struct Ledger {
     unclaimed: HashMap<Hash, String>,
     by_source: HashMap<Hash, Vec<usize>>,
     by_gpx: HashMap<Hash, usize>,
-    by_activity: HashMap<Activity, Vec<usize>>,
+    by_activity: HashMap<ActivityId, Vec<usize>>,
     ids: HashSet<String>,
     /// The activities in the exports that are being imported.
-    listed: HashSet<Activity>,
+    listed: HashSet<ActivityId>,
     starts: Starts,
     unreadable: HashMap<usize, UnreadableGpx>,
     lost_originals: HashSet<usize>,

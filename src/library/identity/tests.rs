@@ -3,10 +3,10 @@ use crate::library::catalog::Removed;
 use crate::model::time::Timestamp;
 
 /// A file's path, a number that stands for its bytes, and the hour at which its hour's ride starts.
-type Sketch = (&'static str, u128, i64);
+type MadeUpFile = (&'static str, u128, i64);
 
-fn put(library: &mut Library, files: &[Sketch]) {
-    let file = |&(path, bytes, hour): &Sketch| {
+fn put(library: &mut Library, files: &[MadeUpFile]) {
+    let file = |&(path, bytes, hour): &MadeUpFile| {
         let mut file = RideFile::default();
         file.found.path = path.into();
         file.summary.hash = Hash::of(&bytes.to_le_bytes());
@@ -18,7 +18,7 @@ fn put(library: &mut Library, files: &[Sketch]) {
 }
 
 /// A library in which each file's id is the path that it has now.
-fn library(files: &[Sketch]) -> Library {
+fn library(files: &[MadeUpFile]) -> Library {
     let mut library = Library::default();
     put(&mut library, files);
     library.reconcile();
@@ -27,7 +27,7 @@ fn library(files: &[Sketch]) -> Library {
 }
 
 /// `path=id` for each ride, once the files are these. A file with no entry has the id `new`.
-fn ids(library: &mut Library, files: &[Sketch]) -> String {
+fn ids(library: &mut Library, files: &[MadeUpFile]) -> String {
     put(library, files);
     let describe = |pairing: Pairing| {
         let id = pairing.entry.map_or("new", |entry| &library.catalog[entry].id);
@@ -83,7 +83,7 @@ fn a_ride_is_missing_unless_it_was_removed_and_is_a_ride_again_once_back() {
 
 #[test]
 fn ids_do_not_depend_on_the_order_in_which_files_are_listed() {
-    let minted = |files: &[Sketch]| {
+    let minted = |files: &[MadeUpFile]| {
         let mut library = Library::default();
         put(&mut library, files);
         library.reconcile();

@@ -16,7 +16,7 @@ pub struct SettingsChange {
 }
 
 /// A setting such as `units`, or one table of a section such as `views.year`.
-struct Key {
+struct SettingName {
     section: Option<String>,
     name: String,
 }
@@ -25,7 +25,7 @@ impl SettingsChange {
     /// The settings that differ, as in `views.year`.
     pub fn keys(&self) -> Vec<String> {
         let (before, after) = (values(&self.before), values(&self.after));
-        differing_keys(&before, &after).iter().map(Key::to_string).collect()
+        differing_keys(&before, &after).iter().map(SettingName::to_string).collect()
     }
 
     /// Takes the change back. What the rider has changed since stays, unless it is the same key.
@@ -55,7 +55,7 @@ fn values(text: &str) -> Value {
     toml_edit::de::from_str(text).unwrap_or_default()
 }
 
-fn differing_keys(before: &Value, after: &Value) -> Vec<Key> {
+fn differing_keys(before: &Value, after: &Value) -> Vec<SettingName> {
     let names = |a: &Value, b: &Value| -> BTreeSet<String> {
         let tables = [a, b].into_iter().filter_map(Value::as_object);
         tables.flat_map(|table| table.keys()).filter(|name| a[name] != b[name]).cloned().collect()
@@ -64,16 +64,16 @@ fn differing_keys(before: &Value, after: &Value) -> Vec<Key> {
     for outer in names(before, after) {
         let (before, after) = (&before[&outer], &after[&outer]);
         if before.is_object() || after.is_object() {
-            let within = |name| Key { section: Some(outer.clone()), name };
+            let within = |name| SettingName { section: Some(outer.clone()), name };
             keys.extend(names(before, after).into_iter().map(within));
         } else {
-            keys.push(Key { section: None, name: outer });
+            keys.push(SettingName { section: None, name: outer });
         }
     }
     keys
 }
 
-impl Key {
+impl SettingName {
     fn value<'a>(&self, settings: &'a Value) -> &'a Value {
         &self.section.as_ref().map_or(settings, |section| &settings[section])[&self.name]
     }
@@ -101,7 +101,7 @@ impl Key {
     }
 }
 
-impl std::fmt::Display for Key {
+impl std::fmt::Display for SettingName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.section {
             Some(section) => write!(f, "{section}.{}", self.name),

@@ -108,12 +108,12 @@ fn twins_within(cluster: &[Timed], records: &[Record]) -> Result<Vec<(usize, usi
 }
 
 /// A tick of the clock, and a cell of a grid.
-type Spot = (i64, i32, i32);
+type WhenAndWhere = (i64, i32, i32);
 
 /// Who was where and when, so that a recording is compared only with those that came near it.
 struct Sightings {
     tick_ms: i64,
-    seen: HashMap<Spot, Vec<usize>>,
+    seen: HashMap<WhenAndWhere, Vec<usize>>,
 }
 
 impl Sightings {
@@ -123,7 +123,7 @@ impl Sightings {
         Self { tick_ms: (shortest / 10).max(longest / MOST_TICKS).max(1), seen: HashMap::new() }
     }
 
-    fn spots_of(&self, timed: Timed, trace: &Trace) -> Vec<Spot> {
+    fn spots_of(&self, timed: Timed, trace: &Trace) -> Vec<WhenAndWhere> {
         let ticks = timed.start / self.tick_ms..=timed.end / self.tick_ms + 1;
         let spot = |tick| {
             let (column, row) = cell_of(trace.position_at(tick * self.tick_ms)?);
@@ -132,7 +132,7 @@ impl Sightings {
         ticks.filter_map(spot).collect()
     }
 
-    fn add(&mut self, recording: usize, spots: &[Spot]) {
+    fn add(&mut self, recording: usize, spots: &[WhenAndWhere]) {
         for spot in spots {
             let seen = self.seen.entry(*spot).or_default();
             if seen.len() < CROWD {
@@ -141,7 +141,7 @@ impl Sightings {
         }
     }
 
-    fn seen_beside(&self, spots: &[Spot]) -> BTreeSet<usize> {
+    fn seen_beside(&self, spots: &[WhenAndWhere]) -> BTreeSet<usize> {
         let mut beside = BTreeSet::new();
         for &(tick, column, row) in spots {
             for (east, north) in (-1..=1).flat_map(|east| (-1..=1).map(move |north| (east, north)))

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-pub(super) enum Origin {
+pub(super) enum MovedFrom {
     /// A path within the library.
     Library(PathBuf),
     /// The bytes of a GPX that is not in the library yet.
@@ -17,7 +17,7 @@ pub(super) enum Origin {
 }
 
 struct PlannedMove {
-    from: Origin,
+    from: MovedFrom,
     to: PathBuf,
     hash: Option<Hash>,
 }
@@ -35,8 +35,8 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    pub fn plan(&mut self, from: Origin, to: PathBuf, hash: Option<Hash>) {
-        if let Origin::Library(from) = &from {
+    pub fn plan(&mut self, from: MovedFrom, to: PathBuf, hash: Option<Hash>) {
+        if let MovedFrom::Library(from) = &from {
             self.departed.push(from.clone());
             self.arrived.remove(from);
         }
@@ -83,8 +83,8 @@ impl Moves {
     pub fn planned(&self) -> impl Iterator<Item = Move> {
         self.planned.iter().map(|PlannedMove { from, to, hash }| {
             let from = match from {
-                Origin::Library(from) => Some(catalog_path(from)),
-                Origin::New(_) => None,
+                MovedFrom::Library(from) => Some(catalog_path(from)),
+                MovedFrom::New(_) => None,
             };
             Move { from, to: catalog_path(to), hash: *hash }
         })
@@ -97,8 +97,8 @@ impl Moves {
             let to = root.join(to);
             ensure!(!disk::is_taken(&to), "{} has just appeared: try again", to.display());
             match from {
-                Origin::Library(from) => disk::move_file(&root.join(from), &to)?,
-                Origin::New(bytes) => {
+                MovedFrom::Library(from) => disk::move_file(&root.join(from), &to)?,
+                MovedFrom::New(bytes) => {
                     disk::create_folder(disk::folder_of(&to))?;
                     disk::replace_with(&to, bytes)?;
                 }

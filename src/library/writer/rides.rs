@@ -1,7 +1,7 @@
 //! Adding, replacing, removing and restoring rides within a transaction. No file is ever deleted.
 
 use super::Writer;
-use super::moves::Origin;
+use super::moves::MovedFrom;
 use crate::format::Source;
 use crate::library::catalog::{Entry, Removed, mint_id};
 use crate::library::identity::note_file;
@@ -91,7 +91,7 @@ impl Writer<'_> {
             let to = self.moves.same_or_free_path(&root, &usable_path(&entry.path), false);
             file.found.path.clone_from(&to);
             note_file(entry, &file);
-            self.moves.plan(Origin::Library(from.clone()), to.clone(), Some(file.summary.hash));
+            self.moves.plan(MovedFrom::Library(from.clone()), to.clone(), Some(file.summary.hash));
             self.moves.arrive(&mut self.library, file, &to);
             moves.push((from, to));
         }
@@ -127,7 +127,7 @@ impl Writer<'_> {
     ) -> &mut Entry {
         file.found.path.clone_from(&path);
         note_file(&mut self.library.catalog[index], &file);
-        self.moves.plan(Origin::New(gpx), path.clone(), Some(file.summary.hash));
+        self.moves.plan(MovedFrom::New(gpx), path.clone(), Some(file.summary.hash));
         self.moves.arrive(&mut self.library, file, &path);
         &mut self.library.catalog[index]
     }
@@ -164,7 +164,7 @@ impl Writer<'_> {
         let mut moves = Vec::new();
         for (from, index, hash) in files {
             let to = self.moves.free_path(self.library.root(), folder.as_ref(), &from);
-            self.moves.plan(Origin::Library(from.clone()), to.clone(), hash);
+            self.moves.plan(MovedFrom::Library(from.clone()), to.clone(), hash);
             moves.push((index, (from, to)));
         }
         self.moves.depart(&mut self.library);

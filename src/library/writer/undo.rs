@@ -1,6 +1,6 @@
 //! Taking back the journal's newest change, as a transaction of its own.
 
-use super::moves::Origin;
+use super::moves::MovedFrom;
 use super::{Mode, Writer};
 use crate::format::Content;
 use crate::library::catalog::Removed;
@@ -62,7 +62,7 @@ impl Writer<'_> {
                 arriving.insert(to.clone(), on_disk);
             }
             vacated.insert(now.clone());
-            self.moves.plan(Origin::Library(now), to, moved.hash);
+            self.moves.plan(MovedFrom::Library(now), to, moved.hash);
         }
         // A name in the trash may have been taken since.
         for entry in &mut self.library.catalog {

@@ -27,7 +27,7 @@ pub enum Lie {
 }
 
 /// A step of new road, packed small because a history has millions.
-struct Piece {
+struct PackedStep {
     lat_e7: i32,
     lon_e7: i32,
     /// The unit vector, times 127.
@@ -39,7 +39,7 @@ struct Piece {
 /// Pieces are chained in buckets by the cell of a grid that they lie in. Cells may share a bucket,
 /// which costs only time, so the cells themselves are not stored.
 pub struct Network {
-    pieces: Vec<Piece>,
+    pieces: Vec<PackedStep>,
     /// The newest piece of each.
     buckets: Vec<u32>,
     /// The piece that the last step was on. The next step is usually on its neighbour.
@@ -58,7 +58,7 @@ impl Network {
         let bucket = self.bucket_at(lat_e7, lon_e7);
         let older = std::mem::replace(&mut self.buckets[bucket], self.pieces.len() as u32);
         let heading = ((step.heading.0 * 127.0) as i8, (step.heading.1 * 127.0) as i8);
-        self.pieces.push(Piece { lat_e7, lon_e7, heading, older });
+        self.pieces.push(PackedStep { lat_e7, lon_e7, heading, older });
     }
 
     /// Takes back the last `count` steps that were added.
@@ -127,7 +127,7 @@ fn columns_east(row: f64, lon: f64) -> f64 {
     lon * lat.to_radians().cos() * (MEAN_DEGREE_M / CELL_M)
 }
 
-impl Piece {
+impl PackedStep {
     fn lie_of(&self, step: &Step, east_m_per_degree: f64) -> Lie {
         let east = wrap_longitude(step.middle.lon - from_e7(self.lon_e7)) * east_m_per_degree;
         let north = (step.middle.lat - from_e7(self.lat_e7)) * MEAN_DEGREE_M;

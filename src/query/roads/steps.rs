@@ -27,7 +27,7 @@ impl Step {
 
 /// Where one step ends and the next begins.
 #[derive(Clone, Copy)]
-struct Mark {
+struct StepEnd {
     position: LatLon,
     along_m: f64,
 }
@@ -37,14 +37,14 @@ pub fn along(segments: &[Vec<Point>], driven: &[Range<f64>]) -> Vec<Step> {
     let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
     let (mut steps, mut line) = (Vec::new(), Vec::new());
     for segment in segments {
-        line.extend(segment.first().map(|first| Mark { position: first.position, along_m }));
+        line.extend(segment.first().map(|first| StepEnd { position: first.position, along_m }));
         for pair in segment.windows(2) {
             let leg = Leg::between(&mut ruler, &pair[0], &pair[1]);
             along_m += leg.ridden_m().unwrap_or(0.0);
             if !leg.is_straight() {
                 end_line(&mut line, &mut steps);
             }
-            line.push(Mark { position: pair[1].position, along_m });
+            line.push(StepEnd { position: pair[1].position, along_m });
         }
         end_line(&mut line, &mut steps);
     }
@@ -53,7 +53,7 @@ pub fn along(segments: &[Vec<Point>], driven: &[Range<f64>]) -> Vec<Step> {
 }
 
 /// Turns an unbroken line into steps, and empties it.
-fn end_line(line: &mut Vec<Mark>, steps: &mut Vec<Step>) {
+fn end_line(line: &mut Vec<StepEnd>, steps: &mut Vec<Step>) {
     let marks = evenly_spaced(line);
     line.clear();
     for (index, ends) in marks.windows(2).enumerate() {
@@ -75,7 +75,7 @@ fn end_line(line: &mut Vec<Mark>, steps: &mut Vec<Step>) {
 }
 
 /// Marks along the line, each [`STEP_M`] from the one before. The last is the line's end.
-fn evenly_spaced(line: &[Mark]) -> Vec<Mark> {
+fn evenly_spaced(line: &[StepEnd]) -> Vec<StepEnd> {
     let Some(&(mut last)) = line.first() else { return Vec::new() };
     let (mut marks, mut ruler) = (vec![last], Ruler::default());
     for leg in line.windows(2) {
@@ -87,7 +87,7 @@ fn evenly_spaced(line: &[Mark]) -> Vec<Mark> {
             }
             let near_m = ruler.distance(last.position, from.position);
             let fraction = (STEP_M - near_m) / (far_m - near_m);
-            last = Mark {
+            last = StepEnd {
                 position: from.position.towards(to.position, fraction),
                 along_m: from.along_m + (to.along_m - from.along_m) * fraction,
             };

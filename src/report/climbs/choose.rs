@@ -18,13 +18,13 @@ const SAME_HILL: f64 = 0.3;
 const LEAST_HEARSAY_GAIN_M: f64 = 150.0;
 
 /// One way up a hill, at even steps from the foot to the top.
-pub struct Course {
+pub struct WayUp {
     pub line: Vec<LatLon>,
     /// Above the foot.
     pub heights: Vec<f32>,
 }
 
-impl Course {
+impl WayUp {
     fn gain_m(&self) -> f64 {
         self.heights[self.heights.len() - 1].into()
     }
@@ -36,7 +36,7 @@ impl Course {
 
 /// Rides join and leave a hill at different places. Of such courses the biggest stands for the
 /// hill, unless a smaller one is ridden far more often.
-pub fn hills(trails: &[Trail], slopes: &Slopes) -> Vec<Course> {
+pub fn hills(trails: &[Trail], slopes: &Slopes) -> Vec<WayUp> {
     let climbs = trails.par_iter().enumerate();
     let climbs = climbs.flat_map_iter(|(index, trail)| climbs_of(trail, index, slopes)).collect();
     let mut courses: Vec<_> = grouped(climbs).into_iter().map(typical).collect();
@@ -50,7 +50,7 @@ pub fn hills(trails: &[Trail], slopes: &Slopes) -> Vec<Course> {
     taken.hills
 }
 
-fn climbs_of(trail: &Trail, index: usize, slopes: &Slopes) -> Vec<Course> {
+fn climbs_of(trail: &Trail, index: usize, slopes: &Slopes) -> Vec<WayUp> {
     let slopes = slopes.along(index);
     let mut heights = vec![0.0];
     for (a, b) in slopes.iter().zip(&slopes[1..]) {
@@ -63,7 +63,7 @@ fn climbs_of(trail: &Trail, index: usize, slopes: &Slopes) -> Vec<Course> {
     {
         let steps = climb.start..=climb.end;
         let above_foot = |height: &f64| (height - heights[climb.start]) as f32;
-        let course = Course {
+        let course = WayUp {
             line: trail.steps[steps.clone()].iter().map(|step| step.position()).collect(),
             heights: heights[steps.clone()].iter().map(above_foot).collect(),
         };
@@ -86,8 +86,8 @@ fn with_seen_ends(climb: Range<usize>, trail: &Trail, heights: &[f64]) -> Vec<Ra
     within.map(|climb| foot + climb.start..foot + climb.end).collect()
 }
 
-fn grouped(climbs: Vec<Course>) -> Vec<Vec<Course>> {
-    let (mut groups, mut feet) = (Vec::<Vec<Course>>::new(), Grid::new(SAME_END_M));
+fn grouped(climbs: Vec<WayUp>) -> Vec<Vec<WayUp>> {
+    let (mut groups, mut feet) = (Vec::<Vec<WayUp>>::new(), Grid::new(SAME_END_M));
     for climb in climbs {
         let is_like = |group: &usize| {
             let first = &groups[*group][0];
@@ -107,7 +107,7 @@ fn grouped(climbs: Vec<Course>) -> Vec<Vec<Course>> {
 }
 
 /// The course of middling length, and its claim to stand for its hill.
-fn typical(mut group: Vec<Course>) -> (Course, f64) {
+fn typical(mut group: Vec<WayUp>) -> (WayUp, f64) {
     let popularity = 1.0 + (group.len() as f64).ln() / 3.0;
     group.sort_by_key(|course| course.line.len());
     let course = group.swap_remove((group.len() - 1) / 2);
@@ -117,13 +117,13 @@ fn typical(mut group: Vec<Course>) -> (Course, f64) {
 
 /// The hills so far, with each of their steps filed by position.
 struct Taken {
-    hills: Vec<Course>,
+    hills: Vec<WayUp>,
     steps: Vec<(usize, LatLon)>,
     grid: Grid,
 }
 
 impl Taken {
-    fn add(&mut self, hill: Course) {
+    fn add(&mut self, hill: WayUp) {
         for position in &hill.line {
             self.grid.add(*position);
             self.steps.push((self.hills.len(), *position));
@@ -132,7 +132,7 @@ impl Taken {
     }
 
     /// A road is uphill in one direction only, so direction need not be compared.
-    fn holds(&self, course: &Course) -> bool {
+    fn holds(&self, course: &WayUp) -> bool {
         let mut ruler = Ruler::default();
         let (mut shared, mut shared_with_any) = (HashMap::<usize, f64>::new(), 0.0);
         for position in &course.line {
@@ -143,7 +143,7 @@ impl Taken {
                 shared_with_any += 1.0;
             }
         }
-        let is_much_of = |course: &Course, steps: f64| steps > course.line.len() as f64 * SAME_HILL;
+        let is_much_of = |course: &WayUp, steps: f64| steps > course.line.len() as f64 * SAME_HILL;
         is_much_of(course, shared_with_any)
             || shared.into_iter().any(|(hill, steps)| is_much_of(&self.hills[hill], steps))
     }

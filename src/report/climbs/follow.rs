@@ -1,6 +1,6 @@
 //! Finds each time that a ride went up a hill, from its positions alone.
 
-use super::choose::Course;
+use super::choose::WayUp;
 use super::grid::Grid;
 use super::trail::{STEP_M, Trail};
 use crate::geo::{LatLon, Ruler};
@@ -26,14 +26,14 @@ pub struct Passage {
 }
 
 pub struct Follower<'a> {
-    hills: &'a [Course],
+    hills: &'a [WayUp],
     /// The plane at each hill's foot.
     planes: Vec<Ruler>,
     feet: Grid,
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(hills: &'a [Course]) -> Self {
+    pub fn new(hills: &'a [WayUp]) -> Self {
         let mut feet = Grid::new(GATE_M + STEP_M);
         hills.iter().for_each(|hill| feet.add(hill.line[0]));
         Self { hills, feet, planes: hills.iter().map(|hill| Ruler::at(hill.line[0].lat)).collect() }

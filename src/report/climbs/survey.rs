@@ -1,6 +1,6 @@
 //! All the hills that some rides went up. This is slow to work out, so the index keeps it.
 
-use super::choose::{self, Course};
+use super::choose::{self, WayUp};
 use super::follow::{Follower, Passage};
 use super::slopes::Slopes;
 use super::trail::Trail;
@@ -60,7 +60,7 @@ fn hills_of(trails: &[Trail]) -> Vec<Surveyed> {
     let mut passages = vec![Vec::new(); courses.len()];
     found.into_iter().for_each(|(hill, passage)| passages[hill].push(passage));
     let ridden = courses.into_par_iter().zip(passages).filter(|(_, passages)| !passages.is_empty());
-    let survey = |(Course { line, heights }, passages)| {
+    let survey = |(WayUp { line, heights }, passages)| {
         let top: LatLon = line[line.len() - 1];
         let town = TOWN_REACHES_M.into_iter().find_map(|reach_m| nearest_town(top, reach_m));
         Surveyed { line, heights, town: town.map(|town| town.name), passages }

@@ -26,21 +26,21 @@ pub struct Trail {
     pub noisy_heights: bool,
     /// The track distance at the first step.
     pub start_m: f64,
-    pub steps: Vec<Step>,
+    pub steps: Vec<TrailStep>,
     /// The steps that lie on a line drawn across a loss of signal, in order.
     unseen: Vec<Range<usize>>,
 }
 
 /// Kept small, since a whole history is in memory at once: what is missing is not a number.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct TrailStep {
     lat_e7: i32,
     lon_e7: i32,
     seconds: f32,
     height_m: f32,
 }
 
-impl Step {
+impl TrailStep {
     pub fn position(&self) -> LatLon {
         LatLon::new(from_e7(self.lat_e7), from_e7(self.lon_e7))
     }
@@ -74,7 +74,7 @@ impl Trail {
                 while next_m <= b.along_m && a.along_m < b.along_m {
                     let fraction = (next_m - a.along_m) / (b.along_m - a.along_m);
                     let LatLon { lat, lon } = a.point.position.towards(b.point.position, fraction);
-                    steps.push(Step {
+                    steps.push(TrailStep {
                         lat_e7: to_e7(lat),
                         lon_e7: to_e7(lon),
                         seconds: seconds(next_m).unwrap_or(f32::NAN),

@@ -14,7 +14,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 pub use eddington::Eddington;
 pub use groups::Group;
-pub use records::{Best, Records, Span};
+pub use records::{Best, Records, SpanOfDays};
 use serde::Serialize;
 use std::collections::BTreeMap;
 pub use totals::Totals;

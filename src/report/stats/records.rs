@@ -18,11 +18,11 @@ pub struct Records {
     pub climb_m: Option<Best>,
     pub moving_s: Option<Best>,
     pub speed_m_per_s: Option<Best>,
-    pub day: Option<Span>,
-    pub week: Option<Span>,
-    pub month: Option<Span>,
+    pub day: Option<SpanOfDays>,
+    pub week: Option<SpanOfDays>,
+    pub month: Option<SpanOfDays>,
     /// The most days in a row.
-    pub streak: Option<Span>,
+    pub streak: Option<SpanOfDays>,
 }
 
 #[derive(Debug, Serialize)]
@@ -33,7 +33,7 @@ pub struct Best {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Span {
+pub struct SpanOfDays {
     pub first_day: NaiveDate,
     pub last_day: NaiveDate,
     pub days_ridden: usize,
@@ -55,17 +55,21 @@ impl Records {
         ));
         let biggest = |key: Key| {
             let periods = days.chunk_by(|a, b| key.period_start(a.0) == key.period_start(b.0));
-            let span = greatest(periods.map(Span::over), |span| span.distance_m)?;
+            let span = greatest(periods.map(SpanOfDays::over), |span| span.distance_m)?;
             let first_day = key.period_start(span.first_day)?;
-            Some(Span { first_day, last_day: key.next_period(first_day)?.pred_opt()?, ..span })
+            Some(SpanOfDays {
+                first_day,
+                last_day: key.next_period(first_day)?.pred_opt()?,
+                ..span
+            })
         };
-        let streaks = ridden.chunk_by(|a, b| a.0.succ_opt() == Some(b.0)).map(Span::over);
+        let streaks = ridden.chunk_by(|a, b| a.0.succ_opt() == Some(b.0)).map(SpanOfDays::over);
         Self {
             distance_m: best(Feat::Distance, |ride| ride.distance_m()),
             climb_m: best(Feat::Climb, |ride| ride.climb_m()),
             moving_s: best(Feat::Moving, |ride| ride.moving_s()),
             speed_m_per_s: best(Feat::Speed, fair_speed),
-            day: greatest(days.chunks(1).map(Span::over), |span| span.distance_m),
+            day: greatest(days.chunks(1).map(SpanOfDays::over), |span| span.distance_m),
             week: biggest(Key::Week),
             month: biggest(Key::Month),
             streak: greatest(streaks, |span| span.days_ridden as f64),
@@ -73,7 +77,7 @@ impl Records {
     }
 }
 
-impl Span {
+impl SpanOfDays {
     fn over(days: &[(NaiveDate, f64)]) -> Self {
         Self {
             first_day: days[0].0,

@@ -70,9 +70,9 @@ impl TileFile {
         if !is_gpx && !has_geojson_name(path) {
             bail!("cannot tell the format of {}: end its name in .geojson or .gpx", path.display());
         }
-if is_gpx {
- layout::refuse_to_add_rides(path, root)?;
-}
+        if is_gpx {
+            layout::refuse_to_add_rides(path, root)?;
+        }
         Ok(Self { path: path.to_owned(), is_gpx })
     }
 

@@ -43,8 +43,8 @@ impl TimetableFile {
             _ => bail!("-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json"),
         };
         if format == TimetableFormat::Gpx {
- layout::refuse_to_add_rides(path, root)?;
-}
+            layout::refuse_to_add_rides(path, root)?;
+        }
         Ok(Self { path: path.to_owned(), format })
     }
 

@@ -8,13 +8,13 @@ use crate::timetable::schedule::{Due, Schedule, Timetable, clock};
 use crate::timetable::sun::Daylight;
 
 /// Names come first, then `figures` columns of numbers, then a column for each schedule.
-pub struct Grid {
+pub struct Cells {
     pub headings: Vec<String>,
     pub figures: usize,
     pub rows: Vec<Vec<String>>,
 }
 
-pub fn to_grid(timetable: &Timetable, units: Units) -> Grid {
+pub fn to_grid(timetable: &Timetable, units: Units) -> Cells {
     let unit = units.distance_unit();
     let has_rests = timetable.has_rests();
     let mut headings = vec![
@@ -45,7 +45,7 @@ pub fn to_grid(timetable: &Timetable, units: Units) -> Grid {
             row
         },
     );
-    Grid { headings, figures, rows: rows.collect() }
+    Cells { headings, figures, rows: rows.collect() }
 }
 
 /// `16 km/h`. The first row gives the start.

@@ -1,6 +1,6 @@
 //! Making one ride of several.
 
-use super::{Mended, RideSummary, Subject, span};
+use super::{Mended, RideSummary, RideToMend, span};
 use crate::library::Writer;
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
@@ -18,7 +18,7 @@ pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
     writer.settle();
     let (mut parts, mut seen) = (Vec::new(), HashSet::new());
     for name in wanted {
-        let mut part = Subject::find(name, writer.library())?;
+        let mut part = RideToMend::find(name, writer.library())?;
         part.ride.segments = as_ridden(part.ride.segments);
         if seen.insert(part.summary.id.clone()) {
             parts.push(part);
@@ -49,9 +49,9 @@ pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
     Ok(Mended { before: parts.into_iter().map(|part| part.summary).collect(), after })
 }
 
-fn check_follows(earlier: &Subject, later: &Subject) -> Result<()> {
+fn check_follows(earlier: &RideToMend, later: &RideToMend) -> Result<()> {
     let (a, b) = (&earlier.summary.id, &later.summary.id);
-    let is_virtual = |part: &Subject| part.ride.sport.as_ref().is_some_and(Sport::is_virtual);
+    let is_virtual = |part: &RideToMend| part.ride.sport.as_ref().is_some_and(Sport::is_virtual);
     ensure!(
         is_virtual(earlier) == is_virtual(later),
         "one of {a} and {b} is virtual and the other is not, so they cannot be one ride"

@@ -61,7 +61,7 @@ impl RideSummary {
 }
 
 /// A ride that is about to be mended, held apart from the library so that the library can change.
-struct Subject {
+struct RideToMend {
     summary: RideSummary,
     /// With the name, sport and times that the library knows it by.
     ride: Ride,
@@ -75,7 +75,7 @@ struct Subject {
     twins: Vec<String>,
 }
 
-impl Subject {
+impl RideToMend {
     fn find(wanted: &Path, library: &Library) -> Result<Self> {
         let record = library.find_ride(wanted)?;
         let id = &record.id;

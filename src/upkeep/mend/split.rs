@@ -2,7 +2,7 @@
 
 use super::cut::Numbered;
 use super::spot::{Between, SpotFinder};
-use super::{Mended, RideSummary, Subject, as_gpx, auto, span};
+use super::{Mended, RideSummary, RideToMend, as_gpx, auto, span};
 use crate::library::catalog::{ExportRow, TwinChoice};
 use crate::library::{Writer, naming};
 use crate::model::ride::Ride;
@@ -26,7 +26,7 @@ pub struct Splitting<'a> {
 /// `None` if the ride has no such gap.
 pub fn split(writer: &mut Writer, wanted: &Path, splitting: &Splitting) -> Result<Option<Mended>> {
     writer.settle();
-    let subject = Subject::find(wanted, writer.library())?;
+    let subject = RideToMend::find(wanted, writer.library())?;
     let track = Numbered::new(subject.ride.clone());
     let spots = SpotFinder::new(&track, &subject, writer);
 
@@ -102,7 +102,7 @@ fn cut_at(Between { before, after }: Between, track: &Numbered) -> (usize, usize
 }
 
 /// Returns the new ride's id.
-fn add_part(part: &Ride, subject: &Subject, writer: &mut Writer) -> Result<String> {
+fn add_part(part: &Ride, subject: &RideToMend, writer: &mut Writer) -> Result<String> {
     let start = span(part).map(|(start, _)| start.utc().with_timezone(&subject.zone));
     let name = naming::name_part([part.name.as_deref(), part.sport.as_ref().map(Sport::as_str)]);
     let entry =

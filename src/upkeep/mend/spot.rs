@@ -1,7 +1,7 @@
 //! Where in a ride the rider means: a time of day, a distance along, or a place.
 
 use super::cut::Numbered;
-use super::{Subject, span};
+use super::{RideToMend, span};
 use crate::geo::zone::Zone;
 use crate::library::Writer;
 use crate::model::time::{Timestamp, TypedTime};
@@ -34,7 +34,7 @@ pub struct SpotFinder<'a> {
 }
 
 impl<'a> SpotFinder<'a> {
-    pub fn new(track: &'a Numbered, subject: &Subject, writer: &'a Writer) -> Self {
+    pub fn new(track: &'a Numbered, subject: &RideToMend, writer: &'a Writer) -> Self {
         let library = writer.library();
         let locator = Locator::of(library, writer.monitor());
         Self { track, zone: subject.zone, units: library.config().units, locator }

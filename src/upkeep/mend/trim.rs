@@ -2,7 +2,7 @@
 
 use super::cut::Numbered;
 use super::spot::SpotFinder;
-use super::{Mended, RideSummary, Subject, auto};
+use super::{Mended, RideSummary, RideToMend, auto};
 use crate::library::Writer;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
@@ -18,7 +18,7 @@ pub struct Trimming<'a> {
 /// `None` if there is nothing to cut.
 pub fn trim(writer: &mut Writer, wanted: &Path, trimming: &Trimming) -> Result<Option<Mended>> {
     writer.settle();
-    let subject = Subject::find(wanted, writer.library())?;
+    let subject = RideToMend::find(wanted, writer.library())?;
     let (id, track) = (&subject.summary.id, Numbered::new(subject.ride.clone()));
     let spots = SpotFinder::new(&track, &subject, writer);
 

@@ -4,7 +4,9 @@ use crate::cli::output::bold;
 use crate::cli::table::{Align, Table};
 use crate::model::units::{Units, hours_and_minutes};
 use crate::model::wording::counted;
-use crate::report::stats::{Best, Eddington, Group, Records, Span, Stats, Totals, YearsToDate};
+use crate::report::stats::{
+    Best, Eddington, Group, Records, SpanOfDays, Stats, Totals, YearsToDate,
+};
 use crate::report::wording::{day, speed, total};
 use std::cmp::Ordering;
 
@@ -126,12 +128,13 @@ fn records(records: &Records, units: Units) -> Option<String> {
         let Best { value, ride } = best.as_ref()?;
         Some([label.to_owned(), figure(*value), day(ride.start), ride.title.clone()])
     };
-    let period = |label: &str, span: Option<&Span>, figure: &dyn Fn(&Span) -> String| {
-        let Span { first_day, last_day, .. } = span?;
-        let until = if last_day > first_day { format!("to {last_day}") } else { String::new() };
-        Some([label.to_owned(), figure(span?), first_day.format("%a %F").to_string(), until])
-    };
-    let distance = |span: &Span| units.distance(span.distance_m);
+    let period =
+        |label: &str, span: Option<&SpanOfDays>, figure: &dyn Fn(&SpanOfDays) -> String| {
+            let SpanOfDays { first_day, last_day, .. } = span?;
+            let until = if last_day > first_day { format!("to {last_day}") } else { String::new() };
+            Some([label.to_owned(), figure(span?), first_day.format("%a %F").to_string(), until])
+        };
+    let distance = |span: &SpanOfDays| units.distance(span.distance_m);
     let streak = records.streak.as_ref().filter(|streak| streak.days_ridden > 1);
     let rows = [
         ride("farthest", &records.distance_m, &|metres| units.distance(metres)),

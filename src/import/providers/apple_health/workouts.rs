@@ -43,18 +43,19 @@ pub fn read(xml: &mut dyn Read, workouts: &mut Vec<Workout>) -> io::Result<()> {
                 return Err(io::Error::other(format!("it has over {MOST_WORKOUTS} workouts")));
             }
             b"Workout" => {
-                let Some(tag) = Tag::parse(&piece) else { continue };
+                let Some(tag) = OpeningTag::parse(&piece) else { continue };
                 workouts.push(Workout::opened_by(&tag));
                 (is_in_workout, is_in_leg) = (tag.has_children, false);
             }
             b"/Workout" => is_in_workout = false,
             // The legs of a workout have statistics of their own, before those of the whole.
             b"WorkoutActivity" => {
-                is_in_leg = Tag::parse(&piece).is_some_and(|tag| tag.has_children)
+                is_in_leg = OpeningTag::parse(&piece).is_some_and(|tag| tag.has_children)
             }
             b"/WorkoutActivity" => is_in_leg = false,
             name if is_in_workout && !is_in_leg => {
-                if let (Some(workout), Some(tag)) = (workouts.last_mut(), Tag::parse(&piece)) {
+                if let (Some(workout), Some(tag)) = (workouts.last_mut(), OpeningTag::parse(&piece))
+                {
                     workout.take_child(name, &tag);
                 }
             }
@@ -64,7 +65,7 @@ pub fn read(xml: &mut dyn Read, workouts: &mut Vec<Workout>) -> io::Result<()> {
 }
 
 impl Workout {
-    fn opened_by(tag: &Tag) -> Self {
+    fn opened_by(tag: &OpeningTag) -> Self {
         let kind = tag.text("workoutActivityType").trim_start_matches("HKWorkoutActivityType");
         let [start, end] =
             ["startDate", "endDate"].map(|name| Timestamp::parse(tag.text(name).as_bytes()));
@@ -90,7 +91,7 @@ impl Workout {
         Self { row: rows::with_sport(fields, kind), routes: Vec::new() }
     }
 
-    fn take_child(&mut self, name: &[u8], tag: &Tag) {
+    fn take_child(&mut self, name: &[u8], tag: &OpeningTag) {
         let fields = &mut self.row.fields;
         match (name, tag.text("key")) {
             (b"FileReference", _) if self.routes.len() < MOST_ROUTES_IN_A_WORKOUT => {
@@ -107,7 +108,7 @@ impl Workout {
     }
 }
 
-fn take_statistic(fields: &mut ExportRow, tag: &Tag) {
+fn take_statistic(fields: &mut ExportRow, tag: &OpeningTag) {
     let average = rows::positive(number(tag.text("average")), 1.0);
     match tag.text("type").trim_start_matches("HKQuantityTypeIdentifier") {
         "HeartRate" => fields.heart_rate_bpm = average,
@@ -128,12 +129,12 @@ fn metres(amount: &str, unit: &str) -> Option<f64> {
 }
 
 /// An element's opening tag.
-struct Tag {
+struct OpeningTag {
     attributes: HashMap<String, String>,
     has_children: bool,
 }
 
-impl Tag {
+impl OpeningTag {
     fn parse(piece: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(piece);
         let (element, has_children) = match quick_xml::Reader::from_str(&text).read_event().ok()? {
