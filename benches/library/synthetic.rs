@@ -105,7 +105,7 @@ fn track(number: usize, scale: f64) -> Vec<Fix> {
         Fix {
             lat: HOME.0 + north / 111_280.0,
             lon: HOME.1 + east / 67_630.0,
-            ele: 90.0 + 35.0 * (east / 1900.0).sin() * (north / 2300.0).cos(),
+            ele: 190.0 + 130.0 * (east / 1900.0).sin() * (north / 2300.0).cos(),
             time: start + step as i64 * step_s,
             heart_rate: own.u8(125..150),
         }

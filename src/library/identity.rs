@@ -4,9 +4,10 @@ mod strays;
 
 use super::catalog::{Entry, Removed, mint_id};
 use super::span::Span;
-use super::{Library, RideFile, quick_map};
+use super::{Library, RideFile};
 use crate::sys::disk;
 use crate::sys::hash::Hash;
+use crate::sys::quick_map;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 

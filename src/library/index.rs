@@ -2,10 +2,10 @@
 
 use super::chunk::Outline;
 use super::layout;
-use super::quick_map::{self, QuickMap};
 use super::ride_file::{RideFile, Summary};
 use super::walk::{Found, Stamp};
 use crate::sys::hash::Hash;
+use crate::sys::quick_map::{self, QuickMap};
 use crate::sys::{disk, platform};
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};

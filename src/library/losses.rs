@@ -2,8 +2,9 @@
 
 use super::catalog::Entry;
 use super::config::SavedView;
-use super::{Config, Journal, Library, Unreadable, layout, quick_map};
+use super::{Config, Journal, Library, Unreadable, layout};
 use crate::sys::monitor::Monitor;
+use crate::sys::quick_map;
 use anyhow::{Result, bail};
 use std::fs;
 use std::path::{Path, PathBuf};

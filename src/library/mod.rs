@@ -19,7 +19,6 @@ mod loose;
 mod losses;
 mod migrate;
 pub mod naming;
-mod quick_map;
 mod record;
 mod ride_file;
 mod scan;

@@ -8,4 +8,5 @@ pub mod jobs;
 pub mod limits;
 pub mod monitor;
 pub mod platform;
+pub mod quick_map;
 pub mod varint;

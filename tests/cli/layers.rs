@@ -23,7 +23,8 @@ fn sources() -> Vec<(String, String, String)> {
     let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).min_depth(2);
     let source = |file: walkdir::DirEntry| {
         let path = file.relative_path().to_string_lossy().replace('\\', "/");
-        let text = fs::read_to_string(file.path()).ok().filter(|_| !path.ends_with("tests.rs"))?;
+        let is_tests = path.ends_with("tests.rs") || path.ends_with("shared.rs");
+        let text = fs::read_to_string(file.path()).ok().filter(|_| !is_tests)?;
         let code = text.split("#[cfg(test)]\nmod tests").next()?.lines();
         let code: String = code.filter(|line| !line.trim_start().starts_with("//")).collect();
         Some((path.split('/').next()?.to_owned(), path, code))

@@ -157,6 +157,7 @@ fn the_doctor_finds_each_fault_and_mends_the_safe_ones() {
     );
     home.rides("doctor").prints("--set-start 2019-06-16T08:32:00Z");
     assert_eq!(kinds("doctor --fix --json"), "damaged impossible-date unreadable");
+    fs::remove_file(home.path("rides/gpx/page.gpx")).unwrap();
     let restored = home.list("").into_iter().find(|ride| ride["id"] == converted["id"]).unwrap();
     assert_eq!(
         (&restored["name"], &restored["points"]),

@@ -31,11 +31,14 @@ export function height(metres) {
   return `${value < 1e6 ? whole(value) : compact(value)} ${heightUnit.name}`;
 }
 
-/** @param {number} seconds */
+/**
+ * Cut to the minute, as at the prompt.
+ * @param {number} seconds
+ */
 export function duration(seconds) {
-  const minutes = Math.round(seconds / 60);
+  const minutes = Math.floor(seconds / 60);
   if (minutes < 60) return `${minutes} min`;
-  if (minutes >= 6000) return `${whole(minutes / 60)} h`;
+  if (minutes >= 6000) return `${whole(Math.floor(minutes / 60))} h`;
   return `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")}`;
 }
 

@@ -43,7 +43,8 @@ for (const [hash, flags] of [
     assertRounds(climb, total.climb_m, 1);
     const inWholeHours = texts[3].endsWith("h");
     const minutes = inWholeHours ? time[0] * 60 : time.reduce((hours, rest) => hours * 60 + rest);
-    assertRounds(minutes, total.moving_s / 60, inWholeHours ? 60 : 1.2);
+    const step = inWholeHours ? 60 : 1;
+    assert.equal(minutes, Math.floor(total.moving_s / 60 / step) * step);
     assert.equal(await page.locator("#apart button").count(), apart.length);
 
     const most = await page.innerText("#chart-reading");

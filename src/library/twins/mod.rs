@@ -6,7 +6,8 @@ mod trace;
 
 use super::catalog::{Entry, TwinChoice};
 use super::record::Twin;
-use super::{Record, Store, quick_map};
+use super::{Record, Store};
+use crate::sys::quick_map;
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::collections::HashMap;

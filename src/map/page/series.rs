@@ -120,7 +120,11 @@ mod tests {
     #[test]
     fn neither_a_held_position_nor_a_stop_changes_the_speed() {
         // 6 m/s, with a new fix every other second and ten minutes' rest at half way.
-        let at = |second| (second / 2 * 12, if second > 500 { second + 600 } else { second });
+        let at = |second| match second {
+            ..=500 => (second / 2 * 12, second),
+            501 => (3000, 1100),
+            _ => (second / 2 * 12, second + 600),
+        };
         assert_eq!(series((0..=1000).map(at)).speeds_dm_per_s, [Some(60); 100]);
     }
 }

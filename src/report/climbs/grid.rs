@@ -1,8 +1,7 @@
 //! Finds the things that lie within a short reach of a position.
 
 use crate::geo::{LatLon, MEAN_DEGREE_M};
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use crate::sys::quick_map::QuickMap;
 use std::iter::successors;
 
 /// Added to rows and columns, so that none is negative and a cast rounds them down.
@@ -12,14 +11,14 @@ const MIDDLE: f64 = 1e9;
 pub struct Grid {
     cells_per_degree: f64,
     /// The latest thing in each square, and for each thing the one before it there.
-    latest: HashMap<(u32, u32), u32, BuildHasherDefault<CellHasher>>,
+    latest: QuickMap<(u32, u32), u32>,
     earlier: Vec<Option<u32>>,
 }
 
 impl Grid {
     pub fn new(reach_m: f64) -> Self {
         let cells_per_degree = MEAN_DEGREE_M / (2.0 * reach_m);
-        Self { cells_per_degree, latest: HashMap::default(), earlier: Vec::new() }
+        Self { cells_per_degree, latest: QuickMap::default(), earlier: Vec::new() }
     }
 
     pub fn add(&mut self, position: LatLon) {
@@ -47,23 +46,5 @@ impl Grid {
         // Bhaskara's approximation of the cosine is near enough to keep the cells square.
         let squared = ((f64::from(row) - MIDDLE) / self.cells_per_degree).powi(2);
         MIDDLE + lon * self.cells_per_degree * (32_400.0 - 4.0 * squared) / (32_400.0 + squared)
-    }
-}
-
-/// A multiplicative hash. The default one took a tenth of the whole survey.
-#[derive(Default)]
-struct CellHasher(u64);
-
-impl Hasher for CellHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.write_u32((*byte).into()));
-    }
-
-    fn write_u32(&mut self, number: u32) {
-        self.0 = (self.0 ^ u64::from(number)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }
