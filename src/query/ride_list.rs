@@ -3,6 +3,7 @@
 use crate::format::is_stdin;
 use crate::sys::decode::decode_text;
 use crate::sys::limits::{WHOLE_FILE_BYTES, megabytes};
+use crate::sys::platform::path_from_bytes;
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::io::{self, Read};
@@ -36,18 +37,7 @@ fn split(bytes: &[u8]) -> Result<Vec<PathBuf>> {
         items.len() < 4 || items.iter().any(|item| item.len() > 1),
         "it seems to be UTF-16 with no byte-order mark: save it as UTF-8"
     );
-    Ok(items.into_iter().map(path_of).collect())
-}
-
-#[cfg(unix)]
-fn path_of(bytes: &[u8]) -> PathBuf {
-    use std::os::unix::ffi::OsStrExt;
-    std::ffi::OsStr::from_bytes(bytes).into()
-}
-
-#[cfg(not(unix))]
-fn path_of(bytes: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(bytes).into_owned().into()
+    Ok(items.into_iter().map(path_from_bytes).collect())
 }
 
 #[cfg(test)]
