@@ -18,10 +18,11 @@ use crate::query::Locator;
 use crate::upkeep;
 use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use console::Console;
 pub use console::print_error;
 pub use output::is_closed_pipe;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// More threads than this add memory and no speed: the disk is the limit by then.
@@ -95,13 +96,20 @@ impl Context {
     }
 }
 
-pub fn run() -> Result<Status> {
-    let mut matches = match Cli::command().try_get_matches() {
+fn parse_arguments() -> ArgMatches {
+    // Where `-0` cannot be the flag, it is a number, as in `east-of -0 ride.gpx`.
+    let as_a_number = |argument: OsString| if argument == "-0" { "-0.0".into() } else { argument };
+    match Cli::command().try_get_matches() {
         Ok(matches) => matches,
         Err(version) if version.kind() == ErrorKind::DisplayVersion => version.exit(),
-        Err(_) => help::command().get_matches(),
-    };
-    let Cli { library, command } = Cli::from_arg_matches_mut(&mut matches)?;
+        Err(_) => Cli::command()
+            .try_get_matches_from(std::env::args_os().map(as_a_number))
+            .unwrap_or_else(|_| help::command().get_matches()),
+    }
+}
+
+pub fn run() -> Result<Status> {
+    let Cli { library, command } = Cli::from_arg_matches_mut(&mut parse_arguments())?;
     let from_environment =
         || std::env::var_os("RIDES_LIBRARY").filter(|path| !path.is_empty()).map(PathBuf::from);
     let context =

@@ -36,6 +36,16 @@ fn files_and_folders_are_listed_in_the_order_given() {
 }
 
 #[test]
+fn minus_zero_is_a_longitude_where_it_cannot_be_the_flag() {
+    let home = Home::new();
+    home.write("east.gpx", ride_on(0.5, 0));
+    home.write("west.gpx", ride_on(-0.5, 1));
+    home.rides("east-of -0 east.gpx").expect(0);
+    home.rides("east-of -0 west.gpx").expect(1);
+    home.rides("near 10 -0 east.gpx").expect(1);
+}
+
+#[test]
 fn an_unreadable_file_is_named_and_the_rest_go_on() {
     let home = Home::new();
     home.write("east.gpx", ride_on(1.0, 0));
