@@ -7,4 +7,4 @@ pub mod zone;
 
 pub use crate::model::position::{Bounds, LatLon, from_e7, to_e7, wrap_longitude};
 pub use circle::{Circle, widened};
-pub use ruler::{MEAN_DEGREE_M, MEAN_RADIUS_M, Ruler, distance};
+pub use ruler::{MEAN_DEGREE_M, MEAN_RADIUS_M, Ruler, SHORTEST_DEGREE_M, distance};

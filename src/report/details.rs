@@ -54,8 +54,8 @@ impl Details {
     pub fn of(library: &Library, ride: &Record) -> Result<Self> {
         let mut details = Self::of_route(ride)?;
         if ride.is_outdoor_cycling() && ride.has_positions() {
-            details.new_road_m = NewRoads::of(library)?.metres(ride).map(hundredths);
             details.climbs = climbs_of(library, ride)?;
+            details.new_road_m = NewRoads::of(library)?.metres(ride).map(hundredths);
         }
         Ok(details)
     }

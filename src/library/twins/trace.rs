@@ -1,6 +1,6 @@
 //! Where a rider was at any moment of a recording.
 
-use crate::geo::{LatLon, distance};
+use crate::geo::{LatLon, SHORTEST_DEGREE_M, distance};
 use crate::library::Record;
 use anyhow::Result;
 
@@ -58,7 +58,11 @@ impl Trace {
         let is_apart = |moment: &i64| {
             let time = start + (end - start) * moment / (MOMENTS - 1);
             let positions = self.position_at(time).zip(other.position_at(time + shift));
-            positions.is_none_or(|(a, b)| distance(a, b) > agreement.within_m)
+            positions.is_none_or(|(a, b)| {
+                // Latitude alone settles most cases, and spares a slow geodesic.
+                (a.lat - b.lat).abs() * SHORTEST_DEGREE_M > agreement.within_m
+                    || distance(a, b) > agreement.within_m
+            })
         };
         // Rides from one door part later, so the last moments settle it soonest.
         (0..MOMENTS).rev().filter(is_apart).nth(agreement.most_misses).is_none()

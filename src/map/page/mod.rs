@@ -90,12 +90,14 @@ impl Page {
         if selection.named.is_some() {
             records.sort_by_key(Record::start);
         }
+        // Surveying hills takes the most memory, so it is done while little else is held.
+        let counted = records.iter().filter(|ride| is_counted(ride, &filter));
+        let hills = hills(library, &counted.cloned().collect::<Vec<_>>())?;
         let roads = NewRoads::of(library)?;
         let rides = gather(library, &records, hidden, |shown| Listing::of(shown, &filter, &roads))?;
         let hidden_count = records.len() - rides.len();
-        records.retain(|ride| is_counted(ride, &filter));
         Ok(Self {
-            climbs: climbs::drawn(hills(library, &records)?, &rides, hidden)?,
+            climbs: climbs::drawn(hills, &rides, hidden)?,
             miles: library.config().units == Units::Imperial,
             shared: !hidden.is_empty(),
             opening_ride: opens_on.map(|ride| id_among(&rides, ride, library)).transpose()?,

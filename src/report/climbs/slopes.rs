@@ -4,7 +4,7 @@
 
 use super::grid::Grid;
 use super::trail::Trail;
-use crate::geo::{LatLon, Ruler};
+use crate::geo::{LatLon, Ruler, from_e7, to_e7};
 use rayon::prelude::*;
 
 /// A step belongs to a piece of road within this distance that points the same way.
@@ -33,10 +33,21 @@ pub struct Slope {
 
 /// About 50 m of road, in one direction.
 struct Piece {
-    position: LatLon,
+    lat_e7: i32,
+    lon_e7: i32,
     heading: (f32, f32),
     /// By the first ride over it, or 0 if that has no sound heights.
     gradient: f32,
+}
+
+impl Piece {
+    fn new(position: LatLon, heading: (f32, f32), gradient: f32) -> Self {
+        Self { lat_e7: to_e7(position.lat), lon_e7: to_e7(position.lon), heading, gradient }
+    }
+
+    fn position(&self) -> LatLon {
+        LatLon::new(from_e7(self.lat_e7), from_e7(self.lon_e7))
+    }
 }
 
 /// What one ride says of one piece.
@@ -104,7 +115,7 @@ impl Roads {
                 plane = Ruler::at(position.lat);
             }
             let gradient = trail.gradient(index).filter(|_| !trail.noisy_heights).unwrap_or(0.0);
-            let here = Piece { position, heading: trail.heading(index, &plane), gradient };
+            let here = Piece::new(position, trail.heading(index, &plane), gradient);
             // Pieces were laid in order, so a ride that follows an earlier one needs no search.
             let onwards = piece..self.pieces.len().min(piece + 2);
             let found = self.nearest(onwards, &here, SURELY_M, &plane);
@@ -119,7 +130,7 @@ impl Roads {
     }
 
     fn search(&self, wanted: &Piece, plane: &Ruler) -> Option<usize> {
-        self.nearest(self.grid.around(wanted.position), wanted, REACH_M, plane)
+        self.nearest(self.grid.around(wanted.position()), wanted, REACH_M, plane)
     }
 
     fn nearest(
@@ -130,9 +141,10 @@ impl Roads {
         plane: &Ruler,
     ) -> Option<usize> {
         let (mut nearest, mut least) = (None, within_m * within_m);
+        let from = wanted.position();
         among.for_each(|index| {
-            let Piece { position, heading, gradient } = self.pieces[index];
-            let (east, north) = plane.offset(wanted.position, position);
+            let piece @ &Piece { heading, gradient, .. } = &self.pieces[index];
+            let (east, north) = plane.offset(from, piece.position());
             let squared = east * east + north * north;
             let alignment = heading.0 * wanted.heading.0 + heading.1 * wanted.heading.1;
             if squared >= least {
@@ -156,8 +168,9 @@ impl Roads {
         if own.iter().filter(|vote| !vote.is_noisy).count() >= QUORUM {
             return;
         }
-        let Piece { position, heading, gradient } = self.pieces[piece];
-        let back = Piece { position, heading: (-heading.0, -heading.1), gradient: -gradient };
+        let Piece { heading, gradient, .. } = self.pieces[piece];
+        let position = self.pieces[piece].position();
+        let back = Piece::new(position, (-heading.0, -heading.1), -gradient);
         let Some(opposite) = self.search(&back, &Ruler::at(position.lat)) else { return };
         // The same ride going the other way may be on the next leg of a hairpin.
         let is_another = |vote: &&Vote| own.iter().all(|own| own.ride != vote.ride);
