@@ -220,6 +220,26 @@ fn another_recording_does_not_come_back_or_hide_a_part() {
 }
 
 #[test]
+fn a_ride_between_two_that_are_joined_still_counts() {
+    let home = with_an_hour();
+    home.rides("split last --at 6km --at 12km").expect(0);
+    let ids = home.rides("list --fields id").stdout;
+    let ids: Vec<&str> = ids.lines().collect();
+    home.run(["join", ids[0], ids[2]]).expect(0);
+    assert_figures(&home.list(""), &[(12_000.0, 3600.0), (6000.0, 1200.0)]);
+}
+
+#[test]
+fn a_part_can_be_split_again_beside_a_recording_of_the_whole() {
+    let home = with_an_hour();
+    home.write("watch.gpx", staged("Watch", JUNE_15 + 10, &[(3590, 5.0)]));
+    home.rides("import watch.gpx").expect(0);
+    home.rides("split last --at 6km").expect(0);
+    home.rides("split last --at 6km").expect(0);
+    assert_figures(&home.list(""), &[(6000.0, 1200.0); 3]);
+}
+
+#[test]
 fn a_corrected_start_moves_with_the_cut() {
     let home = with_an_hour();
     home.run(["edit", "last", "--set-start", "2020-01-01 12:00", "--set-distance", "50"]).expect(0);

@@ -1,7 +1,7 @@
 //! Making one ride of several.
 
 use super::{Mended, RideSummary, RideToMend, span};
-use crate::library::Writer;
+use crate::library::{Library, Writer};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::track::as_ridden;
@@ -36,6 +36,8 @@ pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
     joined.sport = parts.iter().find_map(|part| part.ride.sport.clone());
 
     let ids: Vec<String> = parts.iter().map(|part| part.summary.id.clone()).collect();
+    // A ride made between the parts must not be taken for a recording of the whole.
+    parts[0].is_separate |= spans_another_ride(&joined, &ids, writer.library())?;
     parts[0].replace(&joined, writer)?;
     for part in &parts[1..] {
         part.tie_twins_to(&ids[0], writer);
@@ -47,6 +49,13 @@ pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
     writer.label(format!("join {}", ids.join(", ")));
     let after = RideSummary::of_ids(&ids[..1], writer.library())?;
     Ok(Mended { before: parts.into_iter().map(|part| part.summary).collect(), after })
+}
+
+fn spans_another_ride(joined: &Ride, ids: &[String], library: &Library) -> Result<bool> {
+    let Some((start, end)) = span(joined) else { return Ok(false) };
+    let mut others =
+        library.rides()?.into_iter().filter(|ride| !ids.contains(&ride.id.to_string()));
+    Ok(others.any(|ride| ride.start().is_some_and(|time| (start..end).contains(&time))))
 }
 
 fn check_follows(earlier: &RideToMend, later: &RideToMend) -> Result<()> {

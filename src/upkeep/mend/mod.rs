@@ -73,6 +73,8 @@ struct RideToMend {
     repeats: bool,
     /// The ids of its other recordings.
     twins: Vec<String>,
+    /// Whether it is held apart from a recording that would otherwise be its twin.
+    is_separate: bool,
 }
 
 impl RideToMend {
@@ -93,6 +95,7 @@ impl RideToMend {
             ride.sport = Some(Sport::made_virtual(record.sport()));
         }
         ride.sub_sport = record.sub_sport().cloned();
+        let edits = record.entry.and_then(|entry| entry.edits.as_ref());
         Ok(Self {
             summary: RideSummary::of(&record),
             ride,
@@ -102,6 +105,7 @@ impl RideToMend {
             zone: record.zone(),
             repeats: record.figures().repeats,
             twins: record.entries().skip(1).map(|entry| entry.id.clone()).collect(),
+            is_separate: edits.is_some_and(|edits| edits.recording == Some(TwinChoice::Separate)),
         })
     }
 
@@ -125,8 +129,11 @@ impl RideToMend {
         }
     }
 
-    /// The gear and tags, which a GPX cannot hold.
+    /// What a GPX cannot hold: the gear, the tags, and being a ride of its own.
     fn pass_on(&self, edits: &mut Edits) {
+        if self.is_separate {
+            edits.recording = Some(TwinChoice::Separate);
+        }
         if edits.gear.is_none() {
             edits.gear = self.gear.clone().map(GearEdit::Named);
         }
