@@ -152,6 +152,10 @@ impl Library {
         {
             return;
         }
+        // A command that was killed may have moved them, and the next one moves them back.
+        if self.is_mid_change() && self.root().join(gpx).exists() {
+            return;
+        }
         let missing = self.entries_without_files(&self.pairings());
         let missing =
             missing.filter(|entry| Path::new(&self.catalog[*entry].path).starts_with(gpx));

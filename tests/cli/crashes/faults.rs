@@ -71,6 +71,7 @@ fn a_change_killed_at_each_rename_has_happened_wholly_or_not_at_all() {
             if run_with(&home, &[&kill], step).code == 0 {
                 break;
             }
+            assert!(home.rides("find -q").code < 2, "`{step}` killed at rename {rename}");
             home.rides("scan").expect(0);
             let found = state(&home);
             assert!(found == before || found == after, "`{step}` killed at rename {rename}");
