@@ -41,7 +41,12 @@ impl<'a> Bench<'a> {
     }
 
     pub fn rides(&self, library: &str, line: &str) -> Run {
-        let run = once(&mut self.command(binary(), &format!("--library {library} {line}")));
+        self.ours(&mut self.command(binary(), &format!("--library {library} {line}")))
+    }
+
+    /// Times a command whose memory counts towards the peak.
+    pub fn ours(&self, command: &mut Command) -> Run {
+        let run = once(command);
         self.peak_bytes.set(self.peak_bytes.get().max(run.peak_bytes));
         run
     }

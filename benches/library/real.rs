@@ -97,7 +97,7 @@ fn first_scan(files: &[PathBuf], bench: &Bench) {
         let _ = fs::remove_dir_all(bench.path("gpx/.rides"));
         let _ = fs::remove_file(bench.path("gpx/catalog.jsonl"));
         let mut scan = bench.command("taskset", "-c 0");
-        once(scan.arg(binary()).args(["--library", "gpx", "scan"]))
+        bench.ours(scan.arg(binary()).args(["--library", "gpx", "scan"]))
     };
     let _ = Command::new("sync").status();
     let [ours, theirs] = in_turn(9, scan, || self_timed(peer(files)));
@@ -116,7 +116,7 @@ fn export(folder: &Path, files: &[PathBuf], bench: &Bench) {
     let import = || {
         let _ = fs::remove_dir_all(bench.path("library"));
         let _ = Command::new("sync").status();
-        once(bench.command(binary(), "--library library import").arg(folder))
+        bench.ours(bench.command(binary(), "--library library import").arg(folder))
     };
     let [ours, theirs] = in_turn(5, import, || peers::gunzip(&gzipped));
     let imported = Library::open(bench.path("library")).unwrap().find(&Query::new()).unwrap();
