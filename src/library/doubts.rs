@@ -3,10 +3,10 @@
 use super::Record;
 use super::known::Origin;
 use crate::model::sport::Sport;
+use crate::track::CAR_M_PER_S;
 use std::ops::Range;
 
-/// No ride averages 60 km/h over this distance.
-const CAR_M_PER_S: f64 = 60.0 / 3.6;
+/// No ride averages a car's speed over this distance.
 const CAR_LEAST_M: f64 = 20_000.0;
 /// Over less, a sprint or an error in one fix can give any speed.
 const ON_FOOT_LEAST_M: f64 = 1000.0;

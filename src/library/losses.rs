@@ -152,15 +152,15 @@ impl Library {
         {
             return;
         }
+        let is_there = self.root().join(gpx).exists();
         // A command that was killed may have moved them, and the next one moves them back.
-        if self.is_mid_change() && self.root().join(gpx).exists() {
+        if is_there && self.is_mid_change() {
             return;
         }
         let missing = self.entries_without_files(&self.pairings());
         let missing =
             missing.filter(|entry| Path::new(&self.catalog[*entry].path).starts_with(gpx));
-        let (missing, is_there) = (missing.count(), self.root().join(gpx).exists());
-        if missing > usize::from(is_there) {
+        if missing.count() > usize::from(is_there) {
             self.note_unreadable(gpx.to_owned(), ABSENT_DISK.to_owned());
         }
     }

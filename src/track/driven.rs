@@ -12,7 +12,7 @@ const FAST_M_PER_S: f64 = 45.0 / 3.6;
 /// A sprint is over sooner.
 const SHORTEST_S: f64 = 90.0;
 /// The average that takes an engine, unless the road falls by `DESCENT`.
-const CAR_M_PER_S: f64 = 60.0 / 3.6;
+pub const CAR_M_PER_S: f64 = 60.0 / 3.6;
 const DESCENT: f64 = 0.02;
 /// The average that takes an engine where no heights say whether the road falls, unless the
 /// stretch outlasts most descents.

@@ -20,6 +20,7 @@ mod strays;
 pub(crate) mod tests;
 mod unbroken;
 
+pub use driven::CAR_M_PER_S;
 pub use fastest::{FastStretch, Over, Progress};
 pub use figures::{FIGURES_VERSION, Figures, WAITING_M};
 pub use leg::{GAP_M, Leg, by_distance, stretches};
