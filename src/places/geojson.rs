@@ -2,8 +2,8 @@
 
 use super::shape::Shape;
 use crate::geo::LatLon;
-use geojson::{GeoJson, Geometry, GeometryValue, Position};
-use serde::de::IgnoredAny;
+use geojson::{Geometry, GeometryValue, Position};
+use serde_json::Value;
 
 /// The largest file that is read.
 pub const GEOJSON_BYTES: u64 = 40_000_000;
@@ -37,9 +37,8 @@ pub fn read_geojson(text: &str) -> Result<Vec<Shape>, GeoJsonError> {
     }
     let mut shapes = Vec::new();
     for record in text.split(RECORD_SEPARATOR) {
-        let objects = parse(record).map_err(|error| explain(&error, record))?;
-        for geometry in objects.into_iter().flat_map(geometries) {
-            add_geometry(geometry, &mut shapes)?;
+        for object in serde_json::Deserializer::from_str(record).into_iter() {
+            add_areas(object.map_err(GeoJsonError::Json)?, &mut shapes)?;
         }
     }
     if shapes.is_empty() { Err(GeoJsonError::NoPolygon) } else { Ok(shapes) }
@@ -57,50 +56,67 @@ fn most_memory_for(text: &str) -> usize {
     text.bytes().map(cost).sum()
 }
 
-/// One object, several in a row, or a list of them.
-fn parse(text: &str) -> serde_json::Result<Vec<GeoJson>> {
-    if text.trim_start().starts_with('[') {
-        return serde_json::from_str(text);
-    }
-    serde_json::Deserializer::from_str(text).into_iter().collect()
-}
-
-/// Puts the parser's commonest complaints in a rider's words.
-fn explain(error: &serde_json::Error, text: &str) -> GeoJsonError {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    if let Some(error) = values.find_map(Result::err) {
-        return GeoJsonError::Json(error);
-    }
-    let message = error.to_string();
-    let unknown_type = message.strip_prefix("unknown variant `").and_then(|m| m.split_once('`'));
-    GeoJsonError::Malformed(match unknown_type {
-        Some((name, _)) => format!("{name:?} is not a GeoJSON type"),
-        None if message.contains("`coordinates`") => "\"coordinates\" is missing".to_owned(),
-        None => format!("it is not valid GeoJSON: {message}"),
-    })
-}
-
-fn geometries(object: GeoJson) -> Vec<Geometry> {
-    match object {
-        GeoJson::Geometry(geometry) => vec![geometry],
-        GeoJson::Feature(feature) => Vec::from_iter(feature.geometry),
-        GeoJson::FeatureCollection(all) => {
-            all.features.into_iter().filter_map(|feature| feature.geometry).collect()
-        }
+/// Only the polygons go to the parser. It would refuse a whole file for a point with no position,
+/// or for properties written as `[]`, and neither has any bearing on the area.
+fn add_areas(object: Value, shapes: &mut Vec<Shape>) -> Result<(), GeoJsonError> {
+    let mut members = match object {
+        Value::Null => return Ok(()),
+        Value::Array(all) => return all.into_iter().try_for_each(|each| add_areas(each, shapes)),
+        Value::Object(members) => members,
+        _ => return Err(malformed("found a lone value where an object should be")),
+    };
+    let Some(Value::String(kind)) = members.remove("type") else {
+        return Err(malformed("an object has no \"type\""));
+    };
+    let mut take = |name| members.remove(name).ok_or(malformed(format!("{name:?} is missing")));
+    match kind.as_str() {
+        "FeatureCollection" => add_areas(take("features")?, shapes),
+        "GeometryCollection" => add_areas(take("geometries")?, shapes),
+        "Feature" => add_areas(take("geometry").unwrap_or_default(), shapes),
+        "Polygon" | "MultiPolygon" => add_geometry(&kind, take("coordinates")?, shapes),
+        "Point" | "MultiPoint" | "LineString" | "MultiLineString" => Ok(()),
+        _ => Err(malformed(format!("{kind:?} is not a GeoJSON type"))),
     }
 }
 
-fn add_geometry(geometry: Geometry, shapes: &mut Vec<Shape>) -> Result<(), GeoJsonError> {
+fn add_geometry(
+    kind: &str,
+    mut coordinates: Value,
+    shapes: &mut Vec<Shape>,
+) -> Result<(), GeoJsonError> {
+    keep_two_numbers(&mut coordinates);
+    let geometry = Value::from_iter([("type", kind.into()), ("coordinates", coordinates)]);
+    let geometry: Geometry = serde_json::from_value(geometry)
+        .map_err(|error| malformed(format!("a {kind} is not valid: {error}")))?;
     match geometry.value {
         GeometryValue::Polygon { coordinates } => add_polygon(coordinates, shapes),
         GeometryValue::MultiPolygon { coordinates } => {
             coordinates.into_iter().try_for_each(|rings| add_polygon(rings, shapes))
         }
-        GeometryValue::GeometryCollection { geometries } => {
-            geometries.into_iter().try_for_each(|each| add_geometry(each, shapes))
-        }
         _ => Ok(()),
     }
+}
+
+/// Positions made from a spreadsheet have their numbers in quotes, or `null` for a height.
+fn keep_two_numbers(coordinates: &mut Value) {
+    match coordinates {
+        Value::Array(items) => {
+            if !items.first().is_some_and(Value::is_array) {
+                items.truncate(2);
+            }
+            items.iter_mut().for_each(keep_two_numbers);
+        }
+        Value::String(text) => {
+            if let Ok(number) = text.trim().parse::<f64>() {
+                *coordinates = number.into();
+            }
+        }
+        _ => (),
+    }
+}
+
+fn malformed(cause: impl Into<String>) -> GeoJsonError {
+    GeoJsonError::Malformed(cause.into())
 }
 
 fn add_polygon(rings: Vec<Vec<Position>>, shapes: &mut Vec<Shape>) -> Result<(), GeoJsonError> {
@@ -122,9 +138,7 @@ fn ring(positions: Vec<Position>) -> Result<Vec<LatLon>, GeoJsonError> {
     let corners = positions.iter().map(corner).collect::<Result<Vec<_>, _>>()?;
     let closed = corners.first() == corners.last();
     if corners.len() < 3 + usize::from(closed) {
-        return Err(GeoJsonError::Malformed(
-            "a polygon's ring has fewer than three corners".into(),
-        ));
+        return Err(malformed("a polygon's ring has fewer than three corners"));
     }
     Ok(corners)
 }
@@ -133,9 +147,9 @@ fn corner(position: &Position) -> Result<LatLon, GeoJsonError> {
     match *position.as_slice() {
         [lon, lat, ..] if lon.abs() <= 540.0 && lat.abs() <= 90.0 => Ok(LatLon { lat, lon }),
         [lon, lat, ..] => Err(GeoJsonError::NotDegrees(format!("[{lon},{lat}]"))),
-        ref short => Err(GeoJsonError::Malformed(format!(
-            "found {short:?} where [longitude, latitude] should be"
-        ))),
+        ref short => {
+            Err(malformed(format!("found {short:?} where [longitude, latitude] should be")))
+        }
     }
 }
 
@@ -163,6 +177,33 @@ mod tests {
         ];
         for text in texts {
             assert!(holds(&text, 1.0, 3.0) && !holds(&text, 5.0, 3.0));
+        }
+    }
+
+    #[test]
+    fn faults_that_leave_the_area_in_no_doubt_are_passed_over() {
+        let beside = |other: &str| {
+            format!(r#"{{"type":"FeatureCollection","features":[{other},{SQUARE}]}}"#)
+        };
+        let texts = [
+            r#"{"type":"Polygon","coordinates":[[["0","0"],[" 4","0"],["4","4.0"],[0,"4"]]]}"#
+                .into(),
+            r#"{"type":"MultiPolygon","coordinates":[[[[0,0,null],[4,0,""],[4,4],[0,4]]]]}"#.into(),
+            format!(r#"{{"type":"Feature","properties":[],"bbox":["0"],"geometry":{SQUARE}}}"#),
+            beside(r#"{"type":"Feature"}"#),
+            beside(r#"{"type":"Feature","geometry":{"type":"Point","coordinates":[]}}"#),
+            beside(r#"{"type":"Feature","geometry":{"type":"Point","coordinates":[null,null]}}"#),
+        ];
+        for text in texts {
+            assert!(holds(&text, 1.0, 3.0) && !holds(&text, 5.0, 3.0), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_corner_that_is_not_a_position_is_an_error() {
+        for corner in ["[null,4,4]", r#"["4,5","4"]"#, r#"["NaN",4]"#, "[4]", "4"] {
+            let text = SQUARE.replace("[4,4,99]", corner);
+            assert!(matches!(read_geojson(&text), Err(GeoJsonError::Malformed(_))), "{text}");
         }
     }
 
