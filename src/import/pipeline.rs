@@ -6,14 +6,14 @@ use super::prepare::{Prepared, Preparer};
 use super::report::Report;
 use super::staging::Staging;
 use crate::format::Reader;
-use crate::library::{Topic, Writer, layout};
+use crate::library::{Library, Topic, Writer, layout};
 use crate::model::wording::counted;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use crate::sys::jobs::in_batches;
-use crate::sys::monitor::Monitor;
+use crate::sys::monitor::{Monitor, Silent};
 use crate::upkeep;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::Path;
 
 /// The source that a member with this fingerprint turned out to be.
@@ -44,9 +44,11 @@ pub fn import(
         } else {
             Writer::rehearse_new(root, monitor)?
         };
+        require_the_disk(writer.library(), members, reader, monitor)?;
         return Ok((bring_in(&mut writer, members, reader, ImportMode::DryRun)?, Ok(())));
     }
     let mut writer = upkeep::create(root, monitor)?;
+    require_the_disk(writer.library(), members, reader, monitor)?;
     writer.label(format!("import {}", name_of_sources(members)));
     if !root.join(layout::CONFIG).exists() || !root.join(layout::GPX).exists() {
         upkeep::views::add_defaults(&mut writer)?;
@@ -57,6 +59,32 @@ pub fn import(
     }
     let report = bring_in(&mut writer, members, reader, ImportMode::Import)?;
     Ok((report, writer.commit_despite_views()?.1))
+}
+
+/// A ride written under the mount point of an unplugged disk would be hidden when the disk came
+/// back, and until then would pass for the whole library. So when every ride has gone, the only
+/// import allowed is one that brings most of them back.
+fn require_the_disk(
+    library: &Library,
+    members: &[Member],
+    reader: &Reader,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    if !library.may_lack_its_disk() {
+        return Ok(());
+    }
+    let mut rehearsal = upkeep::rehearse(library.root(), &Silent)?;
+    let report = bring_in(&mut rehearsal, members, reader, ImportMode::DryRun)?;
+    let missing = library.entries_without_files(&library.pairings()).count();
+    ensure!(
+        report.added == 0 || report.brought_back * 2 >= missing,
+        "nothing was imported, because {} has lost its {} and this would bring back {}: plug in \
+         its disk, or if they were deleted, run `rides doctor --fix` or import their exports together",
+        monitor.shown(&library.root().join(layout::GPX)).display(),
+        counted(missing, "ride"),
+        report.brought_back
+    );
+    Ok(())
 }
 
 /// For the journal: the file, zip or folder that holds all the members.

@@ -25,6 +25,9 @@ pub struct Report {
     /// Damaged GPX files and deleted originals that were put right.
     #[serde(skip_serializing_if = "is_default")]
     pub restored: usize,
+    /// Of the rides added, how many the library had before their GPX went missing.
+    #[serde(skip)]
+    pub brought_back: usize,
     /// Rides whose GPX was from an older converter, and was made again.
     #[serde(skip)]
     pub renewed: usize,

@@ -172,6 +172,11 @@ impl Library {
             self.unreadable.retain(|file| !is_the_notice(file));
         }
     }
+
+    /// True if the whole of `gpx/` is out of reach, as when its disk is unplugged.
+    pub fn may_lack_its_disk(&self) -> bool {
+        self.unreadable_around(layout::GPX.as_ref()).is_some()
+    }
 }
 
 /// Refuses a catalog with two lines for one id, as a merge of two copies can leave.

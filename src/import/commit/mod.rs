@@ -33,6 +33,8 @@ pub struct Committer<'a, 'w> {
     /// The batch's new files, for the index.
     arrived: Vec<RideFile>,
     report: Report,
+    /// How many entries the library had. New ones follow them.
+    earlier_entries: usize,
     /// The entries that the report has counted, and those of them that it counted as added.
     counted: HashSet<usize>,
     added: HashSet<usize>,
@@ -57,6 +59,7 @@ impl<'a, 'w> Committer<'a, 'w> {
             placement: Placement::new(library.root()),
             arrived: Vec::new(),
             report: Report::default(),
+            earlier_entries: library.catalog().len(),
             counted: HashSet::new(),
             added: HashSet::new(),
             updated: HashSet::new(),
@@ -97,7 +100,11 @@ impl<'a, 'w> Committer<'a, 'w> {
     }
 
     pub fn into_report(self) -> Report {
-        Report { updated: self.updated.difference(&self.added).count(), ..self.report }
+        Report {
+            updated: self.updated.difference(&self.added).count(),
+            brought_back: self.added.iter().filter(|entry| **entry < self.earlier_entries).count(),
+            ..self.report
+        }
     }
 
     pub fn commit(&mut self, batch: Vec<(&Member, Prepared)>) -> Result<()> {

@@ -28,9 +28,22 @@ fn with_the_rides_out_of_reach_a_refresh_does_nothing() {
         home.rides("find -q").expect(2).says("gpx is left out");
         home.rides("view").expect(2).says("left as they are");
         home.rides("places add home 52.68,-1.4").expect(0).says("left as they are");
+        home.write("new.gpx", short_ride("New", 5));
+        for import in ["import new.gpx", "import new.gpx --dry-run"] {
+            home.rides(import).expect(2).says("has lost its 2 rides and this would bring back 0");
+        }
         home.rides("doctor").expect(1).prints("1 fault");
         assert!(home.tree("rides/views") == views && !home.path("rides/rescued").exists());
     }
+}
+
+#[test]
+fn rides_that_were_all_deleted_come_back_with_a_newer_export() {
+    let home = library();
+    fs::remove_dir_all(home.path("rides/gpx")).unwrap();
+    home.write("in/activities/3.gpx", short_ride("New", 5));
+    home.rides("import in").expect(0);
+    assert_eq!(home.rides("find").expect(0).stdout.lines().count(), 3);
 }
 
 #[test]
