@@ -46,6 +46,11 @@ impl Zone {
     pub fn name(self) -> &'static str {
         self.name
     }
+
+    /// The date there now.
+    pub(crate) fn today(self) -> NaiveDate {
+        Utc::now().with_timezone(&self).date_naive()
+    }
 }
 
 impl FromStr for Zone {

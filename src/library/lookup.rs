@@ -7,7 +7,7 @@ use crate::format::Content;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use anyhow::{Context, Result, anyhow, bail};
-use chrono::{NaiveDate, Utc};
+use chrono::NaiveDate;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -32,11 +32,6 @@ impl Library {
             by_day: OnceLock::new(),
             files: OnceLock::new(),
         })
-    }
-
-    /// The date now, where the rider lives.
-    pub fn today(&self) -> NaiveDate {
-        Utc::now().with_timezone(&self.home_zone()).date_naive()
     }
 }
 
@@ -74,8 +69,8 @@ impl<'a> Directory<'a> {
             });
         }
         let day = match text.trim() {
-            "today" => Some(self.library.today()),
-            "yesterday" => self.library.today().pred_opt(),
+            "today" => Some(self.library.home_zone().today()),
+            "yesterday" => self.library.home_zone().today().pred_opt(),
             date => date.parse().ok(),
         };
         self.only_ride_on(day.ok_or_else(|| self.unknown(&text))?)

@@ -90,7 +90,8 @@ impl Criterion {
         Ok(Condition::Place(match self {
             Self::Plain(condition) => return Ok(condition.clone()),
             Self::Date(period) => {
-                let days = period.fixed_days().unwrap_or_else(|| period.days(at.today()));
+                let days =
+                    period.fixed_days().unwrap_or_else(|| period.days(at.home_zone().today()));
                 return Ok(Condition::Date(days));
             }
             Self::NewRoad(band) => {

@@ -15,7 +15,6 @@ use crate::model::wording::{counted, did_you_mean};
 use crate::places::{self, Area, Riding, Town};
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use chrono::{NaiveDate, Utc};
 use std::borrow::Cow;
 use std::path::PathBuf;
 
@@ -192,10 +191,6 @@ impl Locator<'_> {
         }
         let saved = self.config().ok().and_then(|config| config.timezone);
         saved.or_else(|| guess_home_zone(std::iter::empty())).unwrap_or(Zone::UTC)
-    }
-
-    pub fn today(&self) -> NaiveDate {
-        Utc::now().with_timezone(&self.home_zone()).date_naive()
     }
 
     /// Where the rider has been. This opens the library if it must.

@@ -62,7 +62,7 @@ impl Stats {
         let (counted, apart): &(Vec<_>, Vec<_>) =
             &rides.into_iter().partition(|ride| is_counted(ride, &filter));
         let bands = &Bands::usual(library.config().units)?;
-        let today = as_of.unwrap_or_else(|| library.today());
+        let today = as_of.unwrap_or_else(|| library.home_zone().today());
         let roads = &NewRoads::of(library)?;
         let mut history = library.rides()?;
         history.retain(has_happened);
