@@ -17,6 +17,10 @@ const STEEPEST_RIDE: f64 = 0.2;
 const STEEPEST_ON_FOOT: f64 = 0.6;
 /// A smaller climb is not worth doubting, however it was reached.
 const LEAST_DOUBTFUL_CLIMB_M: f64 = 300.0;
+/// Two ways of counting the same heights differ by less than this, and by less than twice.
+const CLIMB_SLACK_M: f64 = 100.0;
+/// A timer with no automatic pause gains up to this share of the moving time at traffic lights.
+const SHORT_STOPS_SHARE: f64 = 0.25;
 /// A longer wait before setting off, or after arriving, is a device left on.
 pub const LONG_WAIT_S: f64 = 30.0 * 60.0;
 
@@ -30,6 +34,10 @@ pub enum Doubt {
     /// A run or a walk at a cyclist's speed.
     TooFastOnFoot,
     AbsurdClimb,
+    /// The device counted far more climb than its own heights hold, as when it recalibrates.
+    ClimbNotInHeights,
+    /// The moving time is that of a timer that ran on through long stops.
+    TimerNotPaused,
     /// The file holds its track more than once.
     RepeatedTrack,
     /// The device was on for long before the start or after the finish.
@@ -51,8 +59,9 @@ impl Doubt {
     fn spoils(&self, feat: Feat) -> bool {
         match self {
             Self::Driven(_) | Self::TooFastToRide | Self::TooFastOnFoot | Self::Course => true,
-            Self::AbsurdClimb => feat == Feat::Climb,
-            // The figures count the track once, and a wait is not in any of them.
+            Self::AbsurdClimb | Self::ClimbNotInHeights => feat == Feat::Climb,
+            Self::TimerNotPaused => feat == Feat::Moving,
+            // The figures count the track once, and a timer that counted a wait has its own doubt.
             Self::RepeatedTrack | Self::LongWait => false,
         }
     }
@@ -67,6 +76,11 @@ impl Record<'_> {
         let mut doubts = Vec::from_iter(self.doubt_of_speed());
         if self.has_absurd_climb() {
             doubts.push(Doubt::AbsurdClimb);
+        } else if self.has_climb_beyond_its_heights() {
+            doubts.push(Doubt::ClimbNotInHeights);
+        }
+        if self.has_a_timer_that_counted_stops() {
+            doubts.push(Doubt::TimerNotPaused);
         }
         if figures.repeats {
             doubts.push(Doubt::RepeatedTrack);
@@ -125,6 +139,34 @@ impl Record<'_> {
             figure.is_some_and(|figure| figure > 0.0 && climb > figure * rate)
         };
         exceeds(self.distance_m(), steepest) || exceeds(self.moving_s(), MOST_CLIMB_M_PER_S)
+    }
+
+    fn has_climb_beyond_its_heights(&self) -> bool {
+        let figures = self.figures();
+        let Some((stated, measured)) = self.device_beside(self.known_climb(), figures.climb_m)
+        else {
+            return false;
+        };
+        figures.has_sound_heights() && stated - measured > CLIMB_SLACK_M.max(measured)
+    }
+
+    fn has_a_timer_that_counted_stops(&self) -> bool {
+        self.device_beside(self.known_moving(), self.figures().moving_s).is_some_and(
+            |(timer, moving)| timer - moving > LONG_WAIT_S.max(moving * SHORT_STOPS_SHARE),
+        )
+    }
+
+    /// A figure that is the device's, with the track's, for a ride whose track shows all of it.
+    fn device_beside(
+        &self,
+        known: Option<(f64, Origin)>,
+        measured: Option<f64>,
+    ) -> Option<(f64, f64)> {
+        let Some((stated, Origin::Device)) = known else { return None };
+        if !self.is_outdoor_cycling() || self.device_outran_the_track() {
+            return None;
+        }
+        Some((stated, measured?))
     }
 
     fn is_on_foot(&self) -> bool {

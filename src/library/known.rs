@@ -131,13 +131,15 @@ impl<'a> Record<'a> {
 
     /// A timer that ran far longer than the track, and went no further, was left running.
     fn device_moving_s(&self) -> Option<f64> {
-        let (device, figures) = (&self.entry?.device, self.figures());
-        let moving = device.moving_s?;
-        let Some((elapsed, metres)) = figures.elapsed_s.zip(figures.track_distance_m) else {
-            return Some(moving);
-        };
-        let went_further = device.distance_m.is_some_and(|own| own > metres * 1.1);
-        (went_further || moving <= elapsed * 1.1 + 60.0).then_some(moving)
+        let moving = self.entry?.device.moving_s?;
+        let Some(elapsed) = self.figures().elapsed_s else { return Some(moving) };
+        (self.device_outran_the_track() || moving <= elapsed * 1.1 + 60.0).then_some(moving)
+    }
+
+    /// True if the device went on measuring where it had no position, as in a tunnel or indoors.
+    pub(super) fn device_outran_the_track(&self) -> bool {
+        let Some(track_m) = self.figures().track_distance_m else { return true };
+        self.entry.and_then(|entry| entry.device.distance_m).is_some_and(|own| own > track_m * 1.1)
     }
 
     /// Its own entry, then those of the twins whose figures are of the same stretch of time.

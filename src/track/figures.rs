@@ -50,6 +50,11 @@ pub struct Figures {
 }
 
 impl Figures {
+    /// True if the heights are neither noisy nor all the same.
+    pub fn has_sound_heights(&self) -> bool {
+        self.lowest_m != self.highest_m && !self.noisy_heights
+    }
+
     /// All but the figures that cleaning finds. `legs` has the metres ridden to each point.
     pub(super) fn of(track: &Track, legs: &[Option<f64>], samples: &[Point]) -> Self {
         let counted = if track.segments.is_empty() {

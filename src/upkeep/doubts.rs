@@ -21,6 +21,7 @@ pub enum DoubtKind {
     CarSpeed,
     TooFastOnFoot,
     AbsurdClimb,
+    TimerNotPaused,
     RepeatedTrack,
     LongWait,
     Course,
@@ -119,6 +120,26 @@ fn describe(doubt: &Doubt, ride: &Record, units: Units) -> Misgiving {
             let time = hours_and_minutes(ride.moving_s().unwrap_or(0.0));
             let detail = format!("it climbs {climb} in {distance} and {time}");
             (DoubtKind::AbsurdClimb, detail, format!("rides edit {id} --set-climb METRES"))
+        }
+        Doubt::ClimbNotInHeights => {
+            let (stated, measured) =
+                (ride.climb_m().unwrap_or(0.0), figures.climb_m.unwrap_or(0.0));
+            let detail = format!(
+                "the device counted {} of climb, but its own heights hold {}",
+                units.height(stated),
+                units.height(measured)
+            );
+            (DoubtKind::AbsurdClimb, detail, format!("rides edit {id} --set-climb {measured:.0}"))
+        }
+        Doubt::TimerNotPaused => {
+            let (timer, moving) = (ride.moving_s().unwrap_or(0.0), figures.moving_s.unwrap_or(0.0));
+            let detail = format!(
+                "its moving time of {} is the device's timer, which ran through {} of stops",
+                hours_and_minutes(timer),
+                hours_and_minutes(timer - moving)
+            );
+            let fix = format!("rides edit {id} --set-moving {}", hours_and_minutes(moving));
+            (DoubtKind::TimerNotPaused, detail, fix)
         }
         Doubt::RepeatedTrack => {
             let detail = "its file holds the track more than once, and the figures count it once";

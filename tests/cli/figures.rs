@@ -1,6 +1,6 @@
 //! The figures that the rider knows, and the doctor's doubts about them.
 
-use crate::support::{Home, JUNE_15, activities_with_figures, assert_near, gpx, line};
+use crate::support::{Home, JUNE_15, activities_with_figures, assert_near, fixture, gpx, line};
 use serde_json::Value;
 
 const START: (f64, f64) = (52.6, -1.4);
@@ -61,6 +61,33 @@ fn each_doubt_names_a_command_that_ends_it() {
         home.rides(&fix["rides".len()..].replace("METRES", value).replace("TIME", value)).expect(0);
         assert_eq!(doubts(&home), [] as [Value; 0], "{fix}");
     }
+}
+
+#[test]
+fn a_total_that_the_devices_own_track_belies_is_shown_but_doubted() {
+    // The track climbs 55 m, and moves for ten legs of 15 s. A time is mended to the minute.
+    for (file, kind, field, stated, mended, slack) in [
+        ("device-counted-a-calibration", "absurd-climb", "climb_m", 162.0, 55.0, 0.0),
+        ("device-timer-never-paused", "timer-not-paused", "moving_s", 3765.0, 150.0, 30.0),
+    ] {
+        let home = Home::new();
+        home.run(["import", &fixture(&format!("fit/{file}.fit"))]).expect(0);
+        let record = || home.rides("stats --json").json()["records"][field].clone();
+        assert_near(&home.list("")[0][field], stated, 0.0);
+        assert_eq!(record(), Value::Null);
+        let [doubt] = &doubts(&home)[..] else { panic!("{file} has not one doubt") };
+        assert_eq!(doubt["kind"], kind);
+        home.rides(&doubt["fix"].as_str().unwrap()["rides".len()..]).expect(0);
+        assert_near(&home.list("")[0][field], mended, slack);
+        assert!(doubts(&home).is_empty() && record().is_object(), "{file}");
+    }
+}
+
+#[test]
+fn a_device_that_differs_a_little_from_its_track_is_not_doubted() {
+    let home = Home::new();
+    home.run(["import", &fixture("fit/device-timer-time.fit")]).expect(0);
+    assert_eq!(doubts(&home), [] as [Value; 0]);
 }
 
 #[test]

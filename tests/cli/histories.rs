@@ -104,11 +104,28 @@ mod shared {
     #[test]
     #[ignore = "needs ../shared"]
     fn a_good_barometer() {
-        let rides = against_the_device(&imported("garmin-hills"));
+        let home = imported("garmin-hills");
+        let rides = against_the_device(&home);
         // On 28 of the 325 rides, all one 9 km commute, the device's total is far above its own
-        // heights, and above its total for that road on other days. No measure of a track meets it.
+        // heights, and above its total for that road on other days. A measure that met it would be wrong.
         assert!(share(&rides, "track_climb_m", within(0.25)) >= 91.0);
         assert!(share(&rides, "track_climb_m", within(0.1)) >= 85.0);
+
+        let doubts = home.rides("doctor --json").expect(0).json()["doubts"].take();
+        let doubts = doubts.as_array().unwrap();
+        let is_doubted = |ours: &Value| {
+            doubts.iter().any(|doubt| doubt["id"] == ours["id"] && doubt["kind"] == "absurd-climb")
+        };
+        // By fitdecode, these sessions' ascents are over twice the sum of every rise in their records.
+        let worst = ["038", "067", "121", "202", "209", "219", "263", "278", "287"];
+        for Compared { ours, climb_m, .. } in &rides {
+            let original = ours["original"].as_str().unwrap();
+            if worst.iter().any(|number| original.ends_with(&format!("{number}.fit.gz"))) {
+                assert!(is_doubted(ours), "{original}");
+            } else if is_doubted(ours) {
+                assert!(ours["track_climb_m"].as_f64().unwrap() < climb_m.unwrap() / 2.0);
+            }
+        }
     }
 
     #[test]

@@ -151,13 +151,12 @@ fn sort_richest_first(indices: &mut [usize], records: &[Record]) {
         let is_whole =
             moving_s(index) >= most_s * FULL_SHARE || metres(index) >= most_m * FULL_SHARE;
         let coverage = if is_whole { u64::MAX } else { metres(index) as u64 };
-        let has_sound_heights = figures.lowest_m != figures.highest_m && !figures.noisy_heights;
         Reverse((
             choice(record) == Some(TwinChoice::Preferred),
             record.is_edited(),
             coverage,
             figures.sensors.count_ones(),
-            has_sound_heights,
+            figures.has_sound_heights(),
             figures.points,
             record.entry.is_some_and(|entry| entry.original.is_some()),
             record.file.summary.hash,
