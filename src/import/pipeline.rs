@@ -63,7 +63,7 @@ pub fn import(
 
 /// A ride written under the mount point of an unplugged disk would be hidden when the disk came
 /// back, and until then would pass for the whole library. So when every ride has gone, the only
-/// import allowed is one that brings most of them back.
+/// import allowed is one that brings back at least half.
 fn require_the_disk(
     library: &Library,
     members: &[Member],
