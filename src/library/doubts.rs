@@ -56,6 +56,11 @@ pub enum Feat {
 }
 
 impl Doubt {
+    /// True if the track is sound, and only a total that the device gave is in doubt.
+    pub fn spares_the_track(&self) -> bool {
+        matches!(self, Self::ClimbNotInHeights | Self::TimerNotPaused)
+    }
+
     fn spoils(&self, feat: Feat) -> bool {
         match self {
             Self::Driven(_) | Self::TooFastToRide | Self::TooFastOnFoot | Self::Course => true,

@@ -1,6 +1,6 @@
 //! Which past rides say most about a ride to come: the recent ones of about its length.
 
-use crate::library::Record;
+use crate::library::{Doubt, Record};
 use chrono::NaiveDate;
 
 const MOST_RIDES: usize = 50;
@@ -52,5 +52,5 @@ pub fn choose<'a>(
 
 fn is_sound(ride: &Record) -> bool {
     let has_times = ride.figures().moving_s.is_some_and(|seconds| seconds > 0.0);
-    has_times && ride.is_outdoor_cycling() && ride.doubts().is_empty()
+    has_times && ride.is_outdoor_cycling() && ride.doubts().iter().all(Doubt::spares_the_track)
 }
