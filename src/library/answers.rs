@@ -33,6 +33,23 @@ impl Store {
         postcard::from_bytes(&packed).ok()
     }
 
+    /// For a topic that has one answer at a time. Unless it is kept under `key`, it is worked out
+    /// and takes the place of the last. Call this outside a snapshot, so that it can be kept.
+    pub fn sole_answer<T: Serialize + DeserializeOwned>(
+        &self,
+        topic: &Topic<T>,
+        key: Hash,
+        work_out: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(kept) = self.answer(topic, key) {
+            return Ok(kept);
+        }
+        let answer = work_out()?;
+        self.retain_answers(topic, |_| false);
+        self.keep_answers(topic, [(key, &answer)]);
+        Ok(answer)
+    }
+
     /// Every answer on a topic, by key.
     pub fn answers<T: DeserializeOwned>(&self, topic: &Topic<T>) -> HashMap<Hash, T> {
         let mut answers = HashMap::new();

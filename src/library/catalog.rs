@@ -125,6 +125,11 @@ impl Edits {
         self.start = self.start.or(start);
         self.recording = self.recording.or(recording);
         self.same_as = self.same_as.take().or(same_as);
+        self.add_tags(tags);
+    }
+
+    /// The tags stay in order, and a tag that it has in another case is not added.
+    pub fn add_tags(&mut self, tags: impl IntoIterator<Item = String>) {
         self.tags.extend(tags);
         self.tags.sort_by_key(|tag| tag.to_lowercase());
         self.tags.dedup_by_key(|tag| tag.to_lowercase());
@@ -135,6 +140,16 @@ impl Entry {
     pub fn edit(&mut self, change: impl FnOnce(&mut Edits)) {
         change(self.edits.get_or_insert_default());
         self.edits.take_if(|edits| is_default(edits));
+    }
+
+    /// What the rider has said of it as one of several recordings.
+    pub fn twin_choice(&self) -> Option<TwinChoice> {
+        self.edits.as_ref()?.recording
+    }
+
+    /// The id of the recording that it is tied to, as another of the same ride.
+    pub fn same_as(&self) -> Option<&str> {
+        self.edits.as_ref()?.same_as.as_deref()
     }
 
     /// A row for each provider that knows the ride, the most trusted first.

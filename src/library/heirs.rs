@@ -16,7 +16,7 @@ impl Library {
     pub(super) fn bequeath<'a>(&'a self, records: &mut [Record<'a>], pairings: &[Pairing]) {
         let has_a_file = self.which_have_files(pairings);
         let departed = self.catalog.iter().zip(has_a_file).filter(|(entry, has_a_file)| {
-            !has_a_file && (named_heir(entry).is_some() || entry.removed.is_none())
+            !has_a_file && (entry.same_as().is_some() || entry.removed.is_none())
         });
         let departed: Vec<&Entry> = departed.map(|(entry, _)| entry).collect();
         if departed.is_empty() {
@@ -27,7 +27,7 @@ impl Library {
         let timed = |(index, record): (usize, &Record)| Some((Span::of_file(record.file)?, index));
         let spans = Spans::new(records.iter().enumerate().filter_map(timed).collect());
         for entry in departed {
-            let named = named_heir(entry).and_then(|id| by_id.get(id).copied());
+            let named = entry.same_as().and_then(|id| by_id.get(id).copied());
             let Some(heir) = named.or_else(|| heir_by_time(entry, &spans)) else { continue };
             let counted = records[heir].counted_as.as_ref().and_then(|id| by_id.get(id.as_ref()));
             let heir = &mut records[counted.copied().unwrap_or(heir)];
@@ -39,13 +39,8 @@ impl Library {
     }
 }
 
-fn named_heir(entry: &Entry) -> Option<&str> {
-    entry.edits.as_ref()?.same_as.as_deref()
-}
-
 fn heir_by_time(entry: &Entry, records: &Spans) -> Option<usize> {
-    let was_set_apart =
-        entry.edits.as_ref().and_then(|edits| edits.recording) == Some(TwinChoice::Separate);
+    let was_set_apart = entry.twin_choice() == Some(TwinChoice::Separate);
     if entry.removed.is_some() || was_set_apart {
         return None;
     }

@@ -77,6 +77,11 @@ impl<'a> Record<'a> {
         self.entry.is_some_and(|entry| entry.hash != self.file.summary.hash)
     }
 
+    /// The id of the recording that counts for its ride, which is usually its own.
+    pub fn ride_id(&self) -> &str {
+        self.counted_as.as_ref().unwrap_or(&self.id)
+    }
+
     /// Its own entry, then those of the recordings that it stands for.
     pub fn entries(&self) -> impl Iterator<Item = &'a Entry> {
         self.entry.into_iter().chain(self.twins.iter().map(|twin| twin.entry))

@@ -4,8 +4,8 @@ use super::line::MeasuredLine;
 use crate::library::{Library, Record};
 use crate::model::ride::{Point, Ride};
 use crate::model::time::with_offset;
-use crate::model::units::to_places;
 use crate::query::given_name;
+use crate::report::hundredths;
 use crate::share::Hidden;
 use crate::track::{Figures, Track, by_distance, measure, stretches};
 use anyhow::Result;
@@ -151,10 +151,6 @@ impl<'a> Shown<'a> {
             ..to_share
         }
     }
-}
-
-pub fn hundredths(metres: f64) -> f64 {
-    to_places(metres, 2)
 }
 
 fn whole(seconds: f64) -> i64 {

@@ -1,6 +1,6 @@
 //! The one model that every format is read into.
 
-use crate::model::position::LatLon;
+use crate::model::position::{Bounds, LatLon};
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -106,6 +106,12 @@ impl Ride {
 
     pub fn has_positions(&self) -> bool {
         self.all_points().any(|point| point.position.is_fix())
+    }
+
+    /// The box round every fix of these rides, before any track is cleaned.
+    pub fn extent_of(rides: &[Self]) -> Option<Bounds> {
+        let positions = rides.iter().flat_map(Self::all_points).map(|point| point.position);
+        Bounds::around(positions.filter(|position| position.is_fix()))
     }
 }
 

@@ -68,7 +68,8 @@ fn add_areas(object: Value, shapes: &mut Vec<Shape>) -> Result<(), GeoJsonError>
     let Some(Value::String(kind)) = members.remove("type") else {
         return Err(malformed("an object has no \"type\""));
     };
-    let mut take = |name| members.remove(name).ok_or(malformed(format!("{name:?} is missing")));
+    let mut take =
+        |name| members.remove(name).ok_or_else(|| malformed(format!("{name:?} is missing")));
     match kind.as_str() {
         "FeatureCollection" => add_areas(take("features")?, shapes),
         "GeometryCollection" => add_areas(take("geometries")?, shapes),

@@ -1,7 +1,6 @@
 use super::outcome::Transcript;
 use super::{Error, Outcome, Query, Result, RideInfo};
 use crate::format::{Content, Reader, Source, write_gpx};
-use crate::geo::Bounds;
 use crate::geo::zone::Zone;
 use crate::import::convert::Destination;
 use crate::library::{LooseRide, Record};
@@ -65,8 +64,7 @@ impl RideFile {
     /// Whether any of its rides matches. With no library, a query can name towns and areas but not
     /// saved places.
     pub fn matches(&self, query: &Query) -> Result<bool> {
-        let positions = self.rides.iter().flat_map(Ride::all_points).map(|point| point.position);
-        let extent = Bounds::around(positions.filter(|position| position.is_fix()));
+        let extent = Ride::extent_of(&self.rides);
         let locator = Locator::without_library(&Silent).with_lone_ride(extent);
         let filter = query.0.resolve(&locator).map_err(Error::new)?;
         for ride in &self.rides {

@@ -68,7 +68,7 @@ fn local_time<S: Serializer>(
 }
 
 /// Drops digits that no GPS can vouch for.
-fn hundredths(value: f64) -> f64 {
+pub fn hundredths(value: f64) -> f64 {
     to_places(value, 2)
 }
 

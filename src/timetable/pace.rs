@@ -5,6 +5,7 @@ use super::hills::{Gradients, HillCurve};
 use super::input::NamedCourse;
 use super::logbook::Logbook;
 use super::{Course, PlanContext, PlanError};
+use crate::model::units::KM_PER_H_IN_M_PER_S;
 use crate::model::wording::counted;
 use crate::query::{Query, Selection};
 use anyhow::{Result, ensure};
@@ -151,7 +152,7 @@ fn time_by_habit(
     let course = &mut named.course;
     let factor = time_by_gradient(course, &gradients, &habits.curve, habits.usual_time_factor);
     let s_per_m = factor * habits.level_s_per_m * (1.0 + habits.stopping);
-    Ok((Pace::Mine(habits.into()), vec![3.6 / s_per_m]))
+    Ok((Pace::Mine(habits.into()), vec![KM_PER_H_IN_M_PER_S / s_per_m]))
 }
 
 fn replay(named: &mut NamedCourse) -> Result<(Pace, Vec<f64>)> {
@@ -176,5 +177,8 @@ fn replay(named: &mut NamedCourse) -> Result<(Pace, Vec<f64>)> {
         left_s += seconds;
         seconds / (to.along_m - from.along_m)
     });
-    Ok((Pace::Ridden { moving_share: finish.moving_s / finish.elapsed_s }, vec![3.6 / s_per_m]))
+    Ok((
+        Pace::Ridden { moving_share: finish.moving_s / finish.elapsed_s },
+        vec![KM_PER_H_IN_M_PER_S / s_per_m],
+    ))
 }

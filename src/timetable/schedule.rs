@@ -7,6 +7,7 @@ use super::what_if::Arrival;
 use super::{Calendar, Pace, PlanError};
 use crate::geo::zone::Zone;
 use crate::model::ride::Point;
+use crate::model::units::KM_PER_H_IN_M_PER_S;
 use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone};
 
 const LONGEST_RIDE_S: f64 = 366.0 * 86_400.0;
@@ -90,7 +91,7 @@ impl Schedule {
     ) -> Result<Schedule, PlanError> {
         let (mut riding, mut elapsed, mut rested_s) = (Vec::new(), Vec::new(), 0.0);
         for (waypoint, weighted_m) in course.waypoints.iter().zip(course.weighted_totals_m()) {
-            let riding_s = weighted_m * 3.6 / speed_kmh;
+            let riding_s = weighted_m * KM_PER_H_IN_M_PER_S / speed_kmh;
             riding.push(riding_s);
             elapsed.push(riding_s + rested_s);
             rested_s += waypoint.rest_s;

@@ -89,19 +89,13 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
 /// The segments with the points that count, in order, and with their heights as recorded.
 pub fn as_ridden(mut segments: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
     keep_fixes(&mut segments);
-    mend_line(&mut segments);
-    segments
-}
-
-/// Returns true if the track repeated itself.
-fn mend_line(segments: &mut Vec<Vec<Point>>) -> bool {
-    order::join_lone_points(segments);
-    let repeats = mend_times(segments);
-    let jitters = spikes::remove(segments);
+    order::join_lone_points(&mut segments);
+    mend_times(&mut segments);
+    let jitters = spikes::remove(&mut segments);
     if !jitters {
-        strays::remove(segments);
+        strays::remove(&mut segments);
     }
-    repeats
+    segments
 }
 
 /// Removes the points that have no position, and the lines that this leaves empty.

@@ -17,10 +17,7 @@ pub fn restore(writer: &mut Writer, selection: &Selection) -> Result<Vec<Moved>>
     let chosen = choose(library, &trash, selection, monitor)?;
     let chosen: HashSet<&str> = chosen.iter().map(|ride| ride.id.as_ref()).collect();
     let mut recordings = trash.recordings()?;
-    recordings.retain(|ride| {
-        let counted = ride.counted_as.as_ref().unwrap_or(&ride.id);
-        chosen.contains(ride.id.as_ref()) || chosen.contains(counted.as_ref())
-    });
+    recordings.retain(|ride| chosen.contains(ride.id.as_ref()) || chosen.contains(ride.ride_id()));
     if recordings.is_empty() {
         return Ok(Vec::new());
     }

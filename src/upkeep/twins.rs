@@ -1,6 +1,6 @@
 //! The rider's word on which recordings are one ride.
 
-use crate::library::catalog::TwinChoice;
+use crate::library::catalog::{Entry, TwinChoice};
 use crate::library::{Library, Record, Writer};
 use anyhow::{Result, ensure};
 use std::collections::{HashMap, HashSet};
@@ -11,6 +11,7 @@ pub fn choose(writer: &mut Writer, wanted: &Path, choice: Option<TwinChoice>) ->
     writer.settle();
     let ride = writer.library().find_ride(wanted)?;
     let (id, group) = (ride.id.to_string(), group_of(&ride, writer.library())?);
+    let group: HashSet<String> = group.into_iter().map(|other| other.id.into_owned()).collect();
     ensure!(
         group.len() > 1 || choice.is_none(),
         "ride {id} has only one recording: `rides dupes` lists those with two"
@@ -39,16 +40,11 @@ pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result
     let library = writer.library();
     let (first, second) = (library.find_ride(first)?, library.find_ride(second)?);
     ensure!(first.id != second.id, "--same needs two rides, and both of these are {}", first.id);
-    let is_linked = |ride: &Record| {
-        ride.entry
-            .and_then(|entry| entry.edits.as_ref())
-            .is_some_and(|edits| edits.same_as.is_some())
-    };
+    let is_linked = |ride: &Record| ride.entry.and_then(Entry::same_as).is_some();
     // An entry holds one link, and each group has an entry that holds none.
     let group = group_of(&second, library)?;
-    let recordings = library.recordings()?;
-    let free =
-        recordings.iter().filter(|ride| group.contains(ride.id.as_ref()) && !is_linked(ride));
+    let are_one_already = group.iter().any(|ride| ride.id == first.id);
+    let free = group.iter().filter(|ride| !is_linked(ride));
     let holder = free.max_by_key(|ride| ride.id == second.id).unwrap_or(&second).id.to_string();
     let (first, second) = (first.id.to_string(), second.id.to_string());
     writer.label(format!("count {first} and {second} as one ride"));
@@ -58,19 +54,18 @@ pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result
                 edits.recording.take_if(|way| *way == TwinChoice::Separate);
             });
         }
-        if entry.id == holder && !group.contains(&first) {
+        if entry.id == holder && !are_one_already {
             entry.edit(|edits| edits.same_as = Some(first.clone()));
         }
     }
     Ok(())
 }
 
-/// The ids of every recording of this ride.
-fn group_of(ride: &Record, library: &Library) -> Result<HashSet<String>> {
-    let counted = ride.counted_as.as_ref().unwrap_or(&ride.id);
+/// Every recording of this ride.
+fn group_of<'a>(ride: &Record, library: &'a Library) -> Result<Vec<Record<'a>>> {
     let mut recordings = library.recordings()?;
-    recordings.retain(|other| other.counted_as.as_ref().unwrap_or(&other.id) == counted);
-    Ok(recordings.into_iter().map(|other| other.id.into_owned()).collect())
+    recordings.retain(|other| other.ride_id() == ride.ride_id());
+    Ok(recordings)
 }
 
 /// Those of `rides` that were recorded more than once, each with its other recordings.

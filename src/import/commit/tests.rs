@@ -8,11 +8,7 @@ use crate::import::staging::Staging;
 use crate::import::storage::Storage;
 use crate::library::PendingRow;
 use crate::library::catalog::{Entry, ExportRow};
-use crate::sys::monitor::Monitor;
-
-struct Quiet;
-
-impl Monitor for Quiet {}
+use crate::sys::monitor::Silent;
 
 fn fixture(name: &str) -> Member {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name);
@@ -27,7 +23,7 @@ fn with_row(member: Member, name: &str) -> Member {
 
 fn commit(members: &[Member]) -> (Report, Vec<Entry>) {
     let staging = Staging::temporary().unwrap();
-    let mut writer = Writer::rehearse_new(&staging.folder().join("library"), &Quiet).unwrap();
+    let mut writer = Writer::rehearse_new(&staging.folder().join("library"), &Silent).unwrap();
     let mut committer = Committer::new(&mut writer, members, None).unwrap();
     let preparer = Preparer {
         reader: &Reader::default(),

@@ -3,11 +3,9 @@
 use super::{Incoming, Ledger};
 use crate::import::outing::Outing;
 use crate::library::RideFile;
-use crate::library::catalog::{ExportRow, Removed};
+use crate::library::catalog::ExportRow;
 use crate::model::time::Timestamp;
-use crate::sys::disk;
 use std::collections::BTreeSet;
-use std::path::Path;
 
 /// An account with less than this share of a track's riding is of only a part of it.
 const WHOLE_SHARE: f64 = 0.8;
@@ -160,10 +158,7 @@ impl Ledger {
 
     /// A removed ride's track, if it is still in the trash.
     fn removed_recording(&self, entry: usize) -> Option<RideFile> {
-        let Some(Removed::ToTrash(path)) = &self.entries[entry].removed else { return None };
-        if !disk::stays_inside(Path::new(path)) {
-            return None;
-        }
+        let path = self.entries[entry].place_in_trash()?;
         RideFile::read(&self.root.join(path)).ok().filter(|file| file.summary.figures.points > 0)
     }
 }

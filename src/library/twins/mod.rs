@@ -4,7 +4,7 @@ mod shifted;
 mod together;
 mod trace;
 
-use super::catalog::{Entry, TwinChoice};
+use super::catalog::TwinChoice;
 use super::record::Twin;
 use super::{Record, Store};
 use crate::sys::quick_map;
@@ -119,7 +119,7 @@ fn said_to_be_one(records: &[Record]) -> Vec<(usize, usize)> {
                 pairs.push((first, index));
             }
         }
-        if let Some(id) = same_as(entry) {
+        if let Some(id) = entry.same_as() {
             let ids = records.iter().map(|record| record.id.as_ref());
             let by_id = by_id.get_or_insert_with(|| ids.zip(0..).collect());
             pairs.extend(by_id.get(id).map(|other| (*other, index)));
@@ -128,12 +128,8 @@ fn said_to_be_one(records: &[Record]) -> Vec<(usize, usize)> {
     pairs
 }
 
-fn same_as(entry: &Entry) -> Option<&str> {
-    entry.edits.as_ref()?.same_as.as_deref()
-}
-
 fn choice(record: &Record) -> Option<TwinChoice> {
-    record.entry?.edits.as_ref()?.recording
+    record.entry?.twin_choice()
 }
 
 /// The rider's choice, then one that they have edited, then one that covers the whole ride, then

@@ -5,6 +5,7 @@ use crate::geo::{Bounds, LatLon, Ruler};
 use crate::map::Sketch;
 use crate::map::frame::{cell_of, cells_of, regions};
 use crate::places::{self, Town};
+use crate::report::tiles::middle;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
@@ -121,9 +122,7 @@ fn towns(sketches: &[&Sketch]) -> Vec<Town> {
 pub fn outlines(sketches: &[&Sketch]) -> (Vec<Vec<LatLon>>, Vec<Polygon>) {
     let near = Surroundings::of(sketches, OUTLINE_CELL_DEGREES);
     let borders = near.boxes().flat_map(|bounds| places::borders_within(&bounds)).collect();
-    let centre =
-        |cell: Bounds| LatLon::new(cell.south.midpoint(cell.north), cell.west.midpoint(cell.east));
-    (borders, water::around(near.boxes().map(centre)))
+    (borders, water::around(near.boxes().map(middle)))
 }
 
 #[cfg(test)]

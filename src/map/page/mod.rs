@@ -149,14 +149,14 @@ impl Page {
 
 /// The id under which the page holds a ride that the rider has named.
 fn id_among(rides: &[Listing], named: &Path, library: &Library) -> Result<String> {
-    let found = library.find_rides(&[named.to_owned()])?;
-    let id = found[0].counted_as.as_ref().unwrap_or(&found[0].id);
+    let found = library.find_ride(named)?;
+    let id = found.ride_id();
     ensure!(
-        rides.iter().any(|ride| ride.facts.id == *id),
+        rides.iter().any(|ride| ride.facts.id == id),
         "cannot open the map on {}: the filters or --hide leave that ride out",
         named.display()
     );
-    Ok(id.to_string())
+    Ok(id.to_owned())
 }
 
 /// What `rides find` needs to select the same rides. A shared page must not name the rider's

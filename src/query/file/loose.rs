@@ -27,8 +27,7 @@ pub struct LooseFile {
 impl LooseFile {
     pub fn read(path: &Path, reader: &Reader, monitor: &dyn Monitor) -> Result<Self> {
         let (rides, hash) = reader.read_path(path, monitor)?;
-        let positions = rides.iter().flat_map(Ride::all_points).map(|point| point.position);
-        let extent = Bounds::around(positions.filter(|position| position.is_fix()));
+        let extent = Ride::extent_of(&rides);
         Ok(Self { rides, hash, extent })
     }
 }

@@ -33,15 +33,8 @@ impl NewRoads {
         let mut rides = library.rides()?;
         rides.retain(is_on_roads);
         let (store, key) = (library.store(), history_key(&rides));
-        let mut roads = match store.answer(&NEW_ROADS, key) {
-            Some(kept) => kept,
-            None => {
-                let roads = store.snapshot(|| survey_all(&rides))?;
-                store.retain_answers(&NEW_ROADS, |_| false);
-                store.keep_answers(&NEW_ROADS, [(key, &roads)]);
-                roads
-            }
-        };
+        let mut roads =
+            store.sole_answer(&NEW_ROADS, key, || store.snapshot(|| survey_all(&rides)))?;
         // An export's distance can be a little under the track's, and a part must not exceed it.
         for (ride, road) in rides.iter().zip(&mut roads) {
             road.metres = road.metres.min(ride.distance_m().unwrap_or(f64::INFINITY));

@@ -79,10 +79,9 @@ pub fn climbs_of(library: &Library, ride: &Record) -> Result<Vec<RideClimb>> {
     }
     let mut cycling = library.rides()?;
     cycling.retain(Record::is_outdoor_cycling);
-    let id = ride.counted_as.as_ref().unwrap_or(&ride.id);
     let mut climbs = Vec::new();
     for hill in hills(library, &cycling)? {
-        let own = hill.ascents.iter().filter(|ascent| ascent.ride.id == **id);
+        let own = hill.ascents.iter().filter(|ascent| ascent.ride.id == ride.ride_id());
         climbs.extend(own.map(|ascent| RideClimb {
             id: hill.id.clone(),
             name: hill.name.clone(),

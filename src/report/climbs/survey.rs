@@ -38,16 +38,11 @@ pub fn survey(
 ) -> Result<Vec<Surveyed>> {
     let mut hasher = Hasher::default();
     rides.iter().for_each(|ride| hasher.update(&ride.file.summary.hash.0.to_le_bytes()));
-    let key = hasher.finish();
-    if let Some(hills) = store.answer(topic, key) {
-        return Ok(hills);
-    }
-    let trails = rides.par_iter().enumerate().map(|(index, ride)| Trail::all_of(ride, index));
-    let trails: Vec<Vec<Trail>> = store.snapshot(|| trails.collect::<Result<_>>())?;
-    let hills = hills_of(&trails.into_iter().flatten().collect::<Vec<_>>());
-    store.retain_answers(topic, |_| false);
-    store.keep_answers(topic, [(key, &hills)]);
-    Ok(hills)
+    store.sole_answer(topic, hasher.finish(), || {
+        let trails = rides.par_iter().enumerate().map(|(index, ride)| Trail::all_of(ride, index));
+        let trails: Vec<Vec<Trail>> = store.snapshot(|| trails.collect::<Result<_>>())?;
+        Ok(hills_of(&trails.into_iter().flatten().collect::<Vec<_>>()))
+    })
 }
 
 fn hills_of(trails: &[Trail]) -> Vec<Surveyed> {

@@ -77,8 +77,7 @@ fn firsts_ever(
     zoom: Zoom,
 ) -> Result<HashSet<Tile>> {
     let Some(latest) = chosen.last().map(turn) else { return Ok(HashSet::new()) };
-    let ids: HashSet<&str> =
-        chosen.iter().map(|ride| ride.counted_as.as_deref().unwrap_or(&ride.id)).collect();
+    let ids: HashSet<&str> = chosen.iter().map(Record::ride_id).collect();
     // Made-up positions are part of the history only when a virtual ride is chosen.
     let with_virtual = chosen.iter().any(Record::is_virtual);
     let mut others = library.rides()?;

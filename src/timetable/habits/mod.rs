@@ -7,6 +7,7 @@ mod teachers;
 use super::PlanError;
 use super::hills::{GRADES, HillCurve};
 use crate::library::Record;
+use crate::model::units::KM_PER_H_IN_M_PER_S;
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
 use lesson::Lesson;
@@ -98,7 +99,7 @@ impl Habits {
 
     /// The speed while moving on a gradient, which is rise over distance.
     pub fn speed_kmh(&self, gradient: f64) -> f64 {
-        3.6 / (self.level_s_per_m * self.curve.at(gradient))
+        KM_PER_H_IN_M_PER_S / (self.level_s_per_m * self.curve.at(gradient))
     }
 }
 

@@ -13,7 +13,7 @@ pub use trim::{Trimming, trim};
 
 use crate::format::write_gpx;
 use crate::geo::zone::Zone;
-use crate::library::catalog::{Edits, GearEdit, TwinChoice};
+use crate::library::catalog::{Edits, Entry, GearEdit, TwinChoice};
 use crate::library::{Library, Record, Writer};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
@@ -95,7 +95,6 @@ impl RideToMend {
             ride.sport = Some(Sport::made_virtual(record.sport()));
         }
         ride.sub_sport = record.sub_sport().cloned();
-        let edits = record.entry.and_then(|entry| entry.edits.as_ref());
         Ok(Self {
             summary: RideSummary::of(&record),
             ride,
@@ -105,7 +104,7 @@ impl RideToMend {
             zone: record.zone(),
             repeats: record.figures().repeats,
             twins: record.entries().skip(1).map(|entry| entry.id.clone()).collect(),
-            is_separate: edits.is_some_and(|edits| edits.recording == Some(TwinChoice::Separate)),
+            is_separate: record.entry.and_then(Entry::twin_choice) == Some(TwinChoice::Separate),
         })
     }
 
@@ -137,9 +136,7 @@ impl RideToMend {
         if edits.gear.is_none() {
             edits.gear = self.gear.clone().map(GearEdit::Named);
         }
-        edits.tags.extend(self.tags.iter().cloned());
-        edits.tags.sort_by_key(|tag| tag.to_lowercase());
-        edits.tags.dedup_by_key(|tag| tag.to_lowercase());
+        edits.add_tags(self.tags.iter().cloned());
     }
 }
 
