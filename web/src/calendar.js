@@ -1,7 +1,7 @@
 /** The days ridden in one year, a column to a week. Pressing a day chooses it. */
 
 import { byDay, farthest, samePeriod, wholeYear } from "#chart";
-import { years } from "#data";
+import { isWithin, years } from "#data";
 import { byId, shape, typed } from "#dom";
 import * as format from "#format";
 import { sum } from "#totals";
@@ -77,7 +77,7 @@ export class Calendar {
       const rides = this.#days.get(day);
       if (rides) {
         cell.classList.add("ridden");
-        cell.classList.toggle("chosen", day >= from && (!to || day <= to));
+        cell.classList.toggle("chosen", isWithin(day, from, to));
         cell.style.fillOpacity = String(0.3 + 0.7 * Math.sqrt(sum(rides, "distance_m") / longest));
       }
       if (!day.endsWith("-01")) return [cell];

@@ -1,6 +1,6 @@
 /** Distance by month. Dragging over it, or pressing a year, chooses the dates. */
 
-import { years } from "#data";
+import { isWithin, years } from "#data";
 import { button, byId, columnAt, shape, typed } from "#dom";
 import * as format from "#format";
 import { sum } from "#totals";
@@ -150,7 +150,7 @@ export class Chart {
       const rides = this.#months.get(month);
       if (!rides) return [];
       const height = Math.max(0.03, sum(rides, "distance_m") / tallest);
-      const chosen = month >= from.slice(0, 7) && (!to || month <= to.slice(0, 7));
+      const chosen = isWithin(month, from.slice(0, 7), to.slice(0, 7));
       const place = { x: column + 0.12, y: 1 - height, width: 0.76, height };
       return shape("rect", { ...place, class: chosen ? "chosen" : "" });
     });

@@ -98,3 +98,9 @@ export const rideWithId = (id) => rides.find((ride) => ride.id === id) ?? null;
 
 /** @param {string} id */
 export const climbWithId = (id) => page.climbs.find((climb) => climb.id === id) ?? null;
+
+/**
+ * Whether a day, or a month, lies in a period. An end that is empty is open.
+ * @param {string} day @param {string} from @param {string} to
+ */
+export const isWithin = (day, from, to) => day >= from && (!to || day <= to);

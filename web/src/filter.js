@@ -1,6 +1,6 @@
 /** What the form selects. Each condition means what its flag means to `rides find`. */
 
-import { page, rides } from "#data";
+import { isWithin, page, rides } from "#data";
 import { distanceUnit } from "#format";
 import { parseSpot } from "#spot";
 
@@ -51,7 +51,7 @@ function bySearch(search) {
 function byDate(from, to) {
   if (!from && !to) return [];
   /** @param {Ride} ride */
-  const holds = ({ day }) => day !== null && day >= from && (!to || day <= to);
+  const holds = ({ day }) => day !== null && isWithin(day, from, to);
   return [{ flag: "date", value: `${from}..${to}`, holds }];
 }
 

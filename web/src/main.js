@@ -56,8 +56,9 @@ function choose(changes) {
   if (!differ(before, wanted, Object.keys(changes))) return;
   // A new filter closes a ride that it leaves out, and a new spot must not lie under the card.
   const isFiltered = differ(before, wanted, [...FILTERS, "spot"]);
-  if (isFiltered && !selectRides(wanted).listed.some(({ id }) => id === wanted.ride)) {
-    wanted.ride = "";
+  if (isFiltered && wanted.ride) {
+    const isListed = selectRides(wanted).listed.some(({ id }) => id === wanted.ride);
+    if (!isListed) wanted.ride = "";
   }
   if (changes.spot && cards.coverPanel) wanted.ride = wanted.climb = "";
   keepingFocus(cards, () => show(wanted, before));
