@@ -1,6 +1,7 @@
 //! A scratch folder, and timing `rides` in it.
 
-use crate::timing::{Run, in_turn, median, once};
+use crate::peers;
+use crate::timing::{Goal, Run, compare, in_turn, median, once};
 use std::cell::Cell;
 use std::fs;
 use std::io::Write;
@@ -82,7 +83,13 @@ impl<'a> Bench<'a> {
     }
 
     /// How fast the disk is in this run: an import waits for it, and gpsbabel syncs nothing.
-    pub fn write_and_sync(&self, bytes: u64) -> f64 {
+    pub fn compare_with_the_disk(&self, import_s: f64) {
+        let written = peers::stat_everything(&self.path("library/gpx"));
+        let peer = format!("only writing and syncing its {:.0} MB", written as f64 / 1e6);
+        compare("the same import", import_s, &peer, self.write_and_sync(written), Goal::None);
+    }
+
+    fn write_and_sync(&self, bytes: u64) -> f64 {
         let _ = Command::new("sync").status();
         let (started, mut file) =
             (Instant::now(), tempfile::tempfile_in(self.folder.path()).unwrap());

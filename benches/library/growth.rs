@@ -46,24 +46,12 @@ pub fn run(rides: usize, peak: &Cell<u64>) {
     let [few, many] =
         [rides, rides * 10].map(|rides| everyday(&Bench::with_history(rides, 0.1, peak)));
     for ((work, few), (_, many)) in few.into_iter().zip(many) {
-        compare(
-            &format!("{work}, {} short rides", rides * 10),
-            many,
-            "a tenth as many",
-            few,
-            Goal::AtMost(12.0),
-        );
+        compare_tenfold(&format!("{work}, {} short rides", rides * 10), few, many);
     }
     for case in CASES {
         let size = (case.size * rides / 1500).max(40);
         let [few, many] = [size / 10, size].map(|size| (case.time)(&made(case.files, size, peak)));
-        compare(
-            &case.label.replace('N', &size.to_string()),
-            many,
-            "a tenth as many",
-            few,
-            Goal::AtMost(12.0),
-        );
+        compare_tenfold(&case.label.replace('N', &size.to_string()), few, many);
     }
     let megabytes = 2000 * rides / 1500;
     let import = made("apple", megabytes, peak).rides("library", "import apple");
@@ -183,4 +171,8 @@ fn apple_export(megabytes: usize) {
     let ride =
         r#"workoutActivityType="HKWorkoutActivityTypeCycling" duration="60" durationUnit="min""#;
     writeln!(out, " <Workout {ride} {WHEN}/>\n</HealthData>").unwrap();
+}
+
+fn compare_tenfold(work: &str, few_s: f64, many_s: f64) {
+    compare(work, many_s, "a tenth as many", few_s, Goal::AtMost(12.0));
 }

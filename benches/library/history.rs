@@ -77,9 +77,7 @@ fn imports(bench: &Bench, points: &str) {
     }
     let theirs = seconds * bytes(&all) / bytes(&files);
     compare("import of FIT files", ours, "the gpsbabel loop (sampled)", theirs, Goal::Faster(15.0));
-    let written = peers::stat_everything(&bench.path("library/gpx"));
-    let peer = format!("only writing and syncing its {:.0} MB", written as f64 / 1e6);
-    compare("the same import", ours, &peer, bench.write_and_sync(written), Goal::None);
+    bench.compare_with_the_disk(ours);
 
     let (first, again) =
         (bench.first_import("export.zip"), bench.quick("library", "import export.zip"));

@@ -123,9 +123,7 @@ fn export(folder: &Path, files: &[PathBuf], bench: &Bench) {
     assert!(imported.len() as f64 >= gzipped.len() as f64 * LEAST_AGREEMENT);
     let work = format!("import of an export of gzipped TCX and GPX ({})", size(&gzipped));
     compare(&work, ours.seconds, "`gzip -dc`", theirs.seconds, Goal::AtMost(1.5));
-    let written = peers::stat_everything(&bench.path("library/gpx"));
-    let peer = format!("only writing and syncing its {:.0} MB", written as f64 / 1e6);
-    compare("the same import", ours.seconds, &peer, bench.write_and_sync(written), Goal::None);
+    bench.compare_with_the_disk(ours.seconds);
 }
 
 fn fit(files: &[PathBuf], bench: &Bench) {

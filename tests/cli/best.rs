@@ -1,18 +1,11 @@
 //! `rides best`, on made-up rides whose speeds are known.
 
-use crate::support::{Home, JUNE_15, gpx, travel};
+use crate::support::{Home, JUNE_15, gpx, staged_line};
 use serde_json::{Value, json};
 
 /// A ride north with a point every 20 s, from so many points at each speed in metres a second.
 fn add(home: &Home, day: i64, parts: &[(usize, f64)]) {
-    let (mut metres, start) = (0.0, (50.0, day as f64));
-    let mut points = vec![start];
-    for (count, speed) in parts {
-        for _ in 0..*count {
-            metres += speed * 20.0;
-            points.push(travel(start, 0.0, metres));
-        }
-    }
+    let points = staged_line((50.0, day as f64), 20.0, parts.iter().copied());
     let ride = gpx(&format!("Day {day}"), JUNE_15 + day * 86_400, 20, &points);
     home.write(format!("rides/{day}.gpx"), ride);
 }

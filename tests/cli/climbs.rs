@@ -1,6 +1,6 @@
 //! `rides climbs`, on made-up roads whose hills are known.
 
-use crate::support::{Home, JUNE_15, travel};
+use crate::support::{Home, JUNE_15, assert_near, travel};
 use serde_json::{Value, json};
 
 /// Near Coalville.
@@ -39,11 +39,6 @@ fn add(home: &Home, day: i64, speed: f64, turns: &[i32], height: impl Fn(f64) ->
 
 fn hills(home: &Home, flags: &str) -> Vec<Value> {
     home.rides(&format!("climbs --json {flags}")).json().as_array().unwrap().clone()
-}
-
-#[track_caller]
-fn assert_near(value: &Value, expected: f64, tolerance: f64) {
-    assert!((value.as_f64().unwrap() - expected).abs() <= tolerance, "{value} is not {expected}");
 }
 
 /// Three rides over the hill at 4, 5 and 2.5 m/s, with barometers set differently.

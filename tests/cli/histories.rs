@@ -1,13 +1,11 @@
 //! Figures on whole real histories, against those that Strava or the device gave the rider.
 
 mod shared {
-    use crate::support::{Home, read_tsv};
+    use crate::support::{Home, read_tsv, shared};
     use rustyfit::profile::{mesgdef, typedef::MesgNum};
     use serde_json::Value;
     use std::collections::HashMap;
     use std::io::Read;
-
-    const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared");
 
     /// A ride or run with a track, as we list it and as its rider knows it.
     struct Compared {
@@ -16,19 +14,13 @@ mod shared {
         climb_m: Option<f64>,
     }
 
-    fn imported(history: &str) -> Home {
-        let home = Home::new();
-        home.run(["import", &format!("{SHARED}/histories/{history}")]).expect(0);
-        home
-    }
-
     fn with_tracks(home: &Home) -> impl Iterator<Item = Value> {
         let rides = home.list("").into_iter();
         rides.filter(|ride| ride["points"].as_u64() > Some(0) && ride["sport"] != "walk")
     }
 
     fn against_strava(home: &Home, history: &str) -> Vec<Compared> {
-        let path = format!("{SHARED}/histories/{history}/activities.csv");
+        let path = shared(&format!("histories/{history}/activities.csv"));
         let mut table = csv::Reader::from_path(path).unwrap();
         let header = table.headers().unwrap().clone();
         let column = |name| header.iter().position(|title| title == name).unwrap();
@@ -88,7 +80,7 @@ mod shared {
     #[test]
     #[ignore = "needs ../shared"]
     fn a_decade_of_held_positions_and_second_uploads() {
-        let home = imported("polar-decade");
+        let home = Home::with_history("polar-decade");
         assert_agrees_with_strava(&against_strava(&home, "polar-decade"));
         assert_eq!(home.list("").len(), 285);
     }
@@ -96,7 +88,7 @@ mod shared {
     #[test]
     #[ignore = "needs ../shared"]
     fn a_watch_whose_altimeter_fails() {
-        let rides = against_strava(&imported("watch-years"), "watch-years");
+        let rides = against_strava(&Home::with_history("watch-years"), "watch-years");
         assert_agrees_with_strava(&rides);
         assert!(share(&rides, "track_climb_m", within(0.25)) >= 60.0);
     }
@@ -104,7 +96,7 @@ mod shared {
     #[test]
     #[ignore = "needs ../shared"]
     fn a_good_barometer() {
-        let home = imported("garmin-hills");
+        let home = Home::with_history("garmin-hills");
         let rides = against_the_device(&home);
         // On 28 of the 325 rides, all one 9 km commute, the device's total is far above its own
         // heights, and above its total for that road on other days. A measure that met it would be wrong.
@@ -133,11 +125,11 @@ mod shared {
     fn each_reported_fault_is_cleaned() {
         let faults =
             ["clean", "position-", "first-", "lone-", "same-", "segment-", "newest-", "stale-"];
-        let mut rows = read_tsv(&format!("{SHARED}/reported/expected.tsv"));
+        let mut rows = read_tsv(&shared("reported/expected.tsv"));
         rows.retain(|row| faults.iter().any(|fault| row["file"].starts_with(fault)));
         assert_eq!(rows.len(), 10);
         for row in rows {
-            let (home, file) = (Home::new(), format!("{SHARED}/reported/{}", row["file"]));
+            let (home, file) = (Home::new(), shared(&format!("reported/{}", row["file"])));
             home.run(["import", &file]).expect(0);
             let [ride] = &home.list("")[..] else { panic!("{file} is not one ride") };
             assert!(ride["start"].as_str().unwrap().starts_with(&row["start"]), "{file}");

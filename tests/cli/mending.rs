@@ -1,7 +1,7 @@
 //! `trim`, `split` and `join`. Tracks are laid out by Karney's geodesic, with the answers built in.
 
 use crate::support::{
-    Home, JUNE_15, activities_with_figures, assert_near, fixture, gpx, line, travel,
+    Home, JUNE_15, activities_with_figures, assert_near, fixture, gpx, line, staged_line, travel,
 };
 use serde_json::{Value, json};
 
@@ -9,15 +9,8 @@ const START: (f64, f64) = (52.6, -1.4);
 
 /// A ride north with a point every 10 s. Each stage is so many seconds at so many metres a second.
 fn staged(name: &str, start: i64, stages: &[(usize, f64)]) -> String {
-    let mut along_m = 0.0;
-    let mut points = vec![START];
-    for &(seconds, speed) in stages {
-        for _ in 0..seconds / 10 {
-            along_m += speed * 10.0;
-            points.push(travel(START, 0.0, along_m));
-        }
-    }
-    gpx(name, start, 10, &points)
+    let stages = stages.iter().map(|&(seconds, speed)| (seconds / 10, speed));
+    gpx(name, start, 10, &staged_line(START, 10.0, stages))
 }
 
 /// An export of 18 km in an hour from 09:32 local time, which Strava knows as 19 km.

@@ -26,7 +26,5 @@ fn piped(home: &Home, line: &str, input: &str) -> Ran {
 fn in_shell(home: &Home, shell: &str, script: &str) -> Ran {
     let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_rides")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let mut command = std::process::Command::new(shell);
-    command.args(["-c", script]).current_dir(home.path("")).env_remove("RIDES_LIBRARY");
-    command.env("HOME", home.path("")).env("PATH", path).output().unwrap().into()
+    home.program(shell).args(["-c", script]).env("PATH", path).output().unwrap().into()
 }

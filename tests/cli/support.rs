@@ -15,6 +15,10 @@ pub fn fixture(name: &str) -> String {
     format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+pub fn shared(name: &str) -> String {
+    format!("{}/../shared/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// The working folder and home folder of a test. Its library is `rides` within it.
 pub struct Home {
     folder: tempfile::TempDir,
@@ -29,6 +33,13 @@ impl Home {
     pub fn with_export() -> Self {
         let home = Self::new();
         home.run(["import", &fixture("strava-export.zip")]).expect(0);
+        home
+    }
+
+    /// With one of the real histories imported.
+    pub fn with_history(name: &str) -> Self {
+        let home = Self::new();
+        home.run(["import", &shared(&format!("histories/{name}"))]).expect(0);
         home
     }
 
@@ -48,8 +59,15 @@ impl Home {
     }
 
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rides"));
-        command.args(args).current_dir(self.path("")).env_remove("RIDES_LIBRARY");
+        let mut command = self.program(env!("CARGO_BIN_EXE_rides"));
+        command.args(args);
+        command
+    }
+
+    /// Any program, set to run in this home and to know of no other library.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path("")).env_remove("RIDES_LIBRARY");
         command.env("HOME", self.path("")).env("USERPROFILE", self.path(""));
         command
     }
@@ -169,6 +187,22 @@ pub fn travel((lat, lon): (f64, f64), bearing: f64, metres: f64) -> (f64, f64) {
 /// `legs` legs of `leg_m` each along a bearing.
 pub fn line(from: (f64, f64), bearing: f64, leg_m: f64, legs: usize) -> Vec<(f64, f64)> {
     (0..=legs).map(|leg| travel(from, bearing, leg as f64 * leg_m)).collect()
+}
+
+/// Due north, with a point every `step_s`. Each stage is so many points at so many metres a second.
+pub fn staged_line(
+    from: (f64, f64),
+    step_s: f64,
+    stages: impl IntoIterator<Item = (usize, f64)>,
+) -> Vec<(f64, f64)> {
+    let (mut points, mut along_m) = (vec![from], 0.0);
+    for (count, speed) in stages {
+        for _ in 0..count {
+            along_m += speed * step_s;
+            points.push(travel(from, 0.0, along_m));
+        }
+    }
+    points
 }
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {

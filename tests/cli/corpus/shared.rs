@@ -4,13 +4,9 @@ use crate::readings::{
     Expected, cycling_is_as_expected, differences, import_alone, number, rides_or_routes,
     start_utc, total,
 };
-use crate::support::{Home, read_tsv};
+use crate::support::{Home, read_tsv, shared};
 use serde_json::Value;
 use std::process::Command;
-
-fn shared(name: &str) -> String {
-    format!("{}/../shared/{name}", env!("CARGO_MANIFEST_DIR"))
-}
 
 /// How the rides from one file fall short of its row, by the corpus's own rules.
 fn shortfalls(row: &Expected, rides: &[Value]) -> Vec<String> {

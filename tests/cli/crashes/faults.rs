@@ -2,18 +2,15 @@
 
 use crate::support::{Home, Ran, fixture};
 use crate::undo::library;
-use std::process::Command;
 
 /// Runs a command line with each of `faults` injected, as in `linkat:error=EPERM`.
 fn run_with(home: &Home, faults: &[&str], line: &str) -> Ran {
-    let rides = home.command(line.split(' '));
-    let mut strace = Command::new("strace");
-    strace.args(["-f", "-o", "/dev/null"]).current_dir(home.path(""));
-    strace.env("HOME", home.path("")).env_remove("RIDES_LIBRARY");
+    let mut strace = home.program("strace");
+    strace.args(["-f", "-o", "/dev/null"]);
     for fault in faults {
         strace.arg(format!("--inject={fault}"));
     }
-    strace.arg(rides.get_program()).args(rides.get_args()).output().unwrap().into()
+    strace.arg(env!("CARGO_BIN_EXE_rides")).args(line.split(' ')).output().unwrap().into()
 }
 
 const NO_HARD_LINKS: &str = "?link,linkat:error=EPERM";

@@ -1,7 +1,7 @@
 //! Climbs, new roads and a ride's series, on made-up rides with known answers.
 
 use super::{DOOR, data_of, metres_between};
-use crate::support::{Home, JUNE_15, travel};
+use crate::support::{Home, JUNE_15, assert_near, travel};
 use serde_json::Value;
 
 /// A ride due east from the door. It is flat but for 120 m of climb from 3 km to 5 km, where the
@@ -45,11 +45,6 @@ fn page(home: &Home, flags: &str) -> Value {
 fn positions(encoded: &Value) -> Vec<(f64, f64)> {
     let line = polyline::decode_polyline(encoded.as_str().unwrap(), 5).unwrap();
     line.coords().map(|at| (at.y, at.x)).collect()
-}
-
-#[track_caller]
-fn assert_near(value: &Value, expected: f64, margin: f64) {
-    assert!((value.as_f64().unwrap() - expected).abs() <= margin, "{value} for {expected}");
 }
 
 #[test]

@@ -63,16 +63,11 @@ impl World {
     }
 
     fn command(&self, line: &str) -> Command {
-        let usual = self.home.command(line.split(' '));
-        let Some(binary) = std::env::var_os("RIDES_TEST_BINARY") else { return usual };
-        let mut command = Command::new(std::path::absolute(binary).unwrap());
-        command.args(usual.get_args()).current_dir(self.home.path(""));
-        for (name, value) in usual.get_envs() {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
+        let Some(binary) = std::env::var_os("RIDES_TEST_BINARY") else {
+            return self.home.command(line.split(' '));
+        };
+        let mut command = self.home.program(std::path::absolute(binary).unwrap());
+        command.args(line.split(' '));
         command
     }
 

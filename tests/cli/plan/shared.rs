@@ -73,9 +73,7 @@ impl Trial {
 }
 
 fn try_history(name: &str, fewest_rides: usize) {
-    let home = Home::new();
-    let history = format!("{}/../shared/histories/{name}", env!("CARGO_MANIFEST_DIR"));
-    home.run(["import", &history]).expect(0);
+    let home = Home::with_history(name);
     let mut rides = home.list("--sport cycling --sort start");
     rides.retain(|ride| ride["track_distance_m"].is_number() && ride["moving_s"].is_number());
     let mut trial = Trial::default();
