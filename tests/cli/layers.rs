@@ -25,11 +25,61 @@ fn sources() -> Vec<(String, String, String)> {
         let path = file.relative_path().to_string_lossy().replace('\\', "/");
         let is_tests = path.ends_with("tests.rs") || path.ends_with("shared.rs");
         let text = fs::read_to_string(file.path()).ok().filter(|_| !is_tests)?;
-        let code = text.split("#[cfg(test)]\nmod tests").next()?.lines();
-        let code: String = code.filter(|line| !line.trim_start().starts_with("//")).collect();
-        Some((path.split('/').next()?.to_owned(), path, code))
+        Some((path.split('/').next()?.to_owned(), path, code_of(&text)))
     };
     files.into_iter().flatten().filter_map(source).collect()
+}
+
+/// Leaves out comments and inline modules of tests, which rustfmt closes in the first column.
+fn code_of(text: &str) -> String {
+    let mut is_in_tests = false;
+    let is_code = |line: &&str| {
+        is_in_tests |= *line == "mod tests {";
+        let is_code = !is_in_tests && !line.trim_start().starts_with("//");
+        is_in_tests &= *line != "}";
+        is_code
+    };
+    text.lines().filter(is_code).collect()
+}
+
+/// The top-level module of every path that starts at `crate`.
+fn modules_used(code: &str) -> Vec<&str> {
+    let paths = code.split("crate::").skip(1).flat_map(|after| match after.strip_prefix('{') {
+        Some(list) => outer_items(list),
+        None => vec![after],
+    });
+    let modules = paths.filter_map(|path| path.trim().split(|c: char| !c.is_alphabetic()).next());
+    modules.filter(|module| !module.is_empty()).collect()
+}
+
+/// The items of a list whose opening brace has been taken off. Inner lists are left whole.
+fn outer_items(list: &str) -> Vec<&str> {
+    let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, mark) in list.match_indices(['{', '}', ',']) {
+        match (mark, depth) {
+            ("{", _) => depth += 1,
+            ("}", 1..) => depth -= 1,
+            (_, 0) => {
+                items.push(&list[start..at]);
+                start = at + 1;
+                if mark == "}" {
+                    break;
+                }
+            }
+            _ => {}
+        }
+    }
+    items
+}
+
+#[test]
+fn every_import_outside_the_tests_is_seen() {
+    let text = "#[cfg(test)]\nmod tests;\n\
+        use crate::{\n    geo::{a, cli::{b, c}},\n    sys,\n};\n\
+        // crate::map\n\
+        #[cfg(test)]\nmod tests {\n    use crate::view;\n    fn f() {\n    }\n}\n\
+        fn g() { crate::query::h(one, track) }\n";
+    assert_eq!(modules_used(&code_of(text)), ["geo", "sys", "query"]);
 }
 
 #[test]
@@ -39,15 +89,8 @@ fn imports_point_down() {
     assert!(sources.len() > 100);
     for (module, path, code) in sources {
         let own = layer(&module).unwrap_or_else(|| panic!("{module} is in no layer"));
-        for after in code.split("crate::").skip(1) {
-            let names = match after.strip_prefix('{') {
-                Some(list) => list.split('}').next().unwrap().split(',').map(str::trim).collect(),
-                None => vec![after],
-            };
-            for name in names {
-                let used = name.split(|c: char| !c.is_ascii_lowercase()).next().unwrap();
-                assert!(layer(used).is_none_or(|used| used >= own), "{path} uses {used}");
-            }
+        for used in modules_used(&code) {
+            assert!(layer(used).is_none_or(|used| used >= own), "{path} uses {used}");
         }
     }
 }
