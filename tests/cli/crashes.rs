@@ -1,7 +1,7 @@
 //! Kills, full disks, read-only folders and commands at once.
 
 #[cfg(target_os = "linux")]
-mod faults;
+pub mod faults;
 
 use crate::support::{Home, Ran, activities, fixture, gzip, short_ride, zip};
 use std::collections::BTreeMap;

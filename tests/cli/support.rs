@@ -118,13 +118,14 @@ pub struct Ran {
 }
 
 impl From<Output> for Ran {
+    /// A death by signal fails the test. One that kills on purpose looks at the `Output` itself.
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self {
-            code: output.status.code().unwrap_or(-1),
-            stdout: text(&output.stdout),
-            stderr: text(&output.stderr),
-        }
+        let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
+        let Some(code) = output.status.code() else {
+            panic!("it died, with {}\nstdout: {stdout}\nstderr: {stderr}", output.status);
+        };
+        Self { code, stdout, stderr }
     }
 }
 

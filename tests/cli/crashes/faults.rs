@@ -2,15 +2,31 @@
 
 use crate::support::{Home, Ran, fixture};
 use crate::undo::library;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Output;
+
+const SIGKILL: i32 = 9;
 
 /// Runs a command line with each of `faults` injected, as in `linkat:error=EPERM`.
-fn run_with(home: &Home, faults: &[&str], line: &str) -> Ran {
+fn output_with(home: &Home, faults: &[&str], line: &str) -> Output {
     let mut strace = home.program("strace");
     strace.args(["-f", "-o", "/dev/null"]);
     for fault in faults {
         strace.arg(format!("--inject={fault}"));
     }
-    strace.arg(env!("CARGO_BIN_EXE_rides")).args(line.split(' ')).output().unwrap().into()
+    strace.arg(env!("CARGO_BIN_EXE_rides")).args(line.split(' ')).output().unwrap()
+}
+
+fn run_with(home: &Home, faults: &[&str], line: &str) -> Ran {
+    output_with(home, faults, line).into()
+}
+
+/// Kills a command just before its `nth` rename. Returns `None` if it did, and otherwise how the
+/// command ended.
+pub fn run_until_rename(home: &Home, nth: usize, line: &str) -> Option<Ran> {
+    let kill = format!("?rename,?renameat,renameat2:signal=KILL:when={nth}");
+    let output = output_with(home, &[&kill], line);
+    (output.status.signal() != Some(SIGKILL)).then(|| output.into())
 }
 
 const NO_HARD_LINKS: &str = "?link,linkat:error=EPERM";
@@ -64,8 +80,8 @@ fn a_change_killed_at_each_rename_has_happened_wholly_or_not_at_all() {
         let (after, mut outcomes) = (state(&undisturbed), Vec::new());
         for rename in 1.. {
             let home = prepared();
-            let kill = format!("?rename,?renameat,renameat2:signal=KILL:when={rename}");
-            if run_with(&home, &[&kill], step).code == 0 {
+            if let Some(finished) = run_until_rename(&home, rename, step) {
+                finished.expect(0);
                 break;
             }
             assert!(home.rides("find -q").code < 2, "`{step}` killed at rename {rename}");

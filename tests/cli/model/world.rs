@@ -96,11 +96,13 @@ impl World {
         while Instant::now() < deadline {
             std::thread::yield_now();
         }
-        let ended_first = child.try_wait().unwrap().and_then(|status| status.code());
+        let ended_first = child.try_wait().unwrap();
         child.kill().unwrap();
         child.wait().unwrap();
-        self.tell(format!("rides {line}: {ended_first:?}, with a kill"));
-        ended_first
+        let code = ended_first.and_then(|status| status.code());
+        self.tell(format!("rides {line}: {code:?}, with a kill"));
+        assert!(ended_first.is_none() || code.is_some_and(|code| code <= 2), "it crashed");
+        code
     }
 
     fn look(&self, line: &str) -> Vec<serde_json::Value> {
