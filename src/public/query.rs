@@ -9,6 +9,7 @@ use crate::query;
 /// let built = Query::new().with("near", "52.79,-0.15@2km")?.without("tag", "race")?;
 /// let parsed = Query::parse(["--near", "52.79,-0.15@2km", "--not", "--tag=race"])?;
 /// assert!(Query::new().with("distance", "far").is_err());
+/// assert!(Query::new().with("commute", "false").is_err());
 /// # Ok::<(), rides::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -26,7 +27,8 @@ impl Query {
     }
 
     /// Adds a filter that must hold. `filter` is a flag's name without its dashes, and `value` is
-    /// "" for one that takes none. Names of places are looked up when the query is asked.
+    /// "" for one that takes none, such as `commute` or `no-commute`. Giving one of those a value
+    /// is an error. Names of places are looked up when the query is asked.
     pub fn with(mut self, filter: &str, value: &str) -> Result<Self> {
         self.0.add(filter, value).map_err(Error::new)?;
         Ok(self)

@@ -46,6 +46,7 @@ impl Query {
     /// Adds the filter, setting, `not` or `or` of this name. One that takes no value is given "".
     pub fn add(&mut self, name: &str, text: &str) -> Result<()> {
         let flag = || format!("--{name}");
+        ensure!(text.is_empty() || takes_a_value(name), "--{name} takes no value");
         match name {
             NOT => self.waiting_nots += 1,
             OR => {
@@ -266,6 +267,16 @@ mod tests {
             ("red", "'red' is not a filter"),
         ] {
             assert_eq!(query(line).unwrap_err().to_string(), message);
+        }
+    }
+
+    #[test]
+    fn a_switch_refuses_a_value() {
+        let switches = KINDS.iter().filter(|kind| kind.value.is_none()).map(|kind| kind.name);
+        for name in switches.chain([NOT, OR]) {
+            let mut query = query("--tag audax").unwrap();
+            let error = query.add(name, "false").unwrap_err();
+            assert_eq!(error.to_string(), format!("--{name} takes no value"));
         }
     }
 
