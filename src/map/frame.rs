@@ -3,6 +3,7 @@
 
 use super::Sketch;
 use crate::geo::{Bounds, LatLon, MEAN_DEGREE_M};
+use crate::places::parse_box;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
@@ -44,14 +45,8 @@ impl FromStr for Frame {
         if text.eq_ignore_ascii_case("all") {
             return Ok(Self::Everything);
         }
-        let sides: Result<Vec<f64>, _> = text.split(',').map(|side| side.trim().parse()).collect();
-        let Ok(&[west, south, east, north]) = sides.as_deref() else {
-            bail!("give 'all', or WEST,SOUTH,EAST,NORTH in degrees, as in -1.6,52.5,-1.1,52.9");
-        };
-        if !LatLon::new(south, west).is_on_globe() || !LatLon::new(north, east).is_on_globe() {
-            bail!("longitudes run to 180 and latitudes to 90, in the order WEST,SOUTH,EAST,NORTH");
-        }
-        if south >= north || west == east {
+        let Bounds { west, south, east, north } = parse_box(text)?;
+        if south == north || west == east {
             bail!("the box is empty: its order is WEST,SOUTH,EAST,NORTH");
         }
         let east = if east < west { east + 360.0 } else { east };

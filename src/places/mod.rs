@@ -5,6 +5,7 @@
 mod along;
 mod asked_name;
 mod boundaries;
+mod box_text;
 mod coordinates;
 mod fold;
 mod gazetteer;
@@ -19,6 +20,7 @@ mod town_at;
 pub use along::{TownPassed, nearest_town, towns_along};
 pub use asked_name::resembles;
 pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near};
+pub use box_text::parse_box;
 pub use fold::{fold, fold_text};
 pub use gazetteer::{Town, towns_named, towns_within};
 pub use geojson::{GEOJSON_BYTES, read_geojson};

@@ -1,7 +1,7 @@
 //! The shapes that an `AREA` argument names: a box, a GeoJSON file, or a county or country.
 
 use super::Locator;
-use crate::geo::{Bounds, LatLon};
+use crate::geo::Bounds;
 use crate::model::wording::did_you_mean;
 use crate::places::{self, Area, GEOJSON_BYTES, Shape};
 use crate::sys::decode::decode_text;
@@ -62,7 +62,7 @@ impl Locator<'_> {
             return Ok(Meaning::File(path));
         }
         if text.contains(',') && !text.contains(char::is_alphabetic) {
-            return parse_box(text).map(Meaning::Box);
+            return box_to_enter(text).map(Meaning::Box);
         }
         let mut areas = places::areas_named(text);
         if areas.len() > 1 {
@@ -103,24 +103,14 @@ impl Locator<'_> {
     }
 }
 
-fn parse_box(text: &str) -> Result<Bounds> {
-    let numbers =
-        text.trim().trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok());
-    let Some(&[west, south, east, north]) = numbers.collect::<Option<Vec<f64>>>().as_deref() else {
-        bail!("'{text}' is not a box: write WEST,SOUTH,EAST,NORTH, like -0.8,52.6,0.3,53.6");
-    };
-    ensure!(
-        LatLon::new(south, west).is_on_globe()
-            && LatLon::new(north, east).is_on_globe()
-            && south <= north,
-        "the box {text} is upside down or off the globe: write WEST,SOUTH,EAST,NORTH"
-    );
+fn box_to_enter(text: &str) -> Result<Bounds> {
+    let bounds = places::parse_box(text)?;
     // Only a box across the 180th meridian has its west side at the greater longitude.
     ensure!(
-        west <= east || west - east > 180.0,
+        bounds.west <= bounds.east || bounds.west - bounds.east > 180.0,
         "the box {text} has its west side east of its east side: write WEST,SOUTH,EAST,NORTH"
     );
-    Ok(Bounds { west, south, east, north })
+    Ok(bounds)
 }
 
 fn read_shapes(path: &Path, monitor: &dyn Monitor) -> Result<Vec<Shape>> {
