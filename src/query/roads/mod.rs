@@ -68,8 +68,7 @@ fn history_key(rides: &[Record]) -> Hash {
 
 /// `rides` are oldest first. One batch is decoded while the batch before it is surveyed.
 fn survey_all(rides: &[Record]) -> Result<Vec<NewRoad>> {
-    let ridden_m = rides.iter().filter_map(|ride| ride.figures().track_distance_m).sum();
-    let (mut network, mut roads) = (Network::for_about(ridden_m), Vec::new());
+    let (mut network, mut roads) = (Network::new(), Vec::new());
     let steps_of = |ride: &Record| {
         Ok(steps::along(&ride.track().geometry()?.segments, &ride.figures().driven))
     };

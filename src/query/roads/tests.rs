@@ -57,7 +57,7 @@ fn points(origin: LatLon, line: &Line) -> Vec<Point> {
 }
 
 fn surveyed(origin: LatLon, rides: &[Line]) -> Vec<NewRoad> {
-    let mut network = Network::for_about(0.0);
+    let mut network = Network::new();
     let steps_of = |line| steps::along(&[points(origin, line)], &[]);
     rides.iter().map(|line| NewRoad::survey(&steps_of(line), &mut network)).collect()
 }
@@ -172,7 +172,7 @@ fn a_gap_and_a_drive_are_not_road_and_leave_it_new() {
     let with_gap = [&whole[..=100], &whole[300..]].concat();
     assert_new(&[with_gap, whole.clone()], &[4000.0, 2000.0], 60.0);
 
-    let (mut network, segments) = (Network::for_about(0.0), [points(IBSTOCK, &whole)]);
+    let (mut network, segments) = (Network::new(), [points(IBSTOCK, &whole)]);
     let driven = steps::along(&segments, &[0.0..1000.0, 4000.0..6000.0]);
     assert!((NewRoad::survey(&driven, &mut network).metres - 3000.0).abs() < 30.0);
     let ridden = NewRoad::survey(&steps::along(&segments, &[]), &mut network);

@@ -1,10 +1,9 @@
 //! From the climbs of every ride to the hills, each of which appears once.
 
-use super::grid::Grid;
 use super::rises;
 use super::slopes::Slopes;
 use super::trail::Trail;
-use crate::geo::{LatLon, Ruler, distance};
+use crate::geo::{Grid, LatLon, Ruler, distance};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::ops::Range;

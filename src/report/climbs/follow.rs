@@ -1,9 +1,8 @@
 //! Finds each time that a ride went up a hill, from its positions alone.
 
 use super::choose::WayUp;
-use super::grid::Grid;
 use super::trail::{STEP_M, Trail};
-use crate::geo::{LatLon, Ruler};
+use crate::geo::{Grid, LatLon, Ruler};
 use serde::{Deserialize, Serialize};
 
 /// A ride must come this near the foot and the top.

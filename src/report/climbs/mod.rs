@@ -6,7 +6,6 @@
 
 mod choose;
 mod follow;
-mod grid;
 mod hill;
 mod names;
 mod rises;

@@ -2,9 +2,8 @@
 //!
 //! Slopes are compared, and not heights, because two barometers rarely agree on a height.
 
-use super::grid::Grid;
 use super::trail::Trail;
-use crate::geo::{LatLon, Ruler, from_e7, to_e7};
+use crate::geo::{Grid, LatLon, Ruler, from_e7, to_e7};
 use rayon::prelude::*;
 
 /// A step belongs to a piece of road within this distance that points the same way.
