@@ -29,6 +29,7 @@ mod providers;
 mod readings;
 mod roads;
 mod scripting;
+mod sequences;
 mod show;
 mod stats;
 mod storage;

@@ -1,32 +1,22 @@
 //! Random sequences of commands, hand edits, kills and undos, checked against a model.
-//!
-//! `RIDES_TEST_SEQUENCES` sets how many are run, `RIDES_TEST_SEED` the first seed, and
-//! `RIDES_TEST_BINARY` another build to run them on.
 
 mod steps;
 mod world;
 
+use crate::sequences::{Tally, run_sequences};
 use std::collections::{BTreeMap, BTreeSet};
 use steps::{Command, Effect};
 use world::{State, World};
 
 const STEPS: usize = 25;
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
 #[test]
 fn no_ride_is_lost_and_undo_returns_to_the_state_before() {
-    let first = setting("RIDES_TEST_SEED", 0);
-    let mut tally = BTreeMap::new();
-    for seed in first..first + setting("RIDES_TEST_SEQUENCES", 3) {
-        let mut model = Model::new(seed, &mut tally);
+    run_sequences(3, &["undo checked", "trim", "split", "join"], |seed, tally| {
+        let mut model = Model::new(seed, tally);
         (0..STEPS).for_each(|_| model.step());
         model.finish();
-    }
-    println!("{tally:#?}");
-    assert!(tally.contains_key("undo checked"), "{tally:?}");
+    });
 }
 
 /// What an undo must return to.
@@ -49,11 +39,11 @@ struct Model<'a> {
     departed: BTreeMap<String, world::Ride>,
     /// Those of them that were removed, and not joined to another.
     removed: BTreeSet<String>,
-    tally: &'a mut BTreeMap<String, usize>,
+    tally: &'a mut Tally,
 }
 
 impl<'a> Model<'a> {
-    fn new(seed: u64, tally: &'a mut BTreeMap<String, usize>) -> Self {
+    fn new(seed: u64, tally: &'a mut Tally) -> Self {
         let world = World::new(seed);
         Self {
             now: world.state(),
@@ -65,10 +55,6 @@ impl<'a> Model<'a> {
             removed: BTreeSet::new(),
             tally,
         }
-    }
-
-    fn count(&mut self, what: impl Into<String>) {
-        *self.tally.entry(what.into()).or_default() += 1;
     }
 
     fn step(&mut self) {
@@ -101,10 +87,10 @@ impl<'a> Model<'a> {
             _ => Some(self.world.run(line).code),
         };
         if status.is_none() {
-            self.count("killed");
+            self.tally.count("killed");
             assert!(self.world.run("find -q").code < 2);
             if self.world.run("scan").expect(0).stderr.contains("taken back") {
-                self.count("killed and taken back");
+                self.tally.count("killed and taken back");
             }
         }
         status
@@ -134,7 +120,7 @@ impl<'a> Model<'a> {
             );
             self.snapshots.push(Snapshot { state: Some(before.clone()), is_disturbed: false });
         }
-        self.count(line.split(' ').next().unwrap());
+        self.tally.count(line.split(' ').next().unwrap());
         if let Effect::Remove(id) = effect {
             self.removed.insert(id.clone());
         }
@@ -149,13 +135,13 @@ impl<'a> Model<'a> {
             assert_eq!(self.now, before, "an undo that did not happen changed something");
             if status.is_some() {
                 assert!(status == Some(2) && self.snapshots.pop().unwrap().is_disturbed);
-                self.count("undo refused");
+                self.tally.count("undo refused");
                 self.world.run("undo --skip").expect(0);
                 self.forget_snapshots();
             }
         } else if let Some(expected) = self.snapshots.pop().unwrap().state {
             assert_eq!(self.now, expected, "undo did not return to the state before");
-            self.count("undo checked");
+            self.tally.count("undo checked");
         }
     }
 
@@ -187,7 +173,7 @@ impl<'a> Model<'a> {
         if self.random.usize(..4) == 0 {
             self.world.delete_the_index();
         }
-        self.count("by hand");
+        self.tally.count("by hand");
         self.now = self.world.state();
         assert_eq!(self.now, expected, "a ride lost its identity to a hand edit");
     }
@@ -207,7 +193,7 @@ impl<'a> Model<'a> {
         let mut expected = self.now.clone();
         expected.rides.insert(id, ride);
         self.forget_snapshots();
-        self.count("restored by hand");
+        self.tally.count("restored by hand");
         self.now = self.world.state();
         assert_eq!(self.now, expected, "a ride lost its identity in the trash");
     }

@@ -11,6 +11,12 @@ use std::process::{Command, Output};
 /// 2019-06-15T08:32:00Z
 pub const JUNE_15: i64 = 1_560_587_520;
 
+/// The program under test: this build, or the one that `RIDES_TEST_BINARY` names.
+pub fn binary() -> PathBuf {
+    let other = std::env::var_os("RIDES_TEST_BINARY");
+    std::path::absolute(other.unwrap_or(env!("CARGO_BIN_EXE_rides").into())).unwrap()
+}
+
 pub fn fixture(name: &str) -> String {
     format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -59,7 +65,7 @@ impl Home {
     }
 
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_rides"));
+        let mut command = self.program(binary());
         command.args(args);
         command
     }

@@ -1,6 +1,6 @@
 //! Other disks and exact moments of death, which strace makes by failing chosen system calls.
 
-use crate::support::{Home, Ran, fixture};
+use crate::support::{Home, Ran, binary, fixture};
 use crate::undo::library;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Output;
@@ -14,7 +14,7 @@ fn output_with(home: &Home, faults: &[&str], line: &str) -> Output {
     for fault in faults {
         strace.arg(format!("--inject={fault}"));
     }
-    strace.arg(env!("CARGO_BIN_EXE_rides")).args(line.split(' ')).output().unwrap()
+    strace.arg(binary()).args(line.split(' ')).output().unwrap()
 }
 
 fn run_with(home: &Home, faults: &[&str], line: &str) -> Ran {

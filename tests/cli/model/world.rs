@@ -1,5 +1,6 @@
 //! The library under test, as seen from outside.
 
+use crate::sequences::Story;
 use crate::support::{Home, JUNE_15, Ran, gpx, gzip, line, travel};
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::{Command, Stdio};
@@ -34,8 +35,7 @@ pub struct State {
 pub struct World {
     home: Home,
     pub twins: [String; 2],
-    /// What has been done, which is printed if a check fails.
-    story: std::cell::RefCell<Vec<String>>,
+    story: Story,
 }
 
 impl World {
@@ -54,7 +54,7 @@ impl World {
             home.write(name, gpx("Twice", JUNE_15 + 20 * 86_400, step_s, &road));
         }
         let mut world =
-            Self { home, twins: Default::default(), story: vec![format!("seed {seed}")].into() };
+            Self { home, twins: Default::default(), story: Story::called(format!("seed {seed}")) };
         world.run("import in/0.gpx in/1.gpx in/watch.gpx in/computer.gpx").expect(0);
         let pair = &world.look("dupes --json")[0];
         world.twins =
@@ -63,23 +63,11 @@ impl World {
     }
 
     fn command(&self, line: &str) -> Command {
-        let Some(binary) = std::env::var_os("RIDES_TEST_BINARY") else {
-            return self.home.command(line.split(' '));
-        };
-        let mut command = self.home.program(std::path::absolute(binary).unwrap());
-        command.args(line.split(' '));
-        command
-    }
-
-    fn tell(&self, event: String) {
-        self.story.borrow_mut().push(event);
+        self.home.command(line.split(' '))
     }
 
     pub fn run(&self, line: &str) -> Ran {
-        let ran = Ran::from(self.command(line).output().unwrap());
-        self.tell(format!("rides {line}: {} {}", ran.code, ran.stderr.trim_end()));
-        assert!(ran.code <= 2, "it crashed");
-        ran
+        self.story.run(&self.home, &Vec::from_iter(line.split(' ')))
     }
 
     /// Kills the command soon after it starts to write. Returns its status if it ended first.
@@ -100,7 +88,7 @@ impl World {
         child.kill().unwrap();
         child.wait().unwrap();
         let code = ended_first.and_then(|status| status.code());
-        self.tell(format!("rides {line}: {code:?}, with a kill"));
+        self.story.tell(format!("rides {line}: {code:?}, with a kill"));
         assert!(ended_first.is_none() || code.is_some_and(|code| code <= 2), "it crashed");
         code
     }
@@ -162,7 +150,7 @@ impl World {
     pub fn rename(&self, path: &str, tag: u32) -> String {
         let new = format!("rides/{}/{tag}.gpx", if tag.is_multiple_of(2) { "gpx" } else { "mine" });
         fs::rename(self.home.path(path), self.home.write(&new, "")).unwrap();
-        self.tell(format!("mv {path} {new}"));
+        self.story.tell(format!("mv {path} {new}"));
         new
     }
 
@@ -173,20 +161,12 @@ impl World {
             fs::remove_file(self.home.path(path)).unwrap();
         }
         self.home.write(path, &text);
-        self.tell(format!("edit {path} by hand"));
+        self.story.tell(format!("edit {path} by hand"));
         text.into_bytes()
     }
 
     pub fn delete_the_index(&self) {
         let _ = fs::remove_dir_all(self.home.path("rides/.rides"));
-        self.tell("rm -r rides/.rides".to_owned());
-    }
-}
-
-impl Drop for World {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            eprintln!("{}", self.story.borrow().join("\n"));
-        }
+        self.story.tell("rm -r rides/.rides".to_owned());
     }
 }
