@@ -1,0 +1,105 @@
+//! Several accounts of one outing give one answer, in whatever order they are imported.
+
+use super::outing::{DAY, Outing, SPIN};
+use super::rider::{Rider, assert_same_rides};
+use super::sources::{Row, Source, TCX, Tcx, computer, gpx_of, strava, watch};
+
+/// A library for each order of the sources.
+fn in_every_order(sources: &[&Source]) -> Vec<Rider> {
+    let mut orders: Vec<Vec<&Source>> = vec![Vec::new()];
+    for source in sources {
+        let with_source = |order: &Vec<_>| {
+            let at = |place| [&order[..place], &[*source], &order[place..]].concat();
+            Vec::from_iter((0..=order.len()).map(at))
+        };
+        orders = orders.iter().flat_map(with_source).collect();
+    }
+    orders.iter().map(|order| Rider::with(order)).collect()
+}
+
+/// Asserts that every order gives the same rides, and returns one of the libraries.
+#[track_caller]
+fn the_one_answer(sources: &[&Source]) -> Rider {
+    let mut riders = in_every_order(sources);
+    let kilometres = Vec::from_iter(riders.iter().map(Rider::kilometres));
+    assert!(kilometres.iter().all(|own| *own == kilometres[0]), "{kilometres:?}");
+    let first = riders.swap_remove(0);
+    riders.iter().for_each(|other| assert_same_rides(&other.rides(), &first.rides()));
+    first
+}
+
+#[test]
+fn a_file_a_garmin_row_and_a_manual_entry_are_one_ride() {
+    // The timer ran for eight minutes before the first fix, and the manual entry is a guess.
+    let timed = Row { start: SPIN.start - 480, seconds: 48 * 60, ..Row::of(&SPIN, "Cycling") };
+    let guessed = Row { seconds: 32 * 60, metres: 16_000.0, name: "Lanes".into(), ..timed };
+    let rider = the_one_answer(&[&computer(&SPIN), &timed.on_garmin(), &guessed.on_strava()]);
+    assert!(matches!(rider.kilometres()[..], [16 | 20]), "{:?}", rider.kilometres());
+    assert_eq!(rider.texts("name"), ["Lanes"]);
+}
+
+#[test]
+fn a_triathlon_is_its_legs_and_not_the_copy_of_the_whole() {
+    let swim = Outing { minutes: 20, metres_a_minute: 50.0, ..SPIN };
+    let next = |last: &Outing, minutes, metres_a_minute| {
+        let from = last.position_at(last.end());
+        Outing { start: last.end() + 60, minutes, from, metres_a_minute, ..*last }
+    };
+    let bike = next(&swim, 40, 500.0);
+    let run = next(&bike, 25, 200.0);
+    let leg = |outing: &Outing, sport, in_tcx| {
+        let file = Tcx { sport: in_tcx, ..TCX }.of(outing);
+        (Row { sport, ..Row::of(outing, sport) }, Some(file))
+    };
+    let legs =
+        [leg(&swim, "Swim", "Other"), leg(&bike, "Ride", "Biking"), leg(&run, "Run", "Running")];
+
+    let seconds = run.end() - swim.start;
+    let whole = Row { id: 1, sport: "Run", seconds, metres: 26_000.0, ..Row::of(&swim, "Synced") };
+    let copy = [(whole, Some(Tcx { sport: "Running", ..TCX }.of_all(&[swim, bike, run])))];
+
+    let together = Rider::with(&[&strava("all", &[&legs[..], &copy].concat())]);
+    let apart = the_one_answer(&[&strava("legs", &legs), &strava("copy", &copy)]);
+    for rider in [together, apart] {
+        assert_eq!(rider.texts("sport"), ["swim", "ride", "run"]);
+        assert_eq!(rider.kilometres(), [1, 20, 5]);
+    }
+}
+
+#[test]
+fn a_turbo_session_from_a_game_and_from_a_head_unit_is_one_activity() {
+    let in_the_game = Outing { from: (-11.64, 166.95), ..SPIN };
+    let made_up = gpx_of(&in_the_game, "Watopia", 30).replace("\"test\"", "\"Zwift\"");
+    // The head unit was started a little later, and has only the wheel to measure by.
+    let on_the_turbo = Outing { metres_a_minute: 450.0, ..SPIN.later_by(40) };
+    let measured = Tcx { has_positions: false, has_heart_rate: true, ..TCX }.of(&on_the_turbo);
+
+    let game = Source::file("game.gpx", made_up.clone());
+    let head_unit = Source::file("head-unit.tcx", measured.clone());
+    let both_uploaded = [
+        (Row { sport: "Virtual Ride", ..Row::of(&in_the_game, "Watopia") }, Some(made_up)),
+        (Row::of(&on_the_turbo, "Turbo"), Some(measured)),
+    ];
+    let riders =
+        [the_one_answer(&[&game, &head_unit]), Rider::with(&[&strava("export", &both_uploaded)])];
+    assert_eq!(riders.map(|rider| rider.rides().len()), [1, 1]);
+}
+
+#[test]
+fn of_two_archives_the_one_whose_last_activity_is_later_is_believed() {
+    let old = strava("old", &[(Row::of(&SPIN, "First thought"), None)]);
+    let rows = [Row::of(&SPIN, "Second thought"), Row::of(&SPIN.later_by(DAY), "Sunday")];
+    let new = strava("new", &rows.map(|row| (row, None)));
+    assert_eq!(the_one_answer(&[&old, &new]).texts("name"), ["Second thought", "Sunday"]);
+}
+
+#[test]
+fn a_ride_keeps_its_first_id_until_the_rider_keeps_another_recording() {
+    let (computer, watch) = (computer(&SPIN), watch(&SPIN));
+    let rider = Rider::with(&[&watch]);
+    let first_id = rider.texts("id");
+    rider.import(&[&computer]);
+    assert_eq!((rider.texts("id"), &rider.rides()[0]["points"]), (first_id, &81.into()));
+    rider.change(&format!("dupes --keep {}", computer.path));
+    assert_eq!(rider.texts("id"), Rider::with(&[&computer]).texts("id"));
+}
