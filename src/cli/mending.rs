@@ -8,10 +8,10 @@ use crate::sys::monitor::Monitor;
 use crate::upkeep::mend::{Mended, RideSummary};
 use anyhow::Result;
 
-/// Commits unless it is a dry run, and prints the figures before and after.
+/// Commits, and prints the figures before and after.
 pub fn finish(writer: Writer, mended: &Mended, dry_run: bool, context: &Context) -> Result<Status> {
     let units = writer.library().config().units;
-    let refreshed = if dry_run { Ok(()) } else { writer.commit_despite_views()?.1 };
+    let refreshed = writer.commit_despite_views()?.1;
     let headings = ["", "id", "start"].map(|heading| (heading, Align::Left));
     let figures = ["distance", "moving", "elapsed", "climb"].map(|heading| (heading, Align::Right));
     let mut table = Table::new(headings.into_iter().chain([("name", Align::Text)]).chain(figures));

@@ -2,13 +2,11 @@
 
 use super::decode;
 use super::member::Member;
-use super::report::{Failure, Report};
-use super::staging::{Staged, Staging};
+use super::report::{Failure, Faults, Report};
 use super::storage::Storage;
 use crate::format::{Content, Format, ReadError, Reader};
-use crate::library::naming;
+use crate::library::{Staged, Staging, naming};
 use crate::model::ride::Ride;
-use crate::sys::decode::Undecodable;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use crate::sys::jobs::in_batches;
@@ -37,8 +35,7 @@ struct Conversion {
     files: Vec<Staged>,
     /// `None` if the member was a sound GPX already.
     format: Option<Format>,
-    damage: Option<String>,
-    undecodable: Option<Undecodable>,
+    faults: Faults,
     without_positions: usize,
 }
 
@@ -105,7 +102,7 @@ impl Delivery<'_> {
         conversion: Conversion,
         written: &mut impl FnMut(&Path),
     ) -> Result<()> {
-        self.report.note_faults(&member.label, conversion.damage, conversion.undecodable);
+        self.report.note_faults(&member.label, conversion.faults);
         self.report.without_positions += conversion.without_positions;
         for Staged(gpx) in &conversion.files {
             if !self.put(member, gpx, written)? {
@@ -174,8 +171,7 @@ fn read(
         files: parsed.rides.iter().map(stage).collect::<Result<_>>()?,
         format: anew.then_some(parsed.format),
         without_positions: parsed.rides.iter().filter(|ride| !ride.has_positions()).count(),
-        damage: parsed.damage,
-        undecodable: parsed.undecodable,
+        faults: Faults::taken_from(&mut parsed),
     })))
 }
 

@@ -1,11 +1,9 @@
 //! From a member to its rides, and from a ride to GPX bytes. `import` and `convert` share this.
 
-use super::member::{Company, Member, Role};
+use super::member::{Member, Role};
 use crate::format::{Content, Format, Parsed, ReadError, Reader, write_gpx};
-use crate::library::PendingRow;
-use crate::library::catalog::{ExportRow, Provider, strava_url};
+use crate::library::catalog::ExportRow;
 use crate::model::ride::Ride;
-use crate::sys::hash::Hash;
 use anyhow::Result;
 use std::io::Write;
 
@@ -27,7 +25,7 @@ pub fn decode(member: &Member, content: &Content, reader: &Reader) -> Result<Par
         let is_one_of_several = parsed.rides.len() > 1;
         for ride in &mut parsed.rides {
             if let Some(row) = row_of(member, ride, is_one_of_several) {
-                describe(ride, row);
+                row.describe(ride);
             }
         }
     }
@@ -39,21 +37,10 @@ pub fn row_of<'a>(
     member: &'a Member,
     ride: &Ride,
     is_one_of_several: bool,
-) -> Option<&'a PendingRow> {
-    match (&member.company, member.rows.first()) {
-        (Company::Rows(rows), None) if !ride.is_course => rows.row_for(ride, is_one_of_several),
+) -> Option<&'a ExportRow> {
+    match (&member.rows_by_start, member.rows.first()) {
+        (Some(rows), None) if !ride.is_course => rows.row_for(ride, is_one_of_several),
         (_, row) => row.filter(|_| !is_one_of_several),
-    }
-}
-
-fn describe(ride: &mut Ride, row: &PendingRow) {
-    if row.fields.name.is_some() {
-        ride.name.clone_from(&row.fields.name);
-    }
-    let file_knows_better =
-        ride.sport.as_ref().is_some_and(|own| own.is_virtual() || !row.sport_is_understood);
-    if row.fields.sport.is_some() && !file_knows_better {
-        ride.sport.clone_from(&row.fields.sport);
     }
 }
 
@@ -67,21 +54,5 @@ pub fn write(content: &Content, ride: Option<&Ride>, out: &mut dyn Write) -> Res
     match ride {
         Some(ride) => Ok(write_gpx(ride, out)?),
         None => Ok(content.copy_to(out)?),
-    }
-}
-
-/// A ride with no positions, for a row that has no file.
-pub fn placeholder(row: &ExportRow, source: Hash) -> Ride {
-    Ride {
-        name: row.name.clone(),
-        sport: row.sport.clone(),
-        time: row.start,
-        link: match row.activity() {
-            Some((Provider::Strava, id)) => Some(strava_url(id)),
-            // Files with the same bytes are one ride, so each activity's must differ.
-            Some(_) => Some(format!("urn:rides:activity:{source}")),
-            None => None,
-        },
-        ..Ride::default()
     }
 }

@@ -1,7 +1,7 @@
 //! Listing what the sources hold: files, folders, zips and the zips inside them.
 
 use super::archive::{Allowance, Archive, ZipEntry};
-use super::member::{Company, Member, Role, extension};
+use super::member::{Member, Role, extension};
 use super::providers;
 use super::storage::Storage;
 use crate::format::{self, Source};
@@ -56,9 +56,9 @@ fn open(source: &Path, monitor: &dyn Monitor) -> Result<Vec<Member>> {
 /// The activities that a provider's summary file in `folder` lists, and nothing else there.
 fn listed_by(provider: Provider, folder: &Path, monitor: &dyn Monitor) -> Vec<Member> {
     let mut members = sort_out(list_folder(folder), None, 0, monitor);
-    let is_listed = |member: &Member| match member.company {
-        Company::Rows(_) => provider == Provider::Garmin,
-        _ => member.rows.iter().any(|row| row.fields.provider == provider),
+    let is_listed = |member: &Member| match member.rows_by_start {
+        Some(_) => provider == Provider::Garmin,
+        None => member.rows.iter().any(|row| row.provider == provider),
     };
     members.retain(is_listed);
     members
@@ -138,7 +138,7 @@ fn sort_out(
             Ok(archive) => {
                 let mut inner = list_archive(&archive, &member.label);
                 for file in &mut inner {
-                    file.company = member.company.clone();
+                    file.rows_by_start.clone_from(&member.rows_by_start);
                 }
                 sorted.extend(sort_out(inner, Some(allowance), depth + 1, monitor));
             }

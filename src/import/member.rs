@@ -1,14 +1,12 @@
 //! One file among the sources of an import, wherever it is stored.
 
-use super::other_catalog::OtherCatalog;
+use super::providers::OtherLibrary;
 use super::rows_by_start::RowsByStart;
 use super::storage::Storage;
 use crate::format;
-use crate::geo::zone::Zone;
-use crate::library::PendingRow;
-use crate::model::time::Timestamp;
+use crate::library::Library;
+use crate::library::catalog::{Entry, ExportRow};
 use crate::sys::hash::Hash;
-use chrono::TimeZone;
 use std::sync::Arc;
 
 pub struct Member {
@@ -21,16 +19,11 @@ pub struct Member {
     /// Changes whenever the bytes do, and is known without reading them.
     pub fingerprint: Option<Hash>,
     /// The export's rows that name it.
-    pub rows: Vec<PendingRow>,
-    pub company: Company,
-}
-
-/// What came with a member that can be matched to it only once it has been read.
-#[derive(Clone)]
-pub enum Company {
-    Alone,
-    Rows(Arc<RowsByStart>),
-    Library(Arc<OtherCatalog>),
+    pub rows: Vec<ExportRow>,
+    /// The rows that came with it and name no file, of which one may start when it does.
+    pub rows_by_start: Option<Arc<RowsByStart>>,
+    /// The library that it is one of the files of.
+    pub library: Option<Arc<OtherLibrary>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,10 +36,6 @@ pub enum Role {
     MaybeDump,
     /// It is read only if its first bytes look like a ride.
     Unknown,
-    /// Another library's original or route, which is copied unread to this folder.
-    Keepsake(&'static str),
-    /// Another library's catalog.
-    Catalog,
 }
 
 impl Member {
@@ -64,13 +53,23 @@ impl Member {
             role,
             fingerprint: None,
             rows: Vec::new(),
-            company: Company::Alone,
+            rows_by_start: None,
+            library: None,
         }
     }
 
     /// One that must be a ride, whatever it is called.
     pub fn ride(name: String, label: String, stored: Storage) -> Self {
         Self { role: Role::Ride, ..Self::new(name, label, stored) }
+    }
+
+    /// An entry's original, with its best row, so that its GPX is named as the import named it.
+    pub fn original_of(entry: &Entry, library: &Library) -> Option<Self> {
+        let path =
+            library.root().join(entry.original_path().filter(|_| library.has_original_of(entry))?);
+        let member =
+            Self::ride(entry.original.clone()?, path.to_string_lossy().into(), Storage::File(path));
+        Some(Self { rows: entry.rows.current().take(1).cloned().collect(), ..member })
     }
 
     /// One that fails with this cause.
@@ -85,24 +84,6 @@ impl Member {
     /// False if it stands for a row that has no file.
     pub fn has_file(&self) -> bool {
         !matches!(self.stored, Storage::Nowhere(_))
-    }
-
-    /// If it stands for a row with no file, the same with a local start placed in `zone`.
-    pub fn row_in(&self, zone: Zone) -> Option<Self> {
-        let Storage::Nowhere(source) = self.stored else { return None };
-        let mut rows = self.rows.clone();
-        for row in rows.iter_mut().filter(|row| row.start_is_local) {
-            // A time that the clocks skipped is left as it is.
-            let placed =
-                |start: Timestamp| zone.from_local_datetime(&start.utc().naive_utc()).earliest();
-            row.fields.start =
-                row.fields.start.map(|start| placed(start).map_or(start, Into::into));
-            row.start_is_local = false;
-        }
-        Some(Self {
-            rows,
-            ..Self::ride(String::new(), self.label.clone(), Storage::Nowhere(source))
-        })
     }
 
     /// By its first bytes, whatever it is called.
@@ -129,14 +110,6 @@ impl Member {
 
     pub fn is_called(&self, file_name: &str) -> bool {
         self.file_name().eq_ignore_ascii_case(file_name)
-    }
-
-    /// The catalog of the library that it comes from, if it comes from one.
-    pub fn other_catalog(&self) -> Option<&OtherCatalog> {
-        match &self.company {
-            Company::Library(catalog) => Some(catalog),
-            _ => None,
-        }
     }
 }
 

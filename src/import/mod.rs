@@ -3,27 +3,21 @@
 //! 1. [`gather`] lists each source's files as members, and `providers` adds the rows that a
 //!    service's export holds about them.
 //! 2. `prepare` reads, converts and measures the members in parallel, into a staging folder.
-//! 3. `commit` decides what each one means for the library, and moves the files in, by batches.
+//! 3. `commit` gives the library's writer their files and their facts, by batches.
 
 mod archive;
 mod commit;
 pub mod convert;
 mod decode;
-mod failures;
 mod gather;
-mod ledger;
 mod member;
-mod other_catalog;
-mod outing;
 mod pipeline;
-mod placement;
 mod prepare;
 mod providers;
 mod repair;
 mod report;
 mod rows_by_start;
 mod sources;
-mod staging;
 mod storage;
 
 pub use gather::gather;

@@ -1,12 +1,13 @@
 //! Running an import's stages on a library.
 
 use super::commit::Committer;
-use super::member::Member;
+use super::member::{Member, Role};
 use super::prepare::{Prepared, Preparer};
-use super::report::Report;
-use super::staging::Staging;
+use super::repair::needed_originals;
+use super::report::{Failure, Report};
 use crate::format::Reader;
-use crate::library::{Library, Topic, Writer, layout};
+use crate::library::catalog::Entry;
+use crate::library::{Library, Staging, Topic, Writer, layout};
 use crate::model::wording::counted;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
@@ -15,6 +16,7 @@ use crate::sys::monitor::{Monitor, Silent};
 use crate::upkeep;
 use anyhow::{Result, ensure};
 use std::path::Path;
+use std::sync::Arc;
 
 /// The source that a member with this fingerprint turned out to be.
 const SOURCE_OF_FINGERPRINT: Topic<Hash> = Topic::new("source of fingerprint", 1);
@@ -23,7 +25,7 @@ const SOURCE_OF_FINGERPRINT: Topic<Hash> = Topic::new("source of fingerprint", 1
 pub(super) enum ImportMode {
     Import,
     DryRun,
-    /// An import that also replaces each GPX that an older converter made.
+    /// An import from the library's own originals and conflicted copies.
     Repair,
 }
 
@@ -38,9 +40,12 @@ pub fn import(
 ) -> Result<(Report, Result<()>)> {
     let is_library = root.join(layout::CONFIG).exists();
     // With nothing to read there is no reason to make a library.
-    if dry_run || (!is_library && !members.iter().any(Member::may_be_a_ride)) {
+    if dry_run
+        || (!is_library && !members.iter().any(|it| it.library.is_some() || it.may_be_a_ride()))
+    {
         let mut writer = if root.exists() {
-            upkeep::rehearse(root, monitor)?
+            Writer::rehearse(root, monitor)
+                .inspect(|it| it.library().warn_of_unreadable(monitor))?
         } else {
             Writer::rehearse_new(root, monitor)?
         };
@@ -53,8 +58,7 @@ pub fn import(
     if !root.join(layout::CONFIG).exists() || !root.join(layout::GPX).exists() {
         upkeep::views::add_defaults(&mut writer)?;
         // The settings mark the folder as a library before any file arrives in it.
-        let entries = writer.library().catalog().to_vec();
-        writer.checkpoint(&entries)?;
+        writer.checkpoint()?;
         disk::create_folder(&root.join(layout::GPX))?;
     }
     let report = bring_in(&mut writer, members, reader, ImportMode::Import)?;
@@ -73,9 +77,9 @@ fn require_the_disk(
     if !library.may_lack_its_disk() {
         return Ok(());
     }
-    let mut rehearsal = upkeep::rehearse(library.root(), &Silent)?;
+    let mut rehearsal = Writer::rehearse(library.root(), &Silent)?;
     let report = bring_in(&mut rehearsal, members, reader, ImportMode::DryRun)?;
-    let missing = library.entries_without_files(&library.pairings()).count();
+    let missing = library.missing_entries().count();
     ensure!(
         report.added == 0 || report.brought_back * 2 >= missing,
         "nothing was imported, because {} has lost its {} and this would bring back {}: plug in \
@@ -109,65 +113,116 @@ pub(super) fn bring_in(
     reader: &Reader,
     mode: ImportMode,
 ) -> Result<Report> {
-    let dry_run = mode == ImportMode::DryRun;
-    let library = writer.library();
-    let staging = if dry_run { Staging::temporary() } else { Staging::in_library(library.root()) }?;
+    let (root, monitor) = (writer.library().root().to_owned(), writer.monitor());
+    let staging = writer.staging()?;
     let mut reader = reader.clone();
     staging.folder().clone_into(&mut reader.gpsbabel.scratch);
+    let mut committer = Committer::new(writer, mode == ImportMode::Repair)?;
 
-    let fingerprints = library.store().answers(&SOURCE_OF_FINGERPRINT);
-    let mut committer = Committer::new(writer, members, (!dry_run).then(|| staging.folder()))?;
-    if mode == ImportMode::Repair {
-        committer.renew_outdated();
+    let (of_libraries, mut files): (Vec<_>, Vec<_>) =
+        members.iter().filter(|member| member.has_file()).partition(|it| it.library.is_some());
+    let library_of = |member: &Member| member.library.as_ref().map(Arc::as_ptr);
+    for members in of_libraries.chunk_by(|a, b| library_of(a) == library_of(b)) {
+        files.extend(merge(members, &mut committer, &staging, monitor)?);
     }
+    let mut originals = Vec::new();
+    if mode == ImportMode::Repair {
+        for copy in committer.library().conflicted_catalogs().to_vec() {
+            committer.merge(&Library::open_other(&root, copy, monitor)?, &staging)?;
+        }
+        originals = needed_originals(committer.library());
+    }
+    files.extend(&originals);
+
+    let fingerprints = committer.library().store().answers(&SOURCE_OF_FINGERPRINT);
     let known = committer.known_sources();
     let preparer = Preparer { reader: &reader, staging: &staging, known, fingerprints };
-    let files: Vec<&Member> = members.iter().filter(|member| member.has_file()).collect();
-    run("importing", &files, &preparer, &mut committer)?;
-    let earlier_failures = committer.failures_not_met();
-    run("trying earlier failures", &Vec::from_iter(&earlier_failures), &preparer, &mut committer)?;
-    // The rows with no file go last, when every file that they may describe is in, and the files
-    // have shown where the rider lives.
-    if files.len() < members.len() {
-        let home = committer.settle_home_zone()?;
-        let rows: Vec<Member> = members.iter().filter_map(|member| member.row_in(home)).collect();
-        run("adding rides with no file", &Vec::from_iter(&rows), &preparer, &mut committer)?;
+    let mut learned = run("importing", &files, &preparer, &mut committer, monitor)?;
+    let failures = committer.failures_not_met()?;
+    learned.extend(run(
+        "trying earlier failures",
+        &Vec::from_iter(&failures),
+        &preparer,
+        &mut committer,
+        monitor,
+    )?);
+    committer.add_rows(members)?;
+    if mode != ImportMode::DryRun {
+        committer.library().store().keep_answers(&SOURCE_OF_FINGERPRINT, learned);
     }
-    if !dry_run {
-        committer.save()?;
-    }
-    Ok(committer.into_report())
+    committer.finish()
 }
 
+/// Merges the library whose files these are. Returns those that are left to be tried as any file
+/// would be: what cannot be read, and the originals that no ride came from.
+fn merge<'a>(
+    members: &[&'a Member],
+    committer: &mut Committer,
+    staging: &Staging,
+    monitor: &dyn Monitor,
+) -> Result<Vec<&'a Member>> {
+    let Some(source) = &members[0].library else { return Ok(Vec::new()) };
+    let path_of = |member: &'a Member| Path::new(source.path_of(member));
+    let is_original = |member| path_of(member).parent() == Some(layout::ORIGINALS.as_ref());
+    let mut left = members.to_vec();
+    let opened = Library::open_other(&source.unpacked(members, staging)?, layout::CATALOG, monitor);
+    let mut fail = |file: String, cause: String| {
+        committer.report().failed.push(Failure { file, cause, kept: None, failed_before: false });
+    };
+    match opened {
+        Ok(other) => {
+            left.retain(|member| {
+                let is_its_original = |it: &Entry| {
+                    it.failure.is_none() && it.original_path() == Some(path_of(member))
+                };
+                other.unreadable_around(path_of(member)).is_some()
+                    || (is_original(member) && !other.catalog().iter().any(is_its_original))
+            });
+            for file in other
+                .unreadable()
+                .iter()
+                .filter(|it| !members.iter().any(|member| path_of(member) == it.path))
+            {
+                fail(format!("{}/{}", source.label, file.path.display()), file.cause.clone());
+            }
+            if !other.may_lack_its_disk() {
+                committer.merge(&other, staging)?;
+            }
+        }
+        Err(error) => {
+            fail(source.label.clone(), format!("its names and tags are left behind: {error:#}"));
+            left.retain(|member| {
+                member.role == Role::Ride && !layout::is_set_aside(path_of(member))
+            });
+        }
+    }
+    Ok(left)
+}
+
+/// Returns the source that each new fingerprint turned out to be.
 fn run(
     task: &str,
     members: &[&Member],
     preparer: &Preparer,
     committer: &mut Committer,
-) -> Result<()> {
-    if members.is_empty() {
-        return Ok(());
-    }
+    monitor: &dyn Monitor,
+) -> Result<Vec<(Hash, Hash)>> {
     let mut learned = Vec::new();
-    in_batches(
-        task,
-        committer.writer().monitor(),
-        members,
-        |member| Ok((*member, preparer.prepare(member)?)),
-        |batch| {
-            let batch: Vec<(&Member, Prepared)> = batch.into_iter().collect::<Result<_>>()?;
-            for (member, prepared) in &batch {
-                if let (Some(fingerprint), Some(source)) = (member.fingerprint, prepared.source())
-                    && preparer.fingerprints.get(&fingerprint) != Some(&source)
-                {
-                    learned.push((fingerprint, source));
-                }
-            }
-            committer.commit(batch)
-        },
-    )?;
-    if !committer.is_dry_run() {
-        committer.writer().library().store().keep_answers(&SOURCE_OF_FINGERPRINT, learned);
+    if members.is_empty() {
+        return Ok(learned);
     }
-    Ok(())
+    let prepare = |member: &&'_ Member| preparer.prepare(member);
+    let mut next = members.iter().copied();
+    in_batches(task, monitor, members, prepare, |batch| {
+        let batch =
+            batch.into_iter().zip(&mut next).map(|(prepared, member)| Ok((member, prepared?)));
+        let batch: Vec<(&Member, Prepared)> = batch.collect::<Result<_>>()?;
+        for (member, prepared) in &batch {
+            let pair = member.fingerprint.zip(prepared.source());
+            learned
+                .extend(pair.filter(|(it, source)| preparer.fingerprints.get(it) != Some(source)));
+        }
+        committer.commit(batch)
+    })?;
+    Ok(learned)
 }

@@ -2,33 +2,23 @@
 
 use super::decode;
 use super::member::{Member, Role};
-use super::placement::content_hash;
-use super::staging::{Staged, Staging};
-use super::storage::Storage;
+use super::report::Faults;
 use crate::format::{
     Content, Format, Parsed, ReadError, Reader, Source, round_as_written, write_gpx,
 };
-use crate::library::{PendingRow, RideFile};
+use crate::library::catalog::ExportRow;
+use crate::library::{RideFile, Staged, Staging};
 use crate::model::ride::{DeviceFigures, Ride};
-use crate::sys::decode::Undecodable;
 use crate::sys::hash::{Hash, Hasher};
 use crate::sys::limits;
 use anyhow::Result;
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 pub enum Prepared {
     /// The library has all of this source's rides, or has had them removed.
     Known(Hash),
     Read(Converted),
     Skipped,
-    /// Another library's original or route, and the hash of its content.
-    Keepsake {
-        folder: &'static str,
-        copy: Staged,
-        hash: Hash,
-    },
-    /// Another library's catalog, which has been read already.
-    Catalog,
     Failed {
         source: Hash,
         cause: String,
@@ -40,8 +30,7 @@ pub struct Converted {
     pub source: Hash,
     /// What it was converted from, and a copy of that. `None` if the GPX is the source itself.
     pub original: Option<(Format, Staged)>,
-    pub damage: Option<String>,
-    pub undecodable: Option<Undecodable>,
+    pub faults: Faults,
     pub rides: Vec<StagedRide>,
 }
 
@@ -51,10 +40,8 @@ pub struct StagedRide {
     pub file: RideFile,
     pub device: DeviceFigures,
     pub is_course: bool,
-    /// True if the GPX was made from a file that is kept as its original.
-    pub is_converted: bool,
     /// The row that describes it, if there can be no doubt which that is.
-    pub row: Option<PendingRow>,
+    pub row: Option<ExportRow>,
 }
 
 impl Prepared {
@@ -85,27 +72,11 @@ pub struct Preparer<'a> {
 impl Preparer<'_> {
     /// An error is ours, such as a full disk, and ends the import. A file's fault is `Failed`.
     pub fn prepare(&self, member: &Member) -> Result<Prepared> {
-        match member.role {
-            Role::Keepsake(folder) => return self.copy_unread(member, folder),
-            Role::Catalog => return Ok(Prepared::Catalog),
-            _ => {}
-        }
-        if let Some(source) = self.source_without_reading(member)
-            && self.is_known(member, &source)
+        let is_known = |source: &Hash| member.role != Role::Route && self.known.contains(source);
+        if let Some(source) = member.fingerprint.and_then(|it| self.fingerprints.get(&it))
+            && is_known(source)
         {
-            return Ok(Prepared::Known(source));
-        }
-        if let (Storage::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) {
-            let ride = self.write_anew(decode::placeholder(&row.fields, *source))?;
-            let rides = vec![StagedRide { is_converted: false, row: Some(row.clone()), ..ride }];
-            let converted = Converted {
-                source: *source,
-                original: None,
-                damage: None,
-                undecodable: None,
-                rides,
-            };
-            return Ok(Prepared::Read(converted));
+            return Ok(Prepared::Known(*source));
         }
         if !member.is_worth_reading() {
             return Ok(Prepared::Skipped);
@@ -114,7 +85,8 @@ impl Preparer<'_> {
             Ok(content) => content,
             Err(error) => return self.fail(member, None, &error),
         };
-        if self.is_known(member, &content.hash) {
+        // Only reading a file tells which row starts with it.
+        if is_known(&content.hash) && member.rows_by_start.is_none() {
             return Ok(Prepared::Known(content.hash));
         }
         match decode::decode(member, &content, self.reader) {
@@ -124,23 +96,9 @@ impl Preparer<'_> {
         }
     }
 
-    fn source_without_reading(&self, member: &Member) -> Option<Hash> {
-        match member.stored {
-            Storage::Nowhere(source) => Some(source),
-            _ => self.fingerprints.get(&member.fingerprint?).copied(),
-        }
-    }
-
-    fn is_known(&self, member: &Member, source: &Hash) -> bool {
-        // Another library may know more of a ride than this one does.
-        member.role != Role::Route
-            && member.other_catalog().is_none()
-            && self.known.contains(source)
-    }
-
-    fn stage(&self, member: &Member, content: &Content, parsed: Parsed) -> Result<Converted> {
+    fn stage(&self, member: &Member, content: &Content, mut parsed: Parsed) -> Result<Converted> {
         let keeps_its_bytes = decode::keeps_its_bytes(&parsed);
-        let mut rides = Vec::new();
+        let (mut rides, faults) = (Vec::new(), Faults::taken_from(&mut parsed));
         let is_one_of_several = parsed.rides.len() > 1;
         for ride in parsed.rides {
             let row = decode::row_of(member, &ride, is_one_of_several).cloned();
@@ -153,26 +111,13 @@ impl Preparer<'_> {
         }
         let original =
             if keeps_its_bytes { None } else { Some((parsed.format, self.copy(member)?)) };
-        Ok(Converted {
-            source: content.hash,
-            original,
-            damage: parsed.damage,
-            undecodable: parsed.undecodable,
-            rides,
-        })
+        Ok(Converted { source: content.hash, original, faults, rides })
     }
 
     fn write_as_it_is(&self, ride: Ride, content: &Content) -> Result<StagedRide> {
         let gpx = self.staging.write(|out| Ok(content.copy_to(out)?))?;
         let file = RideFile::of(ride, content.hash).with_zone();
-        Ok(StagedRide {
-            gpx,
-            file,
-            device: DeviceFigures::default(),
-            is_course: false,
-            is_converted: false,
-            row: None,
-        })
+        Ok(StagedRide { gpx, file, device: DeviceFigures::default(), is_course: false, row: None })
     }
 
     fn write_anew(&self, mut ride: Ride) -> Result<StagedRide> {
@@ -181,15 +126,7 @@ impl Preparer<'_> {
         let gpx = self.staging.write(|out| Ok(write_gpx(&ride, &mut hasher.watching(out))?))?;
         let (device, is_course) = (ride.device, ride.is_course);
         let file = RideFile::of(ride, hasher.finish()).with_zone();
-        Ok(StagedRide { gpx, file, device, is_course, is_converted: true, row: None })
-    }
-
-    fn copy_unread(&self, member: &Member, folder: &'static str) -> Result<Prepared> {
-        if let Err(error) = member.stored.read_with(&mut |_| Ok(())) {
-            return self.fail(member, None, &error.into());
-        }
-        let copy = self.copy(member)?;
-        Ok(Prepared::Keepsake { folder, hash: content_hash(&copy.0).unwrap_or_default(), copy })
+        Ok(StagedRide { gpx, file, device, is_course, row: None })
     }
 
     fn copy(&self, member: &Member) -> Result<Staged> {

@@ -1,14 +1,11 @@
 //! What `doctor --fix` mends.
 
-use super::ledger::{Ledger, is_outdated};
+use super::commit::holdings::{Holdings, is_outdated};
 use super::member::Member;
 use super::pipeline::{ImportMode, bring_in};
-use super::storage::Storage;
 use crate::format::Reader;
-use crate::library::catalog::Entry;
-use crate::library::{Library, PendingRow, layout};
+use crate::library::{Library, layout};
 use crate::model::wording::counted;
-use crate::sys::disk;
 use crate::sys::monitor::Monitor;
 use crate::upkeep;
 use anyhow::Result;
@@ -16,14 +13,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Makes each GPX that is missing, damaged or from an older converter again from its original,
-/// converts waiting files, and accepts edited ones.
+/// merges conflicted copies of the catalog, converts waiting files, and accepts edited ones.
 pub fn repair(root: &Path, reader: &Reader, monitor: &dyn Monitor) -> Result<Library> {
     layout::require_root(root)?;
     let mut writer = upkeep::create(root, monitor)?;
     writer.label("doctor --fix");
     writer.verify()?;
-    let members = needed_originals(writer.library());
-    let report = bring_in(&mut writer, &members, reader, ImportMode::Repair)?;
+    let copies = writer.library().conflicted_catalogs().to_vec();
+    let report = bring_in(&mut writer, &[], reader, ImportMode::Repair)?;
+    for copy in copies {
+        writer.discard(&copy);
+        monitor.note(&format!("merged {}, which is now in {}/", copy.display(), layout::TRASH));
+    }
     if report.added > 0 {
         monitor.note(&format!("made {} from originals", counted(report.added, "ride")));
     }
@@ -37,38 +38,21 @@ pub fn repair(root: &Path, reader: &Reader, monitor: &dyn Monitor) -> Result<Lib
 
 /// How many rides [`repair`] would convert again, because an older version converted them.
 pub fn outdated_conversions(library: &Library) -> usize {
-    let is_renewable = |entry: &Entry, file: usize| {
-        is_outdated(entry, &library.files()[file].summary) && original_of(library, entry).is_some()
-    };
-    let pairs = library.pairings().into_iter().filter_map(|pair| Some((pair.entry?, pair.file)));
-    pairs.filter(|(entry, file)| is_renewable(&library.catalog()[*entry], *file)).count()
+    let entries = library.catalog().iter().zip(library.file_of_each_entry());
+    let outdated =
+        entries.filter(|(entry, file)| file.is_some_and(|it| is_outdated(entry, &it.summary)));
+    outdated.filter(|(entry, _)| library.has_original_of(entry)).count()
 }
 
-fn needed_originals(library: &Library) -> Vec<Member> {
-    let mut ledger = Ledger::new(library, std::iter::empty());
-    ledger.renew_outdated();
-    let mut members = BTreeMap::new();
-    for (index, entry) in ledger.entries().iter().enumerate() {
-        if ledger.need(index).is_some()
-            && let Some(original) = original_of(library, entry)
+pub(super) fn needed_originals(library: &Library) -> Vec<Member> {
+    let (holdings, mut members) = (Holdings::of(library, true), BTreeMap::new());
+    for (index, entry) in library.catalog().iter().enumerate() {
+        if entry.failure.is_none()
+            && holdings.need(library, index).is_some()
+            && let Some(original) = Member::original_of(entry, library)
         {
             members.entry(original.name.clone()).or_insert(original);
         }
     }
     members.into_values().collect()
-}
-
-/// With the entry's best row, so that the GPX is named as the import named it.
-fn original_of(library: &Library, entry: &Entry) -> Option<Member> {
-    let name = entry.original.as_ref()?;
-    let path = library.root().join(name);
-    let is_an_original =
-        disk::stays_inside(name.as_ref()) && Path::new(name).starts_with(layout::ORIGINALS);
-    if !is_an_original || !path.is_file() {
-        return None;
-    }
-    let mut member =
-        Member::ride(name.clone(), path.to_string_lossy().into_owned(), Storage::File(path));
-    member.rows.extend(entry.rows().first().cloned().map(PendingRow::new));
-    Some(member)
 }

@@ -1,7 +1,7 @@
 //! What an import or a conversion did. The field names are those of `import --json`.
 
-use crate::format::Format;
-use crate::library::jsonl::is_default;
+use crate::format::{Format, Parsed};
+use crate::library::catalog::jsonl::is_default;
 use crate::sys::decode::Undecodable;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -51,14 +51,20 @@ pub struct Failure {
     pub failed_before: bool,
 }
 
+/// What was wrong with a file that gave rides.
+pub struct Faults {
+    damage: Option<String>,
+    undecodable: Option<Undecodable>,
+}
+
+impl Faults {
+    pub fn taken_from(parsed: &mut Parsed) -> Self {
+        Self { damage: parsed.damage.take(), undecodable: parsed.undecodable.take() }
+    }
+}
+
 impl Report {
-    /// Notes what was wrong with a file that gave rides.
-    pub(super) fn note_faults(
-        &mut self,
-        file: &str,
-        damage: Option<String>,
-        undecodable: Option<Undecodable>,
-    ) {
+    pub(super) fn note_faults(&mut self, file: &str, Faults { damage, undecodable }: Faults) {
         let fault = |cause| Fault { file: file.to_owned(), cause };
         self.damaged.extend(damage.map(fault));
         self.garbled.extend(undecodable.map(|cause| fault(cause.to_string())));

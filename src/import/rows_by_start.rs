@@ -1,6 +1,6 @@
 //! An export's rows that name no files, so that only the start joins a row to its recording.
 
-use crate::library::PendingRow;
+use crate::library::catalog::ExportRow;
 use crate::model::ride::Ride;
 use crate::model::time::Timestamp;
 
@@ -8,18 +8,17 @@ const SAME_START_S: f64 = 60.0;
 /// The legs of a multisport file can start within a minute of each other.
 const SAME_LEG_S: f64 = 2.0;
 
-pub struct RowsByStart(Vec<(Timestamp, PendingRow)>);
+pub struct RowsByStart(Vec<(Timestamp, ExportRow)>);
 
 impl RowsByStart {
-    pub fn new<'a>(rows: impl Iterator<Item = &'a PendingRow>) -> Self {
-        let mut rows: Vec<_> =
-            rows.filter_map(|row| Some((row.fields.start?, row.clone()))).collect();
+    pub fn new<'a>(rows: impl Iterator<Item = &'a ExportRow>) -> Self {
+        let mut rows: Vec<_> = rows.filter_map(|row| Some((row.start?, row.clone()))).collect();
         rows.sort_by_key(|(start, _)| *start);
         Self(rows)
     }
 
     /// The row that starts when the device was started, or else at the first point.
-    pub fn row_for(&self, ride: &Ride, is_one_of_several: bool) -> Option<&PendingRow> {
+    pub fn row_for(&self, ride: &Ride, is_one_of_several: bool) -> Option<&ExportRow> {
         let most_s = if is_one_of_several { SAME_LEG_S } else { SAME_START_S };
         let first_point = ride.segments.iter().flatten().find_map(|point| point.time);
         let mut starts = [ride.time, first_point].into_iter().flatten();
@@ -32,12 +31,12 @@ impl RowsByStart {
         time: Timestamp,
         most_s: f64,
         distance_m: Option<f64>,
-    ) -> Option<&PendingRow> {
+    ) -> Option<&ExportRow> {
         let first = self.0.partition_point(|(start, _)| time.seconds_since(*start) > most_s);
         let near =
             self.0[first..].iter().take_while(|(start, _)| start.seconds_since(time) <= most_s);
         let best = near.min_by_key(|(start, row)| {
-            let apart_m = row.fields.distance_m.zip(distance_m).map_or(0.0, |(a, b)| (a - b).abs());
+            let apart_m = row.distance_m.zip(distance_m).map_or(0.0, |(a, b)| (a - b).abs());
             (start.millis().abs_diff(time.millis()) / 1000, apart_m as u64)
         });
         best.map(|(_, row)| row)
@@ -54,17 +53,13 @@ mod tests {
         let rows =
             [(1000, 26_400.0), (1000, 101_000.0), (1040, 100_400.0)].map(|(start, metres)| {
                 let start = Some(Timestamp::from_seconds(start));
-                PendingRow::new(ExportRow {
-                    start,
-                    distance_m: Some(metres),
-                    ..ExportRow::default()
-                })
+                ExportRow { start, distance_m: Some(metres), ..ExportRow::default() }
             });
         let rows = RowsByStart::new(rows.iter());
         let distance_for = |start, metres, is_leg| {
             let mut ride = Ride { time: Some(Timestamp::from_seconds(start)), ..Ride::default() };
             ride.device.distance_m = Some(metres);
-            rows.row_for(&ride, is_leg)?.fields.distance_m
+            rows.row_for(&ride, is_leg)?.distance_m
         };
         assert_eq!(distance_for(1000, 101_000.0, false), Some(101_000.0));
         assert_eq!(distance_for(1000, 26_400.0, false), Some(26_400.0));

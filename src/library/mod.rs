@@ -1,114 +1,65 @@
-//! A library: its settings, its catalog and its files, with the index kept in step.
+//! A library: its settings, its facts and its files, and the rides that are worked out from them.
 
-mod answers;
 pub mod catalog;
-mod chunk;
-mod codec;
 pub mod config;
-mod doubts;
-mod heirs;
-mod identity;
+mod files;
 mod index;
-mod journal;
-pub mod jsonl;
-mod known;
-pub mod layout;
-mod lock;
-mod lookup;
-mod loose;
-mod losses;
-mod migrate;
-pub mod naming;
-mod record;
-mod ride_file;
-mod scan;
-mod span;
-mod store;
-mod stored_track;
-mod trash;
-mod twins;
-mod unconverted;
-mod walk;
-mod whole;
+mod open;
+mod rides;
 mod writer;
 
 use crate::geo::zone::Zone;
-use crate::sys::monitor::Monitor;
-pub use answers::Topic;
 use anyhow::Result;
 use catalog::Entry;
-pub use chunk::{Chunk, ChunkKind};
+pub use catalog::catalog_path;
 pub use config::Config;
-pub use doubts::{Doubt, Feat, LONG_WAIT_S};
-pub use identity::catalog_path;
-pub use journal::{Change, Journal};
-use lock::Lock;
-pub use loose::LooseRide;
-pub use losses::{Loss, lists_entries};
-pub use record::Record;
-pub use ride_file::{RideFile, Summary};
-pub use scan::ScanReport;
+pub use files::losses::{CONFLICTED_COPY, Loss, lists_entries};
+pub use files::ride_file::{RideFile, Summary};
+pub use files::walk::{Stamp, Unreadable};
+pub use files::{layout, naming, remake};
+pub use index::Store;
+pub use index::answers::Topic;
+pub use index::chunk::{Chunk, ChunkKind};
+pub use index::scan::ScanReport;
+pub use index::stored_track::StoredTrack;
+pub use rides::lookup::Wanted;
+pub use rides::{Doubt, Feat, LONG_WAIT_S, LooseRide, Record, rules};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::thread;
-pub use store::Store;
-pub use stored_track::StoredTrack;
-pub use unconverted::{PendingRow, Unconverted};
-pub use walk::{Stamp, Unreadable};
-pub use writer::{Moved, Writer, save_setting};
+use std::sync::OnceLock;
+pub use writer::{
+    Arrivals, Change, Journal, Merged, Moved, NewFile, Staged, Staging, Writer, content_hash,
+    save_setting,
+};
 
 /// A library as it stood when it was opened. It only reads: a [`Writer`] makes every change.
 #[derive(Default)]
 pub struct Library {
     config: Config,
     catalog: Vec<Entry>,
+    /// Of the catalog's file, as a query read it.
+    catalog_stamp: Option<Stamp>,
     files: Vec<RideFile>,
     /// In order of path.
     unreadable: Vec<Unreadable>,
     losses: Vec<Loss>,
+    conflicted_catalogs: Vec<PathBuf>,
     scanned: ScanReport,
     store: Store,
+    /// These two are worked out from the catalog and the files when they are first needed.
+    pairings: OnceLock<Vec<rides::pairing::Pairing>>,
+    rides: OnceLock<rides::Rides>,
 }
 
 impl Library {
-    /// Opens it for queries. It never waits for a writer, and changes nothing but the index.
-    pub fn open(root: &Path, monitor: &dyn Monitor) -> Result<Self> {
-        layout::require_root(root)?;
-        Self::load(root, None, monitor)
+    fn catalog_mut(&mut self) -> &mut Vec<Entry> {
+        (self.pairings, self.rides) = Default::default();
+        &mut self.catalog
     }
 
-    /// Stands in for a library that does not exist yet.
-    pub fn empty(root: &Path) -> Self {
-        Self { store: Store::new(root.to_owned(), None), ..Self::default() }
-    }
-
-    fn load(root: &Path, lock: Option<Lock>, monitor: &dyn Monitor) -> Result<Self> {
-        let config = Config::load(root)?;
-        let store = Store::new(root.to_owned(), lock);
-        let views: Vec<PathBuf> =
-            config.views.iter().map(|(name, view)| view.folder(root, name)).collect();
-        // These three jobs take most of a query's time, so they run side by side.
-        let (catalog, rows, (mut found, mut unreadable)) = thread::scope(|scope| {
-            let catalog = scope.spawn(|| load_catalog(root));
-            let rows = scope.spawn(|| scan::load_rows(&store));
-            let walked = walk::walk(root, &views);
-            (joined(catalog), joined(rows), walked)
-        });
-        let (catalog, mut losses) = (catalog?, Vec::new());
-        let has_settings = root.join(layout::CONFIG).exists();
-        if !has_settings && losses::has_lost_its_settings(root, &catalog) {
-            losses.push(Loss::Settings);
-            found.retain(|file| !layout::is_set_aside(&file.path));
-            unreadable.retain(|file| !layout::is_set_aside(&file.path));
-        }
-        if has_settings && catalog.is_empty() && losses::has_lost_its_catalog(root, &config) {
-            losses.push(Loss::Catalog);
-        }
-        let mut library = Self { config, catalog, unreadable, losses, store, ..Self::default() };
-        library.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
-        library.scan(found, rows, monitor)?;
-        library.notice_an_absent_disk();
-        Ok(library)
+    fn files_mut(&mut self) -> &mut Vec<RideFile> {
+        (self.pairings, self.rides) = Default::default();
+        &mut self.files
     }
 
     /// For a command that is about to end. It skips freeing each ride, a tenth of a query's time.
@@ -150,36 +101,25 @@ impl Library {
 
     /// Whether a command was killed in the middle of a change, or is in the middle of one now.
     pub fn is_mid_change(&self) -> bool {
-        journal::Pending::exists(self.root())
+        writer::Pending::exists(self.root())
     }
 
-    /// The rides, oldest first and the undated last. A ride recorded twice appears once.
-    pub fn rides(&self) -> Result<Vec<Record<'_>>> {
-        let mut records = self.recordings()?;
-        records.retain(|record| record.counted_as.is_none());
-        Ok(records)
+    /// The copies of the catalog that a sync tool has left beside it.
+    pub fn conflicted_catalogs(&self) -> &[PathBuf] {
+        &self.conflicted_catalogs
     }
 
-    /// [`Self::rides`], with every recording of a ride that was recorded more than once.
-    pub fn recordings(&self) -> Result<Vec<Record<'_>>> {
-        let (home_zone, pairings) = (self.home_zone(), self.pairings());
-        let mut new_ids: BTreeMap<usize, String> =
-            self.ids_to_mint(&pairings).into_iter().collect();
-        let record = |pairing: &identity::Pairing| {
-            let entry = pairing.entry.map(|entry| &self.catalog[entry]);
-            let mut record = Record::new(&self.files[pairing.file], entry, home_zone, &self.store);
-            if let Some(id) = new_ids.remove(&pairing.file) {
-                record.id = id.into();
-            }
-            record
-        };
-        let mut records: Vec<Record> = pairings.iter().map(record).collect();
-        twins::merge(&mut records, &self.store)?;
-        self.bequeath(&mut records, &pairings);
-        records.sort_by_cached_key(|record| {
-            (record.start().map_or(i64::MAX, |start| start.millis()), &record.file.found.path)
-        });
-        Ok(records)
+    /// The entries of the files in `originals/` that have given no ride. Deleting such a file is
+    /// how a rider gives up on it.
+    pub fn unconverted(&self) -> Result<Vec<Entry>> {
+        let mut entries = catalog::migrate::unconverted(self)?;
+        entries.extend(self.catalog.iter().filter(|entry| entry.failure.is_some()).cloned());
+        entries.retain(|entry| self.has_original_of(entry));
+        Ok(entries)
+    }
+
+    pub fn has_original_of(&self, entry: &Entry) -> bool {
+        entry.original_path().is_some_and(|path| self.root().join(path).is_file())
     }
 
     /// The zone of rides that have no real position.
@@ -187,17 +127,6 @@ impl Library {
         let guessed = || guess_home_zone(self.files.iter().map(|file| &file.summary));
         self.config.timezone.or_else(guessed).unwrap_or(Zone::UTC)
     }
-}
-
-fn load_catalog(root: &Path) -> Result<Vec<Entry>> {
-    let path = root.join(layout::CATALOG);
-    let catalog = jsonl::load(&path)?;
-    losses::require_distinct_ids(&catalog, &path)?;
-    Ok(catalog)
-}
-
-fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// This computer's zone if the rider has ridden there, else the zone of most of their rides.

@@ -89,7 +89,9 @@ impl Tester<'_> {
         if let Some(root) = holder
             && judged.iter().flatten().any(|judged| judged.library_may_differ)
         {
-            return self.answers_in(&Library::open(root, self.monitor)?, &filter, inputs);
+            let library = Library::open(root, self.monitor)?;
+            library.remember_virtual_rides()?;
+            return self.answers_in(&library, &filter, inputs);
         }
         if !judged.iter().flatten().any(|judged| judged.matches) {
             let extents = judged.iter().flatten().filter_map(|judged| judged.extent);

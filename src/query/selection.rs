@@ -70,18 +70,17 @@ impl Selection {
         Ok(query)
     }
 
-    /// The chosen rides, each with the other recordings that it stands for.
+    /// The chosen rides, each with the other recordings that share its edits.
     pub fn choose_with_twins<'a>(
         &self,
         library: &'a Library,
         monitor: &dyn Monitor,
     ) -> Result<Vec<Record<'a>>> {
         let chosen = self.choose(library, monitor)?.rides;
-        let ids: HashSet<_> = chosen.into_iter().map(|ride| ride.id).collect();
+        let entries = chosen.iter().flat_map(Record::entries).map(|entry| entry.id.as_str());
+        let ids: HashSet<&str> = entries.collect();
         let mut recordings = library.recordings()?;
-        recordings.retain(|ride| {
-            ids.contains(&ride.id) || ride.counted_as.as_ref().is_some_and(|id| ids.contains(id))
-        });
+        recordings.retain(|ride| ids.contains(&*ride.id));
         Ok(recordings)
     }
 

@@ -2,20 +2,14 @@
 
 use crate::geo::{LatLon, distance};
 use crate::library::Record;
+use crate::model::names::is_timestamp;
 use crate::places::town_at;
-use chrono::{Month, Weekday};
 use std::borrow::Cow;
 
 /// A ride has come back if it ends within this share of its greatest distance from the start.
 const BACK_SHARE: f64 = 0.1;
 /// A one-way ride has gone out of its way if it was this many times as far off as where it ended.
 const DETOUR_TIMES: f64 = 1.5;
-/// The words that devices put in a timestamp, besides months and weekdays.
-const TIMESTAMP_WORDS: &[&str] = &[
-    "t", "z", "utc", "gmt", "am", "pm", "at", "day", "tag", "track", "current", "active", "log",
-    "activity", "gpx", "fit", "tcx",
-];
-
 /// The ride's name. One with no name, or with only a timestamp for one, is called after where it
 /// went: "Ibstock to Spalding and back". If that is not known, it is called after its sport.
 pub fn title<'a>(ride: &Record<'a>) -> Cow<'a, str> {
@@ -92,31 +86,6 @@ impl Journey {
     }
 }
 
-/// Whether a name says no more than when the ride was, as the names that devices give do.
-fn is_timestamp(name: &str) -> bool {
-    let numbers = || name.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty());
-    let digits: usize = numbers().map(str::len).sum();
-    if digits < 5 {
-        return false;
-    }
-    let is_year =
-        |number: &str| number.len() >= 4 && (number.starts_with("19") || number.starts_with("20"));
-    let is_short_date = numbers().count() >= 3 && numbers().all(|number| number.len() <= 2);
-    let mut words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_date = digits >= 10 || numbers().any(is_year) || is_short_date;
-    is_date && words.all(|word| is_timestamp_word(word, name))
-}
-
-fn is_timestamp_word(word: &str, name: &str) -> bool {
-    // Garmin shortens the month in the rider's own language: `02-MRT-12 19:53:30`.
-    let is_foreign_month =
-        word.chars().count() == 3 && name.contains(':') && name.contains(&format!("-{word}-"));
-    is_foreign_month
-        || word.parse::<Month>().is_ok()
-        || word.parse::<Weekday>().is_ok()
-        || TIMESTAMP_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -141,34 +110,6 @@ mod tests {
             ([NORTH_SEA; 3], None),
         ] {
             assert_eq!(Journey { start, farthest, end }.in_words().as_deref(), words);
-        }
-    }
-
-    #[test]
-    fn a_timestamp_is_not_a_name() {
-        for name in [
-            "2013-07-06T14:59:00Z",
-            "2019-05-01 06:31:11 Day",
-            "2014-05-06_132925",
-            "20190615",
-            "04/24/22",
-            "02-MRT-12 19:53:30",
-            "Sat 15 June 2019, 8:32 am",
-            "Current Track: 15 JUN 2019 08:32",
-            "1560587520",
-        ] {
-            assert!(is_timestamp(name), "{name}");
-        }
-        for name in [
-            "PBP 2019-08-18",
-            "200",
-            "2019",
-            "Day 12",
-            "200/300/400",
-            "May 2019",
-            "2019年6月の富士山",
-        ] {
-            assert!(!is_timestamp(name), "{name}");
         }
     }
 }

@@ -6,9 +6,7 @@ use crate::model::units::{KILOMETRE, MILE};
 use crate::sys::hash::Hash;
 use crate::track::{FastStretch, Over, Progress, unbroken};
 use anyhow::Result;
-use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::HashSet;
 
 pub const HUNDRED_MILES_M: f64 = 100.0 * MILE;
 const USUAL_KM: [f64; 8] =
@@ -75,26 +73,17 @@ fn stretches<'r, 'a>(
 ) -> Result<Vec<(&'r Record<'a>, Stretches)>> {
     let question = Hash::of(format!("{overs:?}").as_bytes());
     let key = |file: Hash| Hash(file.0 ^ question.0);
-    let store = library.store();
-    let mut known = store.answers(topic);
     let rides: Vec<_> = rides.iter().filter(|ride| may_cover(ride, overs[0])).collect();
-    let unknown = rides.par_iter().filter(|ride| !known.contains_key(&key(ride.file.summary.hash)));
     let work_out = |ride: &&Record| {
         let track = ride.track().geometry()?;
         let progress = Progress::of(&unbroken(&track.segments, &ride.figures().driven));
         let fastest = |over: &Over| may_cover(ride, *over).then(|| progress.fastest(*over))?;
-        Ok((key(ride.file.summary.hash), overs.iter().map(fastest).collect()))
+        Ok(overs.iter().map(fastest).collect())
     };
-    let fresh: Vec<(Hash, Stretches)> =
-        store.snapshot(|| unknown.map(work_out).collect::<Result<_>>())?;
-    if !fresh.is_empty() {
-        let wanted: HashSet<_> =
-            library.files().iter().map(|file| key(file.summary.hash)).collect();
-        store.retain_answers(topic, |key| wanted.contains(&key));
-        store.keep_answers(topic, fresh.iter().map(|(key, found)| (*key, found)));
-    }
-    known.extend(fresh);
-    Ok(rides.into_iter().map(|ride| (ride, known[&key(ride.file.summary.hash)].clone())).collect())
+    let of_every_ride = || library.files().iter().map(|file| key(file.summary.hash)).collect();
+    let key_of_ride = |ride: &&Record| key(ride.file.summary.hash);
+    let found = library.store().answer_each(topic, &rides, key_of_ride, of_every_ride, work_out)?;
+    Ok(rides.into_iter().zip(found).collect())
 }
 
 fn may_cover(ride: &Record, over: Over) -> bool {

@@ -8,5 +8,4 @@ pub mod jobs;
 pub mod limits;
 pub mod monitor;
 pub mod platform;
-pub mod quick_map;
 pub mod varint;

@@ -7,10 +7,9 @@ use super::via::find_via;
 use super::{Course, PlanContext, TimetableRequest, some_names};
 use crate::format::{self, Content, ReadError, read_as_one, read_if_stream};
 use crate::geo::distance;
-use crate::library::{Doubt, Record};
+use crate::library::{Doubt, Wanted};
 use crate::model::ride::{Point, Ride};
 use crate::model::time::Timestamp;
-use crate::places::fold;
 use crate::query::title;
 use crate::track::measure;
 use anyhow::{Context, Result, bail, ensure};
@@ -154,10 +153,13 @@ fn load(path: &Path, context: &PlanContext) -> Result<CourseInput> {
         }
         return Ok(CourseInput::Ride(read_as_one(&bytes).with_context(cannot_read)?.into()));
     }
-    if !path.is_file()
-        && let Some(ride) = from_library(path, context)?
-    {
-        return Ok(CourseInput::Ride(ride.into()));
+    let wanted = Wanted::of(path, "".as_ref());
+    if wanted != Wanted::File {
+        match from_library(path, context) {
+            // The attempt to read it says that there is no such file.
+            Err(_) if wanted == Wanted::LikeAPath => {}
+            ride => return Ok(CourseInput::Ride(ride?.into())),
+        }
     }
     let file = path.to_owned();
     if is_list(path, &format::head_of(&file).with_context(cannot_read)?) {
@@ -168,25 +170,13 @@ fn load(path: &Path, context: &PlanContext) -> Result<CourseInput> {
     Ok(CourseInput::Ride(Ride::joined(rides).into()))
 }
 
-/// `None` if the name is that of a file that is missing.
-fn from_library(wanted: &Path, context: &PlanContext) -> Result<Option<Ride>> {
-    let found = context.library().and_then(|library| library.find_ride_or_route(wanted));
-    // A route can have a dot or a slash in its name, but a mistyped path must not find another.
-    let looks_like_a_path = wanted.extension().is_some() || wanted.components().count() > 1;
-    if looks_like_a_path && !found.as_ref().is_ok_and(|found| is_called(&found.record(), wanted)) {
-        return Ok(None);
-    }
-    let found = found?;
+fn from_library(wanted: &Path, context: &PlanContext) -> Result<Ride> {
+    let found = context.library()?.find_ride_or_route(wanted)?;
     let record = found.record();
     let mut ride = record.whole_ride()?;
     ride.name.get_or_insert_with(|| title(&record).into_owned());
     ride.is_course |= found.is_route() || record.doubts().contains(&Doubt::Course);
-    Ok(Some(ride))
-}
-
-fn is_called(route: &Record, wanted: &Path) -> bool {
-    route.path().ends_with(wanted)
-        || route.name().map(fold) == Some(fold(&wanted.to_string_lossy()))
+    Ok(ride)
 }
 
 fn is_list(path: &Path, head: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! Looking a library over for faults.
 
-use crate::library::{Library, Record, Unconverted, layout};
+use crate::library::rules::ROLLOVER_DAYS;
+use crate::library::{CONFLICTED_COPY, Library, Record, layout};
 use crate::model::time::{DAY_S, Timestamp};
 use crate::sys::monitor::Monitor;
 use crate::view::{Planner, View};
@@ -8,9 +9,6 @@ use anyhow::Result;
 use chrono::{Datelike, Utc};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
-
-/// GPS counts weeks modulo 1,024, and a receiver that misses the wrap is this far behind.
-const ROLLOVER_DAYS: i64 = 7168;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -20,6 +18,7 @@ pub enum FaultKind {
     Missing,
     Changed,
     Interrupted,
+    ConflictedCopy,
     Unconverted,
     ImpossibleDate,
     StaleView,
@@ -37,7 +36,7 @@ pub struct Finding {
 
 /// Opens a library for reading, with every file's bytes checked against the index.
 pub fn open_verified(root: &Path, monitor: &dyn Monitor) -> Result<Library> {
-    let mut library = Library::open(root, monitor)?;
+    let mut library = Library::open_as_it_lies(root, monitor)?;
     library.verify(monitor)?;
     Ok(library)
 }
@@ -75,8 +74,10 @@ impl Findings<'_> {
         for file in library.unreadable() {
             self.add(FaultKind::Unreadable, &file.path, &file.cause);
         }
-        for index in library.entries_without_files(&library.pairings()) {
-            let entry = &library.catalog()[index];
+        for copy in library.conflicted_catalogs() {
+            self.add(FaultKind::ConflictedCopy, copy, format!("it is {CONFLICTED_COPY}"));
+        }
+        for entry in library.missing_entries() {
             if library.unreadable_around(entry.path.as_ref()).is_none() {
                 let detail = format!(
                     "this ride's file is gone: put it back (look in {}/) or import it again; \
@@ -87,8 +88,9 @@ impl Findings<'_> {
                 self.add(FaultKind::Missing, &entry.path, detail);
             }
         }
-        for file in Unconverted::load(self.root)? {
-            self.add(FaultKind::Unconverted, file.path, file.cause);
+        for file in library.unconverted()? {
+            let [path, cause] = [file.original, file.failure].map(Option::unwrap_or_default);
+            self.add(FaultKind::Unconverted, path, cause);
         }
         Ok(())
     }

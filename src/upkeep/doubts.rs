@@ -30,7 +30,7 @@ pub enum DoubtKind {
 
 /// One doubt about one ride, as the rider is told it. In JSON it goes with a ride, so it names none.
 #[derive(Serialize)]
-pub struct Misgiving {
+pub struct DoubtReport {
     pub kind: DoubtKind,
     #[serde(skip)]
     pub id: String,
@@ -43,19 +43,19 @@ pub struct Misgiving {
     pub fix: String,
 }
 
-impl Misgiving {
+impl DoubtReport {
     fn of(ride: &Record, kind: DoubtKind, detail: String, fix: String) -> Self {
         Self { kind, id: ride.id.to_string(), path: ride.path(), detail, fix }
     }
 }
 
 /// The doubts about one ride's figures.
-pub fn about_figures(ride: &Record, units: Units) -> Vec<Misgiving> {
+pub fn about_figures(ride: &Record, units: Units) -> Vec<DoubtReport> {
     ride.doubts().iter().map(|doubt| describe(doubt, ride, units)).collect()
 }
 
 /// Every doubt about the rides that count, oldest ride first. This reads every file.
-pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Misgiving>> {
+pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<DoubtReport>> {
     let (rides, units) = (library.rides()?, library.config().units);
     let of_ride = |ride: &Record| {
         let mut found = about_figures(ride, units);
@@ -71,14 +71,14 @@ pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Misgiving
 }
 
 /// For a GPX that we read and a stricter program refuses. A damaged one is a fault already.
-fn not_strict(ride: &Record) -> Option<Misgiving> {
+fn not_strict(ride: &Record) -> Option<DoubtReport> {
     if ride.file.summary.damage.is_some() {
         return None;
     }
     let refusal = strict_refusal(&ride.path())?;
     let detail = format!("rides reads it, but strict programs will not ({refusal})");
     let fix = format!("rides export {} --full -o valid-copies", ride.id);
-    Some(Misgiving::of(ride, DoubtKind::NotStrict, detail, fix))
+    Some(DoubtReport::of(ride, DoubtKind::NotStrict, detail, fix))
 }
 
 fn strict_refusal(path: &Path) -> Option<String> {
@@ -88,7 +88,7 @@ fn strict_refusal(path: &Path) -> Option<String> {
     Some(format!("{:#}", anyhow::Error::new(refusal)).replace('\n', " "))
 }
 
-fn describe(doubt: &Doubt, ride: &Record, units: Units) -> Misgiving {
+fn describe(doubt: &Doubt, ride: &Record, units: Units) -> DoubtReport {
     let (id, figures) = (&ride.id, ride.figures());
     let distance = units.distance(ride.distance_m().unwrap_or(0.0));
     let average = speed(units, ride.speed_m_per_s().unwrap_or(0.0));
@@ -161,7 +161,7 @@ fn describe(doubt: &Doubt, ride: &Record, units: Units) -> Misgiving {
             (DoubtKind::Course, detail.to_owned(), format!("rides remove {id}"))
         }
     };
-    Misgiving::of(ride, kind, detail, fix)
+    DoubtReport::of(ride, kind, detail, fix)
 }
 
 /// A drive at either end is trimmed. One in the middle makes two rides, and then lies at an end.

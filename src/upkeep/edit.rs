@@ -1,7 +1,7 @@
 //! The rider's own word on a ride, which goes in the catalog and never in the GPX.
 
 use super::name_rides;
-use crate::library::catalog::{Edits, GearEdit};
+use crate::library::catalog::{Edits, Entry, GearEdit};
 use crate::library::{Record, Writer};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
@@ -37,7 +37,7 @@ pub struct Edited {
 }
 
 pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Result<Edited> {
-    writer.settle();
+    writer.catalogue_files();
     let recordings = selection.choose_with_twins(writer.library(), writer.monitor())?;
     let counted = recordings.iter().filter(|ride| ride.counted_as.is_none()).count();
     let edited = Edited {
@@ -51,7 +51,8 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
     let mut new_edits = HashMap::new();
     for ride in &recordings {
         // These include any removed twin that the ride inherits from.
-        for entry in ride.entries() {
+        let has_any = |entry: &&Entry| entry.expects_a_file() || entry.edits.is_some();
+        for entry in ride.entries().filter(has_any) {
             let old = entry.edits.as_deref().cloned().unwrap_or_default();
             new_edits.insert(entry.id.clone(), changes.applied_to(old, ride)?);
         }
@@ -116,7 +117,7 @@ impl Changes {
             })?);
         }
         if let Some(gear) = &self.set_gear {
-            edits.gear = Some(non_blank(gear).map_or(GearEdit::Cleared, GearEdit::Named));
+            edits.gear = Some(GearEdit(gear.trim().to_owned()));
         }
         if let Some(distance) = &self.set_distance {
             edits.distance_m = Some(parse_length(distance, KILOMETRE).context("--set-distance")?);
@@ -132,13 +133,9 @@ impl Changes {
                 format!("--set-start: '{text}' is not a time there, like \"2019-06-15 08:32\"")
             })?);
         }
-        let same = |a: &str, b: &str| a.trim().to_lowercase() == b.trim().to_lowercase();
-        edits.tags.retain(|tag| {
-            !self.remove_tag.iter().chain(&self.add_tag).any(|other| same(tag, other))
-        });
-        edits.tags.extend(self.add_tag.iter().filter_map(|tag| non_blank(tag)));
-        edits.tags.sort_by_key(|tag| tag.to_lowercase());
-        edits.tags.dedup_by(|a, b| same(a, b));
+        // A tag that is added again takes its new spelling.
+        edits.remove_tags(&[&self.remove_tag[..], &self.add_tag].concat());
+        edits.add_tags(self.add_tag.iter().filter_map(|tag| non_blank(tag)));
         Ok(edits)
     }
 }

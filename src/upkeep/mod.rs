@@ -39,9 +39,11 @@ pub fn create<'a>(root: &Path, monitor: &'a dyn Monitor) -> Result<Writer<'a>> {
     Ok(writer)
 }
 
-/// Begins a dry run.
+/// Begins a dry run, which is refused where the real run would be.
 pub fn rehearse<'a>(root: &Path, monitor: &'a dyn Monitor) -> Result<Writer<'a>> {
-    Writer::rehearse(root, monitor).map(with_warnings)
+    let writer = Writer::rehearse(root, monitor)?;
+    writer.library().require_own_files(monitor)?;
+    Ok(with_warnings(writer))
 }
 
 fn with_warnings(writer: Writer) -> Writer {

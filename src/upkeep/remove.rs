@@ -18,14 +18,15 @@ pub struct Removal {
 }
 
 pub fn remove(writer: &mut Writer, selection: &Selection) -> Result<Removal> {
-    writer.settle();
+    writer.catalogue_files();
     let library = writer.library();
     // A ride whose file is missing or unreadable can still be named, and so let go.
     let (mut selection, mut departed) = (selection.clone(), Vec::new());
     if let Some(named) = &mut selection.named {
         departed = take_departed(library, named);
     }
-    let doomed = selection.choose_with_twins(library, writer.monitor())?;
+    let chosen = selection.choose(library, writer.monitor())?.rides;
+    let doomed = with_their_twins(&chosen, library)?;
     if doomed.is_empty() && departed.is_empty() {
         return Ok(Removal::default());
     }
@@ -42,49 +43,54 @@ pub fn remove(writer: &mut Writer, selection: &Selection) -> Result<Removal> {
     };
     let gone_already =
         departed.into_iter().filter(has_no_file).map(|entry| entry.id.clone()).collect();
-    let heirs = heirs(library, &ids.iter().map(String::as_str).collect())?;
-
-    for entry in writer.entries() {
-        if let Some(heir) = heirs.get(&entry.id) {
-            entry.edit(|edits| edits.same_as = Some(heir.clone()));
-        }
-    }
+    let twins = twins_of_rides_that_stay(library, &ids)?;
     writer.label(format!("remove {label}"));
-    Ok(Removal { moves: writer.remove_rides(&ids)?, gone_already })
+    let moves = writer.remove_rides(&ids)?;
+    for entry in writer.entries().iter_mut().filter(|entry| twins.contains(&entry.id)) {
+        entry.removed_as_twin = true;
+    }
+    Ok(Removal { moves, gone_already })
 }
 
-/// For each doomed recording of a ride that stays, the id of the recording that inherits from it.
-fn heirs(library: &Library, doomed: &HashSet<&str>) -> Result<HashMap<String, String>> {
-    let mut heirs = HashMap::new();
-    let is_doomed = |entry: &Entry| doomed.contains(entry.id.as_str());
-    for heir in library.rides()?.iter().filter(|ride| !doomed.contains(ride.id.as_ref())) {
-        if heir.entries().any(is_doomed) {
-            // One that was removed earlier may have named the recording that now goes.
-            let leaving =
-                twin_entries(heir).filter(|twin| is_doomed(twin) || twin.removed.is_some());
-            heirs.extend(leaving.map(|twin| (twin.id.clone(), heir.id.to_string())));
+/// The chosen recordings and those that they stand for. A recording of a whole ride stays for as
+/// long as any part of its split does.
+fn with_their_twins<'a>(chosen: &[Record], library: &'a Library) -> Result<Vec<Record<'a>>> {
+    let mut ids: HashSet<&str> = chosen.iter().map(|ride| &*ride.id).collect();
+    let mut recordings = library.recordings()?;
+    let staying = recordings.iter().filter(|it| it.counted_as.is_none() && !ids.contains(&*it.id));
+    let parts: Vec<&Entry> =
+        staying.filter_map(|it| it.entry).filter(|it| !it.cut_from.is_empty()).collect();
+    for ride in chosen {
+        if !ride.entry.is_some_and(|own| parts.iter().any(|part| part.shares_a_recording_with(own)))
+        {
+            ids.extend(ride.twin_entries().map(|twin| twin.id.as_str()));
         }
     }
-    Ok(heirs)
+    recordings.retain(|recording| ids.contains(&*recording.id));
+    Ok(recordings)
 }
 
-fn twin_entries<'a>(ride: &Record<'a>) -> impl Iterator<Item = &'a Entry> {
-    ride.entries().filter(|entry| entry.id != ride.id)
+/// Those of `doomed` whose removal is not that of their ride.
+fn twins_of_rides_that_stay(library: &Library, doomed: &[String]) -> Result<HashSet<String>> {
+    let doomed: HashSet<&str> = doomed.iter().map(String::as_str).collect();
+    let mut rides = library.rides()?;
+    rides.retain(|ride| !doomed.contains(&*ride.id));
+    let twins = rides.iter().flat_map(Record::twin_entries).map(|twin| twin.id.clone());
+    Ok(twins.filter(|id| doomed.contains(id.as_str())).collect())
 }
 
 /// Takes out of `named` each id or last path of a ride that has no readable file among the rides,
 /// and returns their entries.
 pub(super) fn take_departed<'a>(library: &'a Library, named: &mut Vec<PathBuf>) -> Vec<&'a Entry> {
-    let catalog = library.catalog();
-    let with_files: HashSet<usize> =
-        library.pairings().iter().filter_map(|pairing| pairing.entry).collect();
+    let entries = library.catalog().iter().zip(library.file_of_each_entry());
+    let (here, gone): (Vec<_>, Vec<_>) = entries.partition(|(_, file)| file.is_some());
     let mut by_name: HashMap<&str, &Entry> = HashMap::new();
-    for (_, entry) in catalog.iter().enumerate().filter(|(index, _)| !with_files.contains(index)) {
+    for (entry, _) in gone.into_iter().filter(|(entry, _)| !entry.path.is_empty()) {
         by_name.extend([(entry.id.as_str(), entry), (entry.path.as_str(), entry)]);
     }
     // Another ride may have taken the path since.
-    for index in with_files {
-        by_name.remove(catalog[index].path.as_str());
+    for (entry, _) in here {
+        by_name.remove(entry.path.as_str());
     }
     if by_name.is_empty() {
         return Vec::new();

@@ -2,6 +2,7 @@
 
 use super::name_rides;
 use super::remove::take_departed;
+use crate::library::catalog::Entry;
 use crate::library::{Library, Moved, Record, Writer};
 use crate::query::{Locator, Selection};
 use crate::sys::monitor::Monitor;
@@ -11,13 +12,16 @@ use std::path::PathBuf;
 
 /// Returns no move if nothing in the trash is selected.
 pub fn restore(writer: &mut Writer, selection: &Selection) -> Result<Vec<Moved>> {
-    writer.settle();
+    writer.catalogue_files();
     let (library, monitor) = (writer.library(), writer.monitor());
     let trash = library.trash(monitor);
     let chosen = choose(library, &trash, selection, monitor)?;
-    let chosen: HashSet<&str> = chosen.iter().map(|ride| ride.id.as_ref()).collect();
-    let mut recordings = trash.recordings()?;
-    recordings.retain(|ride| chosen.contains(ride.id.as_ref()) || chosen.contains(ride.ride_id()));
+    // What was joined to a ride is in that ride, and comes back only if it is chosen itself.
+    let twins =
+        chosen.iter().flat_map(Record::twin_entries).filter(|twin| twin.joined_to.is_none());
+    let ids = chosen.iter().map(|ride| ride.id.as_ref()).chain(twins.map(|twin| twin.id.as_str()));
+    let (ids, mut recordings) = (HashSet::<&str>::from_iter(ids), trash.recordings()?);
+    recordings.retain(|recording| ids.contains(&*recording.id));
     if recordings.is_empty() {
         return Ok(Vec::new());
     }
@@ -54,7 +58,7 @@ fn names_in_trash(
         library.catalog().iter().map(|entry| entry.id.as_str().into()).collect()
     };
     let (known, in_trash) = (ids(library), ids(trash));
-    let departed = take_departed(library, &mut named);
+    let mut departed = take_departed(library, &mut named);
     named.retain(|name| {
         let is_here = known.contains(name);
         if is_here {
@@ -62,6 +66,15 @@ fn names_in_trash(
         }
         !is_here
     });
+    // A date may name a ride that is no longer in the trash, and that has no original.
+    let zone = library.home_zone();
+    let day =
+        |entry: &Entry| Some(entry.start?.utc().with_timezone(&zone).date_naive().to_string());
+    let restorable: HashSet<String> = trash.catalog().iter().filter_map(day).collect();
+    let is_named = |day: String| !restorable.contains(&day) && named.contains(&day.into());
+    departed.extend(
+        library.catalog().iter().filter(|it| it.removed.is_some() && day(it).is_some_and(is_named)),
+    );
     for entry in departed {
         let id = PathBuf::from(&entry.id);
         ensure!(

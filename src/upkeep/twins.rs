@@ -8,10 +8,17 @@ use std::path::Path;
 
 /// Makes a recording count, or sets it apart. With no `choice`, it forgets what the rider said.
 pub fn choose(writer: &mut Writer, wanted: &Path, choice: Option<TwinChoice>) -> Result<()> {
-    writer.settle();
+    writer.catalogue_files();
     let ride = writer.library().find_ride(wanted)?;
     let (id, group) = (ride.id.to_string(), group_of(&ride, writer.library())?);
-    let group: HashSet<String> = group.into_iter().map(|other| other.id.into_owned()).collect();
+    let cut: Vec<&Entry> = group.iter().filter_map(|other| other.entry).collect();
+    let parts = writer
+        .library()
+        .catalog()
+        .iter()
+        .filter(|it| cut.iter().any(|own| own.shares_a_recording_with(it)));
+    let group = group.iter().map(|other| other.id.to_string()).chain(parts.map(|it| it.id.clone()));
+    let group: HashSet<String> = group.collect();
     ensure!(
         group.len() > 1 || choice.is_none(),
         "ride {id} has only one recording: `rides dupes` lists those with two"
@@ -36,7 +43,7 @@ pub fn choose(writer: &mut Writer, wanted: &Path, choice: Option<TwinChoice>) ->
 
 /// Makes two recordings one ride, whatever their clocks and tracks say.
 pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result<()> {
-    writer.settle();
+    writer.catalogue_files();
     let library = writer.library();
     let (first, second) = (library.find_ride(first)?, library.find_ride(second)?);
     ensure!(first.id != second.id, "--same needs two rides, and both of these are {}", first.id);
@@ -64,7 +71,10 @@ pub fn call_the_same(writer: &mut Writer, first: &Path, second: &Path) -> Result
 /// Every recording of this ride.
 fn group_of<'a>(ride: &Record, library: &'a Library) -> Result<Vec<Record<'a>>> {
     let mut recordings = library.recordings()?;
-    recordings.retain(|other| other.ride_id() == ride.ride_id());
+    let counted = recordings.iter().filter(|other| other.id == ride.ride_id());
+    let twins: Vec<&str> =
+        counted.flat_map(Record::twin_entries).map(|it| it.id.as_str()).collect();
+    recordings.retain(|other| other.ride_id() == ride.ride_id() || twins.contains(&&*other.id));
     Ok(recordings)
 }
 

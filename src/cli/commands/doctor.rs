@@ -6,7 +6,7 @@ use crate::model::wording::counted;
 use crate::sys::monitor::Monitor;
 use crate::sys::platform;
 use crate::upkeep::doctor::{self, Finding};
-use crate::upkeep::doubts::{self, Misgiving};
+use crate::upkeep::doubts::{self, DoubtReport};
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -93,7 +93,7 @@ fn fault_json(Finding { kind, path, detail }: &Finding) -> Value {
     json!({ "kind": kind, "path": shown_path(path).to_string_lossy(), "detail": detail })
 }
 
-fn doubt_json(Misgiving { kind, id, path, detail, fix }: &Misgiving) -> Value {
+fn doubt_json(DoubtReport { kind, id, path, detail, fix }: &DoubtReport) -> Value {
     let path = shown_path(path);
     json!({ "kind": kind, "id": id, "path": path.to_string_lossy(), "detail": detail, "fix": fix })
 }

@@ -93,6 +93,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let mut writer = context.begin(args.dry_run)?;
     let edited = edit(&mut writer, &selection, &changes)?;
     if args.dry_run {
+        writer.commit()?;
         output::print_paths(edited.paths.into_iter(), b'\n')?;
     } else if edited.rides == 0 {
         context.console.note("no ride matches");

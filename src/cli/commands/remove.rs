@@ -34,9 +34,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         return Ok(Status::No);
     }
     let root = writer.library().root().to_owned();
-    if !args.dry_run {
-        writer.commit()?;
-    }
+    writer.commit()?;
     print_moves(&moves, &root, args.dry_run)?;
     output::print_lines(gone_already.iter().map(|id| format!("{id} is gone already")))?;
     Ok(Status::Yes)

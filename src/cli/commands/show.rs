@@ -4,7 +4,7 @@ mod page;
 use crate::cli::fields::{Described, FIELDS};
 use crate::cli::{Context, Status, output};
 use crate::report::details::Details;
-use crate::upkeep::doubts::{self, Misgiving};
+use crate::upkeep::doubts::{self, DoubtReport};
 use anyhow::Result;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -31,7 +31,7 @@ struct ShowJson<'a> {
     fields: Described<'a>,
     #[serde(flatten)]
     details: Details,
-    doubts: Vec<Misgiving>,
+    doubts: Vec<DoubtReport>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {

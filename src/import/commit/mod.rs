@@ -1,226 +1,234 @@
-//! The serial stage of an import: deciding what each prepared member means, a batch at a time.
+//! The serial stage of an import: adding each prepared member's facts, a batch at a time.
 
-mod carry;
+pub mod holdings;
 mod home_zone;
 mod take;
-#[cfg(test)]
-mod tests;
+mod tally;
 
-use super::failures::WaitingList;
-use super::ledger::Ledger;
 use super::member::Member;
-use super::placement::Placement;
 use super::prepare::Prepared;
 use super::report::{Failure, Report};
-use super::staging::Staged;
-use crate::geo::zone::Zone;
-use crate::library::{PendingRow, RideFile, Writer, layout};
+use super::storage::Storage;
+use crate::library::catalog::{Entry, ExportRow};
+use crate::library::{Arrivals, Library, Staged, Staging, Writer, layout, remake};
 use crate::sys::hash::Hash;
 use anyhow::Result;
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
-
-/// Fewer new entries than this are not worth the syncs of saving the catalog before the end.
-const FEWEST_TO_SAVE: usize = 100;
+use foldhash::HashSet;
+use holdings::Holdings;
+use tally::Tally;
 
 pub struct Committer<'a, 'w> {
     writer: &'a mut Writer<'w>,
-    /// Where files are staged. `None` for a dry run.
-    staging: Option<&'a Path>,
-    ledger: Ledger,
-    waiting: WaitingList,
-    placement: Placement,
-    /// The batch's new files, for the index.
-    arrived: Vec<RideFile>,
-    report: Report,
-    /// How many entries the library had. New ones follow them.
-    earlier_entries: usize,
-    /// The entries that the report has counted, and those of them that it counted as added.
-    counted: HashSet<usize>,
-    added: HashSet<usize>,
-    /// The entries whose rows or edits have changed.
-    updated: HashSet<usize>,
-    /// Where each file of another library went, by that library's label and the file's path in it.
-    carried: HashMap<(String, String), String>,
+    holdings: Holdings,
+    renews_outdated: bool,
+    arrivals: Arrivals,
+    tally: Tally,
+    /// The ids in the saved catalog. A file that had none gets the one that its source gives it.
+    saved_ids: HashSet<String>,
+    /// The sources that were waiting to be converted before this import, and that have failed in it.
+    failed_before: HashSet<Hash>,
+    failed_now: HashSet<Hash>,
 }
 
 impl<'a, 'w> Committer<'a, 'w> {
-    pub fn new(
-        writer: &'a mut Writer<'w>,
-        members: &[Member],
-        staging: Option<&'a Path>,
-    ) -> Result<Self> {
+    pub fn new(writer: &'a mut Writer<'w>, renews_outdated: bool) -> Result<Self> {
+        let saved_ids = writer.library().catalog().iter().map(|entry| entry.id.clone()).collect();
+        writer.catalogue_files();
         let library = writer.library();
-        let rows = members.iter().flat_map(|member| &member.rows).map(|row| &row.fields);
         Ok(Self {
-            staging,
-            ledger: Ledger::new(library, rows),
-            waiting: WaitingList::load(library.root())?,
-            placement: Placement::new(library.root()),
-            arrived: Vec::new(),
-            report: Report::default(),
-            earlier_entries: library.catalog().len(),
-            counted: HashSet::new(),
-            added: HashSet::new(),
-            updated: HashSet::new(),
-            carried: HashMap::new(),
+            holdings: Holdings::of(library, renews_outdated),
+            renews_outdated,
+            arrivals: Arrivals::to(library)?,
+            tally: Tally::new(library),
+            saved_ids,
+            failed_before: library.unconverted()?.into_iter().flat_map(|it| it.sources).collect(),
+            failed_now: HashSet::default(),
             writer,
         })
     }
 
-    pub fn writer(&self) -> &Writer<'w> {
-        self.writer
+    pub fn library(&self) -> &Library {
+        self.writer.library()
     }
 
-    pub fn is_dry_run(&self) -> bool {
-        self.staging.is_none()
+    pub fn report(&mut self) -> &mut Report {
+        &mut self.tally.report
     }
 
-    pub fn renew_outdated(&mut self) {
-        self.ledger.renew_outdated();
+    fn entry(&self, index: usize) -> &Entry {
+        &self.library().catalog()[index]
     }
 
-    /// The zone that the library's rides so far suggest, unless it has one already.
-    pub fn settle_home_zone(&mut self) -> Result<Zone> {
-        home_zone::settle(self.writer, &[])?;
-        Ok(self.home_zone())
+    /// Every change to an entry goes through here, so that the holdings know of it.
+    fn change<T>(&mut self, index: usize, change: impl FnOnce(&mut Entry) -> T) -> T {
+        let entry = &mut self.writer.entries()[index];
+        let result = change(entry);
+        self.holdings.note(index, entry);
+        result
     }
 
-    fn home_zone(&self) -> Zone {
-        self.writer.library().config().timezone.unwrap_or_default()
+    fn add_entry(&mut self, source: Hash, part: usize) -> usize {
+        let (id, entries) = (self.holdings.new_id(source, part), self.writer.entries());
+        entries.push(Entry { id, part, ..Entry::default() });
+        entries.len() - 1
     }
 
     pub fn known_sources(&self) -> HashSet<Hash> {
-        self.ledger.known_sources()
+        self.holdings.known_sources(self.library())
+    }
+
+    pub fn merge(&mut self, other: &Library, staging: &Staging) -> Result<()> {
+        let merged = self.writer.merge(other, staging)?;
+        self.holdings = Holdings::of(self.library(), self.renews_outdated);
+        self.tally.note_merge(merged, self.writer.library());
+        Ok(())
     }
 
     /// The files that failed in earlier imports, and that this one has not come across.
-    pub fn failures_not_met(&self) -> Vec<Member> {
-        self.waiting.untried()
-    }
-
-    pub fn into_report(self) -> Report {
-        Report {
-            updated: self.updated.difference(&self.added).count(),
-            brought_back: self.added.iter().filter(|entry| **entry < self.earlier_entries).count(),
-            ..self.report
-        }
+    pub fn failures_not_met(&self) -> Result<Vec<Member>> {
+        let mut entries = self.library().unconverted()?;
+        entries
+            .retain(|entry| !entry.sources.iter().any(|source| self.failed_now.contains(source)));
+        Ok(entries.iter().filter_map(|entry| Member::original_of(entry, self.library())).collect())
     }
 
     pub fn commit(&mut self, batch: Vec<(&Member, Prepared)>) -> Result<()> {
-        home_zone::settle(self.writer, &batch)?;
+        home_zone::fix(self.writer, &batch)?;
         for (member, prepared) in batch {
             match prepared {
-                Prepared::Skipped => self.report.skipped += 1,
+                Prepared::Skipped => self.report().skipped += 1,
                 Prepared::Known(source) => self.meet_again(member, source),
-                Prepared::Read(converted) => {
-                    let catalog = member.other_catalog();
-                    let other = catalog.and_then(|it| it.entry_of(converted.source, &member.name));
-                    match catalog.zip(other) {
-                        Some((catalog, other)) => {
-                            self.take_carried(member, catalog, other, converted)
-                        }
-                        None => self.take(member, converted),
-                    }
-                }
-                Prepared::Keepsake { folder, copy, hash } => {
-                    self.keep_as_it_is(member, folder, copy, hash)
-                }
-                Prepared::Catalog => {
-                    if let Some(catalog) = member.other_catalog() {
-                        self.take_rest_of_catalog(catalog);
-                    }
-                }
+                Prepared::Read(converted) => self.take(member, converted),
                 Prepared::Failed { source, cause, copy } => self.fail(member, source, cause, copy),
             }
         }
-        self.write_batch()
-    }
-
-    /// Writes the catalog, and then the waiting list, which holds rows until the catalog does.
-    pub fn save(&mut self) -> Result<()> {
-        self.writer.checkpoint(self.ledger.entries())?;
-        self.waiting.save()
-    }
-
-    /// The files go first, because the index and the catalog can be made again from them.
-    fn write_batch(&mut self) -> Result<()> {
-        let arrived = std::mem::take(&mut self.arrived);
-        let Some(staging) = self.staging else {
-            self.placement.discard();
-            return Ok(());
-        };
-        self.placement.apply(staging, self.writer)?;
-        self.writer.admit(arrived)?;
-        // Rewriting a large catalog for every batch would be quadratic, so it waits until it has
-        // grown by a quarter. After a kill, the next import claims the files that it lacks.
-        let saved = self.writer.library().catalog().len();
-        if self.ledger.entries().len() > saved + (saved / 4).max(FEWEST_TO_SAVE) {
-            self.save()?;
+        if self.writer.has_much_to_save() {
+            self.writer.take_in(&mut self.arrivals)?;
+            self.writer.checkpoint()?;
         }
         Ok(())
     }
 
-    fn meet_again(&mut self, member: &Member, source: Hash) {
-        let entries = self.ledger.entries_from(source).to_vec();
-        for entry in &entries {
-            self.count_as_held(*entry, entries.len() == 1 && member.has_file());
+    /// Adds the rows that name no file. They go last, when the files have shown where the rider lives.
+    pub fn add_rows(&mut self, members: &[Member]) -> Result<()> {
+        if !members.iter().all(Member::has_file) {
+            home_zone::fix(self.writer, &[])?;
         }
-        self.give_rows(member, source, &entries);
+        for member in members {
+            let (Storage::Nowhere(source), [row]) = (&member.stored, &member.rows[..]) else {
+                continue;
+            };
+            let row = home_zone::with_start_placed(row, self.library());
+            let index = self.entry_for_row(&row, *source)?;
+            if self.entry(index).placeholder && self.holdings.need(self.library(), index).is_some()
+            {
+                self.writer.remake_placeholder(index)?;
+                self.arrivals.placeholders.push(index);
+            }
+            self.give_row(index, &row);
+            self.tally.rows.push(index);
+        }
+        Ok(())
     }
 
-    /// Counts a ride that the library had, or had removed. A second copy of a file counts again,
-    /// but not the row of a file, nor a multisport file, which Strava exports once for each leg.
-    fn count_as_held(&mut self, index: usize, counts_each_time: bool) {
-        if !self.counted.insert(index) && !counts_each_time {
+    /// A row that some file has been given says nothing new, and needs no entry of its own.
+    fn entry_for_row(&mut self, row: &ExportRow, source: Hash) -> Result<usize> {
+        let own = self.holdings.with_source(source).iter().find(|at| self.entry(**at).placeholder);
+        let holders = self.holdings.with_activity_of(row);
+        if let Some(index) =
+            own.or(holders.iter().find(|at| self.entry(**at).rows.has_one_like(row)))
+        {
+            return Ok(*index);
+        }
+        // Its GPX may have outlived the catalog.
+        let outlived = self.holdings.with_gpx(Hash::of(&remake::placeholder(row, source)?));
+        let index = outlived.unwrap_or_else(|| self.add_entry(source, 0));
+        self.claim(index, source, 0);
+        self.change(index, |entry| entry.placeholder = true);
+        Ok(index)
+    }
+
+    /// Notes that a source gives this entry.
+    fn claim(&mut self, index: usize, source: Hash, part: usize) {
+        let entry = self.entry(index);
+        if entry.sources.contains(&source) {
             return;
         }
-        let entry = &self.ledger.entries()[index];
-        if self.ledger.is_removed(index) {
-            self.report.removed_earlier += 1;
-        } else if entry.mended && self.ledger.gpx_of(index).is_none() {
-            self.writer.monitor().warn(&format!(
-                "ride {} has lost its file, and is not brought back because you had trimmed, \
-                 split or joined it: its earlier file is in {}/",
-                entry.id,
-                layout::REPLACED
-            ));
-        } else {
-            self.report.already_there += 1;
+        let is_unnamed =
+            entry.is_bare() && !entry.path.is_empty() && !self.saved_ids.contains(&entry.id);
+        let id = (is_unnamed && entry.hash != source).then(|| self.holdings.new_id(source, part));
+        self.change(index, |entry| {
+            entry.id = id.unwrap_or(entry.id.clone());
+            entry.add_source(source);
+        });
+    }
+
+    /// Returns the report, and leaves the rest of the change for the writer to commit.
+    pub fn finish(mut self) -> Result<Report> {
+        self.writer.take_in(&mut self.arrivals)?;
+        self.tally.into_report(&self.arrivals, self.writer)
+    }
+
+    fn meet_again(&mut self, member: &Member, source: Hash) {
+        let entries = self.holdings.with_source(source).to_vec();
+        entries.iter().for_each(|index| self.tally.meet(*index, entries.len() == 1));
+        self.give_rows(&entries, &member.rows);
+    }
+
+    /// Gives each of a file's rows to one of its rides. A multisport file has a ride for each leg.
+    fn give_rows(&mut self, entries: &[usize], rows: &[ExportRow]) {
+        for row in rows {
+            let gap = |index: &usize| {
+                let starts = self.entry(*index).start.zip(row.start);
+                let apart = starts.map_or(u64::MAX, |(a, b)| a.millis().abs_diff(b.millis()));
+                (!self.holdings.with_activity_of(row).contains(index), apart)
+            };
+            entries.iter().copied().min_by_key(gap).inspect(|index| self.give_row(*index, row));
         }
     }
 
-    /// Gives a source's rides their rows, with any that were waiting for it to be converted.
-    fn give_rows(&mut self, member: &Member, source: Hash, entries: &[usize]) {
-        for row in self.waiting.release(source).iter().chain(&member.rows) {
-            self.give_row(member, entries, row);
+    fn give_row(&mut self, index: usize, row: &ExportRow) {
+        // Most rows are there already, and the library need not then work out its rides again.
+        if !self.entry(index).rows.current().any(|held| held == row)
+            && self.change(index, |entry| entry.rows.add(row.clone()))
+        {
+            self.tally.updated.insert(index);
         }
-    }
-
-    fn give_row(&mut self, member: &Member, entries: &[usize], row: &PendingRow) {
-        self.updated.extend(self.ledger.attach(entries, row, member.has_file()));
     }
 
     fn fail(&mut self, member: &Member, source: Hash, cause: String, copy: Option<Staged>) {
+        let held = self.holdings.with_source(source);
         // It was read before, perhaps with other flags, and was only wanted again for mending.
-        if self.ledger.entries_from(source).iter().any(|entry| self.ledger.gpx_of(*entry).is_some())
-        {
-            self.writer
-                .monitor()
-                .warn(&format!("{}: {cause}; its ride is left as it is", member.label));
+        if held.iter().any(|index| self.holdings.gpx_of(*index).is_some()) {
+            let label = &member.label;
+            self.writer.monitor().warn(&format!("{label}: {cause}; its ride is left as it is"));
             return self.meet_again(member, source);
         }
+        let mut waiting = held.iter().copied().find(|index| self.entry(*index).failure.is_some());
         if let Some(copy) = copy
-            && !self.waiting.has(source)
+            && waiting.is_none_or(|index| !self.library().has_original_of(self.entry(index)))
         {
-            let kept = self.placement.keep(layout::ORIGINALS, copy, member.file_name(), source);
-            self.waiting.add(source, kept.path);
+            let (path, _) = self.writer.keep(layout::ORIGINALS, copy, member.file_name(), source);
+            if waiting.is_some() || self.holdings.with_source(source).is_empty() {
+                let index = *waiting.insert(waiting.unwrap_or_else(|| self.add_entry(source, 0)));
+                self.change(index, |entry| {
+                    (entry.sources, entry.original) = (vec![source], Some(path))
+                });
+            }
         }
-        self.report.failed.push(Failure {
+        if let Some(index) = waiting {
+            self.change(index, |entry| {
+                entry.failure = Some(cause.clone());
+                member.rows.iter().for_each(|row| _ = entry.rows.add(row.clone()));
+            });
+        }
+        self.failed_now.insert(source);
+        let failure = Failure {
             file: member.label.clone(),
-            kept: self.waiting.note_failure(source, &cause, &member.rows),
-            failed_before: self.waiting.failed_before(source),
+            kept: waiting.and_then(|index| self.entry(index).original.clone()),
+            failed_before: self.failed_before.contains(&source),
             cause,
-        });
+        };
+        self.report().failed.push(failure);
     }
 }

@@ -1,9 +1,8 @@
 //! Garmin Connect's export: JSON summaries, and zips of every file that a device ever uploaded.
 
 use super::rows;
-use crate::import::member::{Company, Member, Role};
+use crate::import::member::{Member, Role};
 use crate::import::rows_by_start::RowsByStart;
-use crate::library::PendingRow;
 use crate::library::catalog::{ExportRow, Provider};
 use crate::model::ride::non_blank;
 use crate::model::time::Timestamp;
@@ -90,14 +89,14 @@ fn join_export(root: &str, members: &mut Vec<Member>, monitor: &dyn Monitor) {
         }
     }
     if let Some(summary) = summaries.first() {
-        rows::note_age(listed.iter_mut().map(|(row, _)| &mut row.fields), summary);
+        rows::note_age(listed.iter_mut().map(|(row, _)| row), summary);
     }
     let by_start = Arc::new(RowsByStart::new(listed.iter().map(|(row, _)| row)));
     for member in members.iter_mut().filter(|member| member.has_file() && is_within(member)) {
-        member.company = Company::Rows(Arc::clone(&by_start));
+        member.rows_by_start = Some(Arc::clone(&by_start));
     }
     // Which rows have files is not known until the files are read, so each row gets a member.
-    // It makes a ride only if no file has taken the row by then.
+    // It adds nothing if a file has taken the row by then.
     members.extend(listed.into_iter().map(|(row, label)| rows::without_a_file(row, label.clone())));
 }
 
@@ -113,7 +112,7 @@ fn drop_account_name(member: &mut Member) {
     member.name = format!("{}{}", member.folder(), &file_name[mark + 1..]);
 }
 
-fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<PendingRow>> {
+fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ExportRow>> {
     let files: Vec<SummaryFile> = serde_json::from_str(&rows::text_of(summary, monitor)?)
         .context("it is not Garmin's list of activities")?;
     let activities: Vec<_> = files.into_iter().flat_map(|file| file.activities).collect();
@@ -136,7 +135,7 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 impl ConnectActivity {
-    fn row(&self) -> Option<PendingRow> {
+    fn row(&self) -> Option<ExportRow> {
         let text = |value: &Value| non_blank(value.as_str()?);
         let timer_s = rows::positive(number(&self.duration), MILLISECOND);
         let mut fields = ExportRow {

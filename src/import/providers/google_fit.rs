@@ -4,7 +4,7 @@
 use super::rows;
 use crate::import::member::{Member, extension};
 use crate::library::catalog::{ExportRow, Provider};
-use crate::library::{PendingRow, naming};
+use crate::library::naming;
 use crate::model::time::Timestamp;
 use crate::sys::monitor::Monitor;
 
@@ -27,7 +27,7 @@ pub fn join(members: &mut Vec<Member>, _: &dyn Monitor) {
 
 /// All of Takeout if the source holds it, else the folder above that of the activities.
 fn export_root(member: &Member) -> Option<String> {
-    member.rows.iter().find(|row| row.fields.provider == Provider::GoogleFit)?;
+    member.rows.iter().find(|row| row.provider == Provider::GoogleFit)?;
     let name = member.name.to_lowercase();
     match name.find(TAKEOUT) {
         Some(at) => Some(name[..at + TAKEOUT.len()].to_owned()),
@@ -35,7 +35,7 @@ fn export_root(member: &Member) -> Option<String> {
     }
 }
 
-fn row_from_name(stem: &str) -> Option<PendingRow> {
+fn row_from_name(stem: &str) -> Option<ExportRow> {
     let (time, rest) = stem.split_once("_PT")?;
     let (_duration, activity) = rest.split_once('_')?;
     let start = Timestamp::parse(time.replace('_', ":").as_bytes())?;
@@ -65,7 +65,7 @@ mod tests {
             ),
             ("2021-01-02T08_00_00+01_00_PT5M_Other", "2021-01-02T07:00:00Z", "workout"),
         ] {
-            let row = row_from_name(stem).unwrap().fields;
+            let row = row_from_name(stem).unwrap();
             assert_eq!(row.start.unwrap().to_string(), start);
             assert_eq!(row.sport.unwrap().as_str(), sport);
         }

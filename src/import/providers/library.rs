@@ -1,85 +1,91 @@
-//! Another library, as a folder or zipped. Its catalog says of each ride what an export's row
-//! would, and more, so its entries, originals and routes all come along.
+//! Another library, as a folder or zipped. It is merged whole, so its files are only marked here.
 
-use super::rows;
-use crate::import::member::{Company, Member, Role, extension};
-use crate::import::other_catalog::OtherCatalog;
-use crate::library::catalog::Entry;
-use crate::library::layout;
-use crate::sys::monitor::Monitor;
-use anyhow::{Context, Result};
-use std::collections::HashSet;
+use crate::import::member::{Member, extension};
+use crate::import::storage::Storage;
+use crate::library::{Staging, layout};
+use crate::sys::disk;
+use anyhow::Result;
+use std::io::Read;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Takes out the members that are a library's own files, in the order in which to commit them.
-pub fn take(members: &mut Vec<Member>, monitor: &dyn Monitor) -> Vec<Member> {
-    let mut settings: Vec<Member> =
-        members.extract_if(.., |member| member.file_name() == layout::CONFIG).collect();
-    // A library within another takes its own files first.
-    settings.sort_by_key(|settings| std::cmp::Reverse(settings.name.len()));
-    let mut taken = Vec::new();
-    for settings in settings {
-        let folder = settings.folder();
-        let files = members.extract_if(.., |member| member.name.starts_with(folder)).collect();
-        for file in join_library(&settings, files, monitor) {
-            if file.other_catalog().is_some() { taken.push(file) } else { members.push(file) }
-        }
+/// Where a library lies among an import's sources.
+pub struct OtherLibrary {
+    /// How messages name it.
+    pub label: String,
+    /// Within its source: empty, or ending in `/`.
+    folder: String,
+    /// `None` if it is zipped.
+    root: Option<PathBuf>,
+}
+
+impl OtherLibrary {
+    /// A member's path within the library.
+    pub fn path_of<'a>(&self, member: &'a Member) -> &'a str {
+        &member.name[self.folder.len()..]
     }
-    // Entries point at originals, and a catalog brings the entries that no file has brought.
-    taken.sort_by_key(|file| match file.role {
-        Role::Keepsake(_) => 0,
-        Role::Catalog => 2,
-        _ => 1,
-    });
+
+    /// Its folder on the disk, for which a zipped one is unpacked.
+    pub fn unpacked(&self, members: &[&Member], staging: &Staging) -> Result<PathBuf> {
+        if let Some(root) = &self.root {
+            return disk::resolve(root);
+        }
+        let root = tempfile::tempdir_in(staging.folder())?.keep();
+        for member in members.iter().filter(|it| disk::stays_inside(self.path_of(it).as_ref())) {
+            let staged = staging.write(|out| Ok(member.stored.copy_to(out)?))?;
+            disk::move_file(&staged.0, &root.join(self.path_of(member)))?;
+        }
+        Ok(root)
+    }
+}
+
+/// Takes out the members that are a library's own files, and drops its views and its trash.
+pub fn take(members: &mut Vec<Member>) -> Vec<Member> {
+    let libraries = |members: &[Member]| -> Vec<OtherLibrary> {
+        members.iter().filter(|member| marks_a_library(member)).map(library_around).collect()
+    };
+    for library in libraries(members) {
+        let dropped = [layout::VIEWS, layout::TRASH, layout::RESCUED]
+            .map(|it| format!("{}{it}/", library.folder));
+        members.retain(|member| !dropped.iter().any(|folder| member.name.starts_with(folder)));
+    }
+    // A library within another takes its own files first.
+    let mut libraries = libraries(members);
+    libraries.sort_by_key(|library| std::cmp::Reverse(library.folder.len()));
+    let mut taken = Vec::new();
+    for library in libraries.into_iter().map(Arc::new) {
+        let is_its_own = |member: &mut Member| {
+            let path = member.name.strip_prefix(&library.folder).filter(|_| !member.is_broken());
+            path.is_some_and(|path| {
+                [layout::CONFIG, layout::CATALOG].contains(&path)
+                    || layout::is_set_aside(path.as_ref())
+                    || extension(path) == "gpx"
+            })
+        };
+        let own = members.extract_if(.., is_its_own);
+        taken.extend(own.map(|member| Member { library: Some(Arc::clone(&library)), ..member }));
+    }
     taken
 }
 
-fn join_library(settings: &Member, mut files: Vec<Member>, monitor: &dyn Monitor) -> Vec<Member> {
-    let folder = settings.folder().to_owned();
-    let catalog_name = format!("{folder}{}", layout::CATALOG);
-    let mut entries = Vec::new();
-    if let Some(file) = files.iter_mut().find(|file| file.name == catalog_name) {
-        match read_catalog(file, monitor) {
-            Ok(read) => entries = read,
-            Err(error) => *file = Member::broken(file.label.clone(), format!("{error:#}")),
-        }
-    }
-    let catalog = Arc::new(OtherCatalog::new(settings.label.clone(), folder, entries));
-    let originals: HashSet<&str> =
-        catalog.entries.iter().filter_map(|entry| entry.original.as_deref()).collect();
-    files.retain_mut(|file| {
-        if file.is_broken() {
-            return true;
-        }
-        let path = catalog.path_of(&file.name);
-        file.role = match path.split_once('/') {
-            Some((layout::ROUTES, _)) => Role::Keepsake(layout::ROUTES),
-            Some((layout::ORIGINALS, _)) if originals.contains(path) => {
-                Role::Keepsake(layout::ORIGINALS)
-            }
-            Some((layout::ORIGINALS, rest)) if rest.contains('/') => {
-                Role::Keepsake(layout::REPLACED)
-            }
-            // An original that no ride came from is tried as any file would be.
-            Some((layout::ORIGINALS, _)) => return true,
-            Some((first, _)) if layout::SET_ASIDE.contains(&first) => return false,
-            None if path == layout::CATALOG => Role::Catalog,
-            _ if extension(path) == "gpx" => Role::Ride,
-            _ => return true,
-        };
-        file.company = Company::Library(Arc::clone(&catalog));
-        true
-    });
-    files
+/// An undo leaves a catalog with no settings. So does a scan, but its entries have no sources.
+fn marks_a_library(member: &Member) -> bool {
+    let mut head = Vec::new();
+    member.file_name() == layout::CONFIG
+        || (member.file_name() == layout::CATALOG
+            && member
+                .stored
+                .stream(&mut |bytes| bytes.take(4096).read_to_end(&mut head).map(drop))
+                .is_ok()
+            && head.starts_with(b"{\"format\":")
+            && memchr::memmem::find(&head, b"\"sources\":").is_some())
 }
 
-fn read_catalog(file: &Member, monitor: &dyn Monitor) -> Result<Vec<Entry>> {
-    let text = rows::text_of(file, monitor)?;
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let entry = |(number, line): (usize, &str)| {
-        serde_json::from_str(line).with_context(|| {
-            format!("its names and tags are left behind, because line {number} cannot be read")
-        })
+fn library_around(marker: &Member) -> OtherLibrary {
+    let root = match &marker.stored {
+        Storage::File(path) => Some(disk::folder_of(path).to_owned()),
+        _ => None,
     };
-    lines.map(entry).collect()
+    let label = disk::folder_of(marker.label.as_ref()).to_string_lossy().into_owned();
+    OtherLibrary { label, folder: marker.folder().to_owned(), root }
 }

@@ -17,6 +17,7 @@ mod unreadable;
 use super::member::Member;
 use crate::library::catalog::Provider;
 use crate::sys::monitor::Monitor;
+pub use library::OtherLibrary;
 
 const JOINS: [fn(&mut Vec<Member>, &dyn Monitor); 6] = [
     unreadable::name,
@@ -29,7 +30,7 @@ const JOINS: [fn(&mut Vec<Member>, &dyn Monitor); 6] = [
 
 /// Lets every provider join its rows to the members of one folder or archive.
 pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
-    let mut from_libraries = library::take(members, monitor);
+    let mut from_libraries = library::take(members);
     for join in JOINS {
         join(members, monitor);
     }

@@ -3,7 +3,6 @@
 use crate::format::Content;
 use crate::import::member::{Member, Role, extension, without_gz};
 use crate::import::storage::Storage;
-use crate::library::PendingRow;
 use crate::library::catalog::ExportRow;
 use crate::model::sport::{self, Sport};
 use crate::model::units;
@@ -30,7 +29,7 @@ pub struct ListedActivity {
     pub number: u64,
     /// The path of its file, from the summary's folder.
     pub file: Option<String>,
-    pub row: PendingRow,
+    pub row: ExportRow,
 }
 
 /// The distinct folders that `export_root` finds. Each is in lower case, and is empty or ends in `/`.
@@ -60,7 +59,7 @@ pub fn join_by_name(
     members: &mut Vec<Member>,
     monitor: &dyn Monitor,
 ) {
-    note_age(activities.iter_mut().map(|activity| &mut activity.row.fields), summary);
+    note_age(activities.iter_mut().map(|activity| &mut activity.row), summary);
     let mut by_name = HashMap::new();
     for (index, member) in members.iter().enumerate() {
         by_name.entry(without_gz(&member.name)).or_insert(index);
@@ -71,7 +70,7 @@ pub fn join_by_name(
             if let Some(&index) = by_name.get(&without_gz(&format!("{}{file}", summary.folder()))) {
                 // The file knows its start exactly, and in which time zone.
                 if row.start_is_local {
-                    (row.fields.start, row.start_is_local) = (None, false);
+                    (row.start, row.start_is_local) = (None, false);
                 }
                 members[index].role = Role::Ride;
                 members[index].rows.push(row);
@@ -81,7 +80,7 @@ pub fn join_by_name(
                 "{place}: {file} is not in the export, so this ride has no positions"
             ));
         }
-        if row.fields.start.is_none() {
+        if row.start.is_none() {
             monitor.warn(&format!(
                 "{place}: the date is not understood, or could be read two ways, \
                  so this ride is undated"
@@ -92,7 +91,7 @@ pub fn join_by_name(
 }
 
 /// Completes a row with a service's word for its sport.
-pub fn with_sport(mut fields: ExportRow, word: &str) -> PendingRow {
+pub fn with_sport(mut fields: ExportRow, word: &str) -> ExportRow {
     let named = Sport::parse(word).filter(|sport| sport.as_str() != "uncategorized");
     let ours = named.as_ref().and_then(|sport| {
         let (_, name) =
@@ -101,11 +100,11 @@ pub fn with_sport(mut fields: ExportRow, word: &str) -> PendingRow {
     });
     let is_multisport = |sport: &Sport| sport.as_str() == "multi-sport";
     let sport = ours.or(named);
-    let sport_is_understood = sport.as_ref().is_some_and(|sport| !is_multisport(sport));
+    fields.sport_is_foreign = !word.is_empty() && sport.as_ref().is_none_or(is_multisport);
     // A ride is what an activity with no sport is taken for, and "Other" is never that.
     fields.sport = sport.or_else(|| Sport::parse("workout").filter(|_| !word.is_empty()));
     fields.indoor |= sport::is_done_indoors(word);
-    PendingRow { fields, sport_is_understood, start_is_local: false }
+    fields
 }
 
 /// A figure in our units, given the size of its own. `None` if no activity could have it.
@@ -164,8 +163,8 @@ pub fn note_age<'a>(rows: impl Iterator<Item = &'a mut ExportRow>, summary: &Mem
 }
 
 /// The member that stands for a row with no file. `label` says where the row is.
-pub fn without_a_file(row: PendingRow, label: String) -> Member {
-    let ExportRow { provider, id, start, name, .. } = &row.fields;
+pub fn without_a_file(row: ExportRow, label: String) -> Member {
+    let ExportRow { provider, id, start, name, .. } = &row;
     let key = id.clone().unwrap_or_else(|| {
         let start = start.map(|start| start.to_string()).unwrap_or_default();
         format!("{start} {}", name.as_deref().unwrap_or_default())

@@ -4,7 +4,6 @@ use super::dates::{self, DayOrder};
 use super::rows::{self, ListedActivity};
 use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
 use crate::import::member::Member;
-use crate::library::PendingRow;
 use crate::library::catalog::{ExportRow, Provider};
 use crate::model::ride::non_blank;
 use crate::sys::monitor::Monitor;
@@ -44,7 +43,7 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ListedAct
         let number = record.position().map_or(0, |position| position.record() + 1);
         let file = non_blank(headings.cell(record, "gpx file"));
         let mut row = headings.row(record, day_order);
-        if row.fields.start.is_none() && !headings.cell(record, "date").contains(char::is_numeric) {
+        if row.start.is_none() && !headings.cell(record, "date").contains(char::is_numeric) {
             rows::warn_of_stray_row(summary, number, monitor);
             continue;
         }
@@ -53,10 +52,10 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ListedAct
                 .warn(&format!("{label}, row {number}: {cell:?} is not a figure, and is left out"));
         }
         // Older exports have no ids. A spreadsheet drops the seconds, so the minute stands for one.
-        if let (None, Some(start)) = (&row.fields.id, row.fields.start) {
+        if let (None, Some(start)) = (&row.id, row.start) {
             let minute = start.utc().format("%FT%R").to_string();
             let count = at_each_minute.entry(minute.clone()).and_modify(|n| *n += 1).or_insert(1);
-            row.fields.id = Some(format!("{minute} {count}"));
+            row.id = Some(format!("{minute} {count}"));
         }
         activities.push(ListedActivity { number, file, row });
     }
@@ -103,7 +102,7 @@ impl Headings {
         cells
     }
 
-    fn row(&self, record: &StringRecord, day_order: Option<DayOrder>) -> PendingRow {
+    fn row(&self, record: &StringRecord, day_order: Option<DayOrder>) -> ExportRow {
         let cell = |name| self.cell(record, name);
         let heart_rate = local_number(cell("average heart rate"), LoneMark::Decimal);
         let fields = ExportRow {
@@ -119,7 +118,7 @@ impl Headings {
             heart_rate_bpm: rows::positive(heart_rate, 1.0),
             ..ExportRow::default()
         };
-        PendingRow { start_is_local: true, ..rows::with_sport(fields, cell("type")) }
+        ExportRow { start_is_local: true, ..rows::with_sport(fields, cell("type")) }
     }
 }
 

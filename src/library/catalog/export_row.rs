@@ -1,8 +1,10 @@
 //! What a service's export says of one activity, in the same terms for every service.
 
-use crate::library::jsonl::is_default;
+use super::jsonl::is_default;
+use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
+use crate::model::units::to_places;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -34,6 +36,11 @@ impl Provider {
             Self::GoogleFit => "google-fit",
         }
     }
+
+    /// False for a service to which every app that saw a ride adds an activity of its own.
+    pub fn lists_a_ride_once(self) -> bool {
+        self != Self::AppleHealth
+    }
 }
 
 /// One activity as one provider's export describes it.
@@ -47,12 +54,18 @@ pub struct ExportRow {
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Timestamp>,
+    /// True until an import has placed a start on the rider's clock, written as if it were UTC.
+    #[serde(skip)]
+    pub start_is_local: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sport: Option<Sport>,
+    /// True for a word in a language that we do not know, which a file's sport then beats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sport_is_foreign: bool,
     /// True if the provider says that it was done indoors.
     #[serde(default, skip_serializing_if = "is_default")]
     pub indoor: bool,
@@ -83,43 +96,107 @@ pub struct ExportRow {
 }
 
 impl ExportRow {
-    /// Only what names and describes the activity.
-    pub fn without_figures(self) -> Self {
-        Self {
-            distance_m: None,
-            elapsed_s: None,
-            moving_s: None,
-            climb_m: None,
-            heart_rate_bpm: None,
-            power_w: None,
-            ..self
-        }
-    }
-
     /// What names the activity among those of all providers.
     pub fn activity(&self) -> Option<(Provider, &str)> {
         Some((self.provider, self.id.as_deref()?))
     }
+
+    /// Where a spreadsheet has rounded an id away, the minute and the name must serve.
+    pub fn is_of_the_same_activity(&self, other: &Self) -> bool {
+        let minute = |row: &Self| row.start.map(|start| start.millis() / 60_000);
+        self.provider == other.provider
+            && match (&self.id, &other.id) {
+                (Some(own), Some(others)) => own == others,
+                _ => minute(self) == minute(other) && self.name == other.name,
+            }
+    }
+
+    /// The newer export has the later last activity or, between equals, was zipped later.
+    pub fn is_newer_than(&self, other: &Self) -> bool {
+        if self.export_reaches != other.export_reaches {
+            return self.export_reaches > other.export_reaches;
+        }
+        self.export_zipped.zip(other.export_zipped).is_some_and(|(own, others)| own > others)
+    }
+
+    /// Whether two rows differ only in the age of their exports.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        // A figure of 17 digits does not come back from the catalog exactly as it was written.
+        let rounded = |figure: Option<f64>| figure.map(|figure| to_places(figure, 3));
+        let substance = |row: &Self| Self {
+            distance_m: rounded(row.distance_m),
+            elapsed_s: rounded(row.elapsed_s),
+            moving_s: rounded(row.moving_s),
+            climb_m: rounded(row.climb_m),
+            export_reaches: None,
+            export_zipped: None,
+            ..row.clone()
+        };
+        substance(self) == substance(other)
+    }
+
+    /// Gives a ride that is about to be written as GPX the row's name and sport.
+    pub fn describe(&self, ride: &mut Ride) {
+        if self.name.is_some() {
+            ride.name.clone_from(&self.name);
+        }
+        let file_knows_better =
+            ride.sport.as_ref().is_some_and(|own| own.is_virtual() || self.sport_is_foreign);
+        if self.sport.is_some() && !file_knows_better {
+            ride.sport.clone_from(&self.sport);
+        }
+    }
+
+    /// Among the rows of one recording. Of one file that was uploaded twice, the first upload leads.
+    fn comes_before(&self, other: &Self) -> bool {
+        if self.provider != other.provider {
+            return self.provider < other.provider;
+        }
+        if self.is_newer_than(other) || other.is_newer_than(self) {
+            return self.is_newer_than(other);
+        }
+        let ids = self.id.as_ref().zip(other.id.as_ref());
+        ids.is_some_and(|(own, others)| (own.len(), own) < (others.len(), others))
+    }
 }
 
-/// A ride's rows: at most one from each provider, in the order of [`Provider`].
+/// All that exports have ever said of one recording, the most trusted and the newest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ExportRows(Vec<ExportRow>);
 
 impl ExportRows {
-    pub fn as_slice(&self) -> &[ExportRow] {
+    pub fn all(&self) -> &[ExportRow] {
         &self.0
     }
 
-    pub fn set(&mut self, row: ExportRow) {
-        match self.0.binary_search_by_key(&row.provider, |held| held.provider) {
-            Ok(index) => self.0[index] = row,
-            Err(index) => {
-                // Nearly every ride has one row, and a row is large.
-                self.0.reserve_exact(1);
-                self.0.insert(index, row);
+    /// The newest from each provider.
+    pub fn current(&self) -> impl Iterator<Item = &ExportRow> + Clone {
+        self.0.chunk_by(|a, b| a.provider == b.provider).map(|rows| &rows[0])
+    }
+
+    pub fn has_one_like(&self, row: &ExportRow) -> bool {
+        self.0.iter().any(|held| held.says_the_same_as(row))
+    }
+
+    /// Returns whether that changed what the provider is taken to say.
+    pub fn add(&mut self, mut row: ExportRow) -> bool {
+        let current = self.current().find(|held| held.provider == row.provider).cloned();
+        if row.id.is_none() {
+            row.id = current.as_ref().and_then(|held| held.id.clone());
+        }
+        if let Some(index) = self.0.iter().position(|held| held.says_the_same_as(&row)) {
+            let held = self.0.remove(index);
+            if !row.is_newer_than(&held) {
+                row = held;
             }
         }
+        let index = self.0.iter().take_while(|held| held.comes_before(&row)).count();
+        let leads = self.0[..index].iter().all(|held| held.provider != row.provider);
+        let is_news = leads && current.is_none_or(|held| !held.says_the_same_as(&row));
+        // Nearly every recording has one row, and a row is large.
+        self.0.reserve_exact(1);
+        self.0.insert(index, row);
+        is_news
     }
 }
 
@@ -139,13 +216,15 @@ impl<'de> Visitor<'de> for ExportRows {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
         while let Some(row) = rows.next_element()? {
-            self.set(row);
+            self.0.reserve_exact(1);
+            self.0.push(row);
         }
+        self.0.sort_by_key(|row| row.provider);
         Ok(self)
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, row: A) -> Result<Self, A::Error> {
-        self.set(ExportRow::deserialize(MapAccessDeserializer::new(row))?);
+        self.0.push(ExportRow::deserialize(MapAccessDeserializer::new(row))?);
         Ok(self)
     }
 }
@@ -156,7 +235,7 @@ mod tests {
 
     fn activities(json: &str) -> Vec<String> {
         let rows: ExportRows = serde_json::from_str(json).unwrap();
-        let activities = rows.as_slice().iter().filter_map(ExportRow::activity);
+        let activities = rows.all().iter().filter_map(ExportRow::activity);
         activities.map(|(provider, id)| format!("{} {id}", provider.key())).collect()
     }
 
@@ -169,5 +248,29 @@ mod tests {
     fn rows_come_best_first_in_whatever_order_they_were_written() {
         let json = r#"[{"provider":"apple-health","id":"3"},{"provider":"garmin","id":"2"}]"#;
         assert_eq!(activities(json), ["garmin 2", "apple-health 3"]);
+    }
+
+    #[test]
+    fn the_newest_row_leads_in_any_order_and_none_is_lost() {
+        let row = |(name, day): (&str, i64)| ExportRow {
+            id: Some("11".to_owned()),
+            name: Some(name.to_owned()),
+            export_reaches: Some(Timestamp::from_seconds(day * 86_400)),
+            ..ExportRow::default()
+        };
+        let versions = [("X", 1), ("Y", 2), ("X", 3)].map(row);
+        for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+            let mut rows = ExportRows::default();
+            order.iter().for_each(|index| _ = rows.add(versions[*index].clone()));
+            assert_eq!(rows.all(), [versions[2].clone(), versions[1].clone()], "{order:?}");
+        }
+    }
+
+    #[test]
+    fn the_last_digit_of_a_long_figure_is_no_change() {
+        let climbing = |metres| ExportRow { climb_m: Some(metres), ..ExportRow::default() };
+        let (mut rows, metres) = (ExportRows::default(), 486.299_011_230_468_75_f64);
+        let changes = [metres, metres.next_up(), 486.4].map(|metres| rows.add(climbing(metres)));
+        assert_eq!(changes, [true, false, true]);
     }
 }

@@ -1,23 +1,29 @@
 //! Writing a transaction to the disk.
 
-use super::{Mode, Writer, lock};
-use crate::library::journal::{Change, EntryChanges, Journal, Pending, Purpose, SettingsChange};
-use crate::library::{Library, jsonl, layout};
+use super::journal::{Change, EntryChanges, Journal, Pending, Purpose, SettingsChange};
+use super::{Lock, Mode, Writer, lock};
+use crate::library::catalog::jsonl;
+use crate::library::{Library, layout};
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
 use anyhow::{Result, bail, ensure};
 use chrono::{SubsecRound, Utc};
 
+/// Fewer new entries than this are not worth the syncs of saving before the end.
+const FEWEST_TO_SAVE: usize = 100;
+/// Tracks wait in memory until they are saved.
+const MOST_HELD_BYTES: usize = 2 << 20;
+
 /// How much of a change is being saved.
 #[derive(PartialEq)]
-pub(super) enum Extent {
+enum Extent {
     SoFar,
     Whole,
 }
 
 impl Writer<'_> {
-    /// Settles identities, saves, and refreshes the views. A view that fails is an error, though
-    /// the change stands.
+    /// Saves, and refreshes the views. A view that fails is an error, though the change stands.
+    /// A dry run only checks that it could be saved.
     pub fn commit(self) -> Result<Library> {
         let (library, refreshed) = self.commit_despite_views()?;
         refreshed.map(|()| library)
@@ -35,14 +41,36 @@ impl Writer<'_> {
         refresh: impl FnOnce(&Library, &dyn Monitor) -> T,
     ) -> Result<(Library, T)> {
         self.save(Extent::Whole)?;
+        // The next writer may start as soon as the lock is let go, and uses the same folder.
+        self.staging = None;
         let refreshed = refresh(&self.library, self.monitor);
-        disk::remove_if_present(&self.library.root().join(layout::UNFINISHED))?;
+        if self.mode != Mode::Rehearse {
+            disk::remove_if_present(&self.library.root().join(layout::UNFINISHED))?;
+        }
         self.library.store.lock = None;
         Ok((self.library, refreshed))
     }
 
-    pub(super) fn save(&mut self, extent: Extent) -> Result<()> {
-        ensure!(self.mode != Mode::Rehearse, "a dry run cannot change the library");
+    /// Whether a long change has enough to save. Rewriting a large catalog for every batch would be
+    /// quadratic, so short rides wait until it has grown by a quarter.
+    pub fn has_much_to_save(&self) -> bool {
+        let saved = self.saved_catalog.len();
+        self.library.catalog.len() > saved + (saved / 4).max(FEWEST_TO_SAVE)
+            || self.moves.held_bytes(&self.library) > MOST_HELD_BYTES
+    }
+
+    /// Saves the change so far, so that a kill loses little work. It stays one change in the log.
+    pub fn checkpoint(&mut self) -> Result<()> {
+        if self.mode == Mode::Rehearse {
+            self.moves.discard(&mut self.library);
+            self.saved_catalog.clone_from(&self.library.catalog);
+            return Ok(());
+        }
+        self.is_asked_to_change = true;
+        self.save(Extent::SoFar)
+    }
+
+    fn save(&mut self, extent: Extent) -> Result<()> {
         let root = self.library.root().to_owned();
         if root.join(layout::CONFIG).exists() || self.is_asked_to_change {
             // This migrates the settings, or makes them.
@@ -51,11 +79,14 @@ impl Writer<'_> {
         if self.settings.is_some() && !root.join(layout::CONFIG).exists() {
             self.refuse_to_hide_rides()?;
         }
+        if self.mode == Mode::Rehearse {
+            return Lock::probe(&root);
+        }
         self.lock_if_not_yet()?;
         let purpose = self.purpose()?;
         let changes_entries = self.library.catalog != self.catalog_before;
         if extent == Extent::Whole {
-            self.library.reconcile();
+            self.library.catalogue_files();
             disk::create_empty(&root.join(layout::UNFINISHED))?;
         }
         let Some(purpose) = purpose else { return self.write() };
@@ -110,7 +141,8 @@ impl Writer<'_> {
         {
             disk::replace_with(&settings, text.as_bytes())?;
         }
-        self.moves.make(&root)?;
+        let staging = if self.moves.has_new_files() { Some(self.staging()?) } else { None };
+        self.moves.make(&root, staging.as_deref())?;
         if let Some((_, text)) = &self.settings
             && disk::read_if_present(&settings)?.as_deref() != Some(text.as_bytes())
         {
@@ -121,6 +153,7 @@ impl Writer<'_> {
         if self.library.catalog != self.saved_catalog || lacks_a_catalog {
             jsonl::save(&catalog, &self.library.catalog)?;
             self.saved_catalog.clone_from(&self.library.catalog);
+            disk::remove_if_present(&root.join(layout::UNCONVERTED))?;
         }
         self.library.losses.clear();
         self.moves.update_index(&mut self.library)

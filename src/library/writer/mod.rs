@@ -1,21 +1,31 @@
 //! The one way to change a library.
 
+mod arrivals;
 mod commit;
+mod journal;
+mod lock;
+mod merge;
 mod moves;
 mod rides;
+mod staging;
 mod undo;
+mod undone;
 
-use super::catalog::Entry;
-use super::journal::{Move, Pending};
-use super::lock::Lock;
-use super::{Config, Library, RideFile, catalog_path, layout, migrate};
+use super::catalog::{Entry, migrate};
+use super::{Config, Library, Store, layout};
 use crate::sys::disk;
-use crate::sys::hash::Hash;
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
+pub use arrivals::Arrivals;
+pub use journal::{Change, Journal, Pending};
+pub use lock::Lock;
+pub use merge::Merged;
 use moves::Moves;
+pub use moves::{NewFile, content_hash};
 pub use rides::Moved;
-use std::path::{Path, PathBuf};
+pub use staging::{Staged, Staging};
+use std::path::Path;
+use std::sync::Arc;
 use toml_edit::DocumentMut;
 
 /// Brings the saved views into line with a library. Views lie above this layer.
@@ -24,13 +34,15 @@ pub type RefreshViews = fn(&Library, &dyn Monitor) -> Result<()>;
 /// A transaction. Changes are held in memory until [`Self::commit`], so a writer that is dropped
 /// leaves the library as it was. Whatever is committed goes in the journal, and can be undone.
 pub struct Writer<'a> {
+    /// It comes first, so that it is cleared while the library is still locked.
+    staging: Option<Arc<Staging>>,
     library: Library,
     monitor: &'a dyn Monitor,
     refresh_views: RefreshViews,
     mode: Mode,
     /// The catalog as it is on the disk.
     saved_catalog: Vec<Entry>,
-    /// The catalog that an undo returns to. It has been migrated, and perhaps settled.
+    /// The catalog that an undo returns to. It has been migrated, and perhaps its files catalogued.
     catalog_before: Vec<Entry>,
     /// The text of `rides.toml` before this change and with it. `None` until it is first needed.
     settings: Option<(String, String)>,
@@ -38,7 +50,7 @@ pub struct Writer<'a> {
     label: Option<String>,
     /// This change's number in the journal, once it has one.
     number: Option<u64>,
-    is_settled: bool,
+    has_catalogued_files: bool,
     /// Whether the caller has asked to change anything. Only that makes a plain folder a library.
     is_asked_to_change: bool,
 }
@@ -58,7 +70,7 @@ impl<'a> Writer<'a> {
     pub fn open(root: &Path, monitor: &'a dyn Monitor, refresh: RefreshViews) -> Result<Self> {
         layout::require_root(root)?;
         let lock = if layout::has_our_files(root) { Some(lock(root, monitor)?) } else { None };
-        Self::new(Library::load(root, lock, monitor)?, monitor, refresh, Mode::Change)
+        Self::new(load(root, lock, monitor)?, monitor, refresh, Mode::Change)
     }
 
     /// For a change that is sure to write to `root`. The folder is made if need be.
@@ -67,7 +79,7 @@ impl<'a> Writer<'a> {
             disk::create_folder(root)?;
         }
         layout::require_root(root)?;
-        let library = Library::load(root, Some(lock(root, monitor)?), monitor)?;
+        let library = load(root, Some(lock(root, monitor)?), monitor)?;
         let mode = if root.join(layout::CONFIG).exists() { Mode::Change } else { Mode::Found };
         Self::new(library, monitor, refresh, mode)
     }
@@ -96,7 +108,7 @@ impl<'a> Writer<'a> {
             disk::remove_if_present(&unfinished)?;
         }
         let saved_catalog = library.catalog.clone();
-        migrate::entries(&library.store.root, &mut library.catalog, monitor);
+        migrate::entries(&mut library, monitor)?;
         Ok(Self {
             catalog_before: library.catalog.clone(),
             saved_catalog,
@@ -108,8 +120,9 @@ impl<'a> Writer<'a> {
             moves: Moves::default(),
             label: None,
             number: None,
-            is_settled: false,
+            has_catalogued_files: false,
             is_asked_to_change: false,
+            staging: None,
         })
     }
 
@@ -122,30 +135,35 @@ impl<'a> Writer<'a> {
         self.monitor
     }
 
+    /// Where new files wait until they are moved in. A dry run uses the system's temporary folder.
+    pub fn staging(&mut self) -> Result<Arc<Staging>> {
+        let staging = match self.staging.take() {
+            Some(staging) => staging,
+            None if self.mode == Mode::Rehearse => Staging::temporary()?.into(),
+            None => Staging::in_library(self.library.root())?.into(),
+        };
+        Ok(Arc::clone(self.staging.insert(staging)))
+    }
+
     /// Says what `rides log` calls this change, as in "remove 3 rides".
     pub fn label(&mut self, label: impl Into<String>) {
         self.label = Some(label.into());
     }
 
     /// Gives every file an entry, and notes the files that were moved or edited by hand.
-    pub fn settle(&mut self) {
-        if self.is_settled {
-            return;
-        }
-        // What the rider did by hand is no part of this change, and an undo leaves it.
-        let is_untouched = self.library.catalog == self.catalog_before;
-        self.library.reconcile();
-        if is_untouched {
+    pub fn catalogue_files(&mut self) {
+        if !std::mem::replace(&mut self.has_catalogued_files, true) {
+            self.library.catalogue_files();
+            // What the rider did by hand is no part of this change, and an undo leaves it.
             self.catalog_before.clone_from(&self.library.catalog);
         }
-        self.is_settled = true;
     }
 
     /// The catalog's entries to change. Every ride has one.
     pub fn entries(&mut self) -> &mut Vec<Entry> {
-        self.settle();
+        self.catalogue_files();
         self.is_asked_to_change = true;
-        &mut self.library.catalog
+        self.library.catalog_mut()
     }
 
     /// Changes `rides.toml`. The result must be valid settings, and the rider's comments stay.
@@ -172,35 +190,6 @@ impl<'a> Writer<'a> {
     pub fn verify(&mut self) -> Result<()> {
         self.library.verify(self.monitor)
     }
-
-    /// For a long import: saves the catalog so far, so that a kill loses little work.
-    pub fn checkpoint(&mut self, entries: &[Entry]) -> Result<()> {
-        entries.clone_into(&mut self.library.catalog);
-        self.is_settled = false;
-        self.is_asked_to_change = true;
-        self.save(commit::Extent::SoFar)
-    }
-
-    /// Takes in files that an import has just put among the rides, each at its path.
-    pub fn admit(&mut self, files: Vec<RideFile>) -> Result<()> {
-        for file in &files {
-            self.record_move(None, &file.found.path, file.summary.hash);
-        }
-        self.is_settled = false;
-        self.library.admit(files)
-    }
-
-    /// Drops files that an import has taken from among the rides.
-    pub fn forget(&mut self, gone: &[PathBuf]) {
-        self.library.forget(gone);
-    }
-
-    /// Tells the journal of a file that an import has moved, or with no `from` has added. The
-    /// paths are within the library, and the hash is of the gunzipped bytes.
-    pub fn record_move(&mut self, from: Option<&Path>, to: &Path, hash: Hash) {
-        let (from, to) = (from.map(catalog_path), catalog_path(to));
-        self.moves.made.push(Move { from, to, hash: Some(hash) });
-    }
 }
 
 /// Saves a setting that no ride or view depends on, and that must never be undone.
@@ -220,8 +209,10 @@ fn lock(root: &Path, monitor: &dyn Monitor) -> Result<Lock> {
     // A library in a newer format is refused before anything in it is touched.
     Config::load(root)?;
     let lock = Lock::wait_for(root, monitor)?;
-    if Pending::recover(root)? {
-        monitor.note("an earlier command was interrupted, and its change has been taken back");
-    }
+    Pending::recover(root, monitor)?;
     Ok(lock)
+}
+
+fn load(root: &Path, lock: Option<Lock>, monitor: &dyn Monitor) -> Result<Library> {
+    Library::load(Store::new(root.to_owned(), lock), layout::CATALOG, monitor)
 }

@@ -1,19 +1,28 @@
 //! The files that a transaction moves: planned in memory, and moved when it is saved.
 
-use crate::library::journal::Move;
+use super::journal::Move;
+use super::{Staged, Staging};
+use crate::format::Content;
 use crate::library::naming::{self, FreeNames};
 use crate::library::{Library, RideFile, catalog_path};
 use crate::sys::hash::Hash;
 use crate::sys::{disk, platform};
-use anyhow::{Context, Result, ensure};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use anyhow::{Context, Result, bail, ensure};
+use foldhash::{HashMap, HashSet};
+use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub(super) enum MovedFrom {
     /// A path within the library.
     Library(PathBuf),
-    /// The bytes of a GPX that is not in the library yet.
-    New(Vec<u8>),
+    New(NewFile),
+}
+
+/// A file that is not in the library yet.
+pub enum NewFile {
+    Bytes(Vec<u8>),
+    Staged(Staged),
 }
 
 struct PlannedMove {
@@ -29,6 +38,8 @@ pub(super) struct Moves {
     planned: Vec<PlannedMove>,
     /// The names in use, in each folder that a file is to go to.
     names: HashMap<PathBuf, FreeNames>,
+    /// The content of each new file, by the key of its path.
+    added: HashMap<String, (PathBuf, Hash)>,
     /// The files that the index has yet to forget, and to learn.
     departed: Vec<PathBuf>,
     arrived: HashSet<PathBuf>,
@@ -36,9 +47,15 @@ pub(super) struct Moves {
 
 impl Moves {
     pub fn plan(&mut self, from: MovedFrom, to: PathBuf, hash: Option<Hash>) {
-        if let MovedFrom::Library(from) = &from {
-            self.departed.push(from.clone());
-            self.arrived.remove(from);
+        match &from {
+            MovedFrom::Library(from) => {
+                self.departed.push(from.clone());
+                self.arrived.remove(from);
+            }
+            MovedFrom::New(_) => {
+                let key = naming::name_key(&to.to_string_lossy());
+                self.added.extend(hash.map(|hash| (key, (to.clone(), hash))));
+            }
         }
         self.planned.push(PlannedMove { from, to, hash });
     }
@@ -47,7 +64,7 @@ impl Moves {
     pub fn arrive(&mut self, library: &mut Library, mut file: RideFile, path: &Path) {
         path.clone_into(&mut file.found.path);
         self.arrived.insert(path.to_owned());
-        library.files.push(file);
+        library.files_mut().push(file);
     }
 
     /// Takes the files that are planned to leave out of the library in memory. Call it before any
@@ -55,14 +72,14 @@ impl Moves {
     pub fn depart(&self, library: &mut Library) {
         let left: HashSet<&PathBuf> =
             self.departed.iter().filter(|path| !self.arrived.contains(*path)).collect();
-        library.files.retain(|file| !left.contains(&file.found.path));
+        library.files_mut().retain(|file| !left.contains(&file.found.path));
         library.unreadable.retain(|file| !left.contains(&file.path));
     }
 
     /// A path in `folder`, named after `like`, that no file has or is planned to have.
-    pub fn free_path(&mut self, root: &Path, folder: &Path, like: &Path) -> PathBuf {
+    pub fn free_path(&mut self, root: &Path, folder: impl AsRef<Path>, like: &Path) -> PathBuf {
         let name = naming::safe_file_name(&like.file_name().unwrap_or_default().to_string_lossy());
-        folder.join(self.names_in(root, folder).claim(&name))
+        self.same_or_free_path(root, &folder.as_ref().join(name), false)
     }
 
     /// `path` itself if it is free or about to be, else another in its folder.
@@ -75,9 +92,17 @@ impl Moves {
         folder.join(self.names_in(root, folder).claim(&name))
     }
 
-    fn names_in(&mut self, root: &Path, folder: &Path) -> &mut FreeNames {
+    pub fn names_in(&mut self, root: &Path, folder: &Path) -> &mut FreeNames {
         let names = self.names.entry(folder.to_owned());
         names.or_insert_with(|| FreeNames::in_folder(&root.join(folder)))
+    }
+
+    /// `path` as it is spelled there, if it holds this content or is planned to.
+    pub fn holding(&self, root: &Path, path: &Path, hash: Hash) -> Option<PathBuf> {
+        match self.added.get(&naming::name_key(&path.to_string_lossy())) {
+            Some((planned, held)) => (*held == hash).then(|| planned.clone()),
+            None => (content_hash(&root.join(path)) == Some(hash)).then(|| path.to_owned()),
+        }
     }
 
     pub fn planned(&self) -> impl Iterator<Item = Move> {
@@ -90,37 +115,87 @@ impl Moves {
         })
     }
 
-    /// Makes the planned moves, and waits until they are safely on the disk.
-    pub fn make(&mut self, root: &Path) -> Result<()> {
+    pub fn has_new_files(&self) -> bool {
+        self.planned.iter().any(|planned| matches!(planned.from, MovedFrom::New(_)))
+    }
+
+    /// The bytes of the tracks that wait in memory for the index.
+    pub fn held_bytes(&self, library: &Library) -> usize {
+        let waiting = library.files.iter().rev().take(self.arrived.len());
+        waiting.filter_map(|file| file.packed.get()).flatten().map(Vec::len).sum()
+    }
+
+    /// For a long dry run, which would otherwise hold every new file and track until its end.
+    pub fn discard(&mut self, library: &mut Library) {
+        self.planned.clear();
+        for file in
+            library.files_mut().iter_mut().filter(|it| self.arrived.contains(&it.found.path))
+        {
+            (file.outline, file.packed) = (Default::default(), Vec::new().into());
+        }
+        self.arrived.clear();
+    }
+
+    /// Makes the planned moves, and waits until they are safely on the disk. The new files are
+    /// synced together first, so that no name in the library ever leads to half a file.
+    pub fn make(&mut self, root: &Path, staging: Option<&Staging>) -> Result<()> {
+        let (mut sources, mut new) = (Vec::new(), Vec::new());
+        for planned in &mut self.planned {
+            if let (MovedFrom::New(NewFile::Bytes(bytes)), Some(staging)) = (&planned.from, staging)
+            {
+                let staged = staging.write(|out| Ok(out.write_all(bytes)?))?;
+                planned.from = MovedFrom::New(NewFile::Staged(staged));
+            }
+        }
+        for PlannedMove { from, .. } in &self.planned {
+            match from {
+                MovedFrom::Library(from) => sources.push(root.join(from)),
+                MovedFrom::New(NewFile::Staged(Staged(path))) => {
+                    sources.push(path.clone());
+                    new.push(path.as_path());
+                }
+                MovedFrom::New(NewFile::Bytes(_)) => bail!("a new file has nowhere to wait"),
+            }
+        }
+        let cannot_write = |folder: &Path| format!("cannot write to {}", folder.display());
+        if let Some(folder) = new.first().map(|file| disk::folder_of(file)) {
+            platform::sync_files(folder, &new).with_context(|| cannot_write(folder))?;
+        }
         let mut folders = BTreeSet::new();
-        for PlannedMove { from, to, .. } in &self.planned {
+        for (from, PlannedMove { to, .. }) in sources.iter().zip(&self.planned) {
             let to = root.join(to);
             ensure!(!disk::is_taken(&to), "{} has just appeared: try again", to.display());
-            match from {
-                MovedFrom::Library(from) => disk::move_file(&root.join(from), &to)?,
-                MovedFrom::New(bytes) => {
-                    disk::create_folder(disk::folder_of(&to))?;
-                    disk::replace_with(&to, bytes)?;
-                }
-            }
+            disk::move_file(from, &to)?;
             folders.insert(disk::folder_of(&to).to_owned());
         }
         for folder in folders {
-            platform::sync_folder(&folder)
-                .with_context(|| format!("cannot write to {}", folder.display()))?;
+            platform::sync_folder(&folder).with_context(|| cannot_write(&folder))?;
         }
         let made: Vec<Move> = self.planned().collect();
         self.made.extend(made);
         self.planned.clear();
-        self.names.clear();
         Ok(())
     }
 
     pub fn update_index(&mut self, library: &mut Library) -> Result<()> {
+        if self.arrived.is_empty() && self.departed.is_empty() {
+            return Ok(());
+        }
         let arrived = std::mem::take(&mut self.arrived);
-        let files = library.files.extract_if(.., |file| arrived.contains(&file.found.path));
+        let files = library.files_mut().extract_if(.., |file| arrived.contains(&file.found.path));
         let files = files.collect();
         library.forget(&std::mem::take(&mut self.departed));
         library.admit(files)
     }
+}
+
+/// The hash of a file's gunzipped bytes or, if those are refused, of the file as it is.
+pub fn content_hash(path: &Path) -> Option<Hash> {
+    if !path.is_file() {
+        return None;
+    }
+    Content::load(&path.to_owned())
+        .map(|content| content.hash)
+        .or_else(|_| Hash::of_file(path))
+        .ok()
 }

@@ -1,16 +1,14 @@
-//! Adding, replacing, removing and restoring rides within a transaction. No file is ever deleted.
+//! Adding, replacing, removing and restoring files within a transaction. None is ever deleted.
 
-use super::Writer;
 use super::moves::MovedFrom;
-use crate::format::Source;
-use crate::library::catalog::{Entry, Removed, mint_id};
-use crate::library::identity::note_file;
-use crate::library::{RideFile, catalog_path, layout};
+use super::{NewFile, Staged, Writer};
+use crate::library::catalog::{Entry, Footprint, Removed, id_from, mint_id};
+use crate::library::{RideFile, catalog_path, layout, naming};
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use anyhow::{Context, Result, bail};
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// From and to, within the library.
@@ -19,95 +17,139 @@ pub type Moved = (PathBuf, PathBuf);
 impl Writer<'_> {
     /// Adds a ride in `gpx/`, under `name` or the first free name like it. Returns its new entry.
     pub fn add_ride(&mut self, gpx: Vec<u8>, name: &str) -> Result<&mut Entry> {
-        self.entries();
         let file = self.read_new(&gpx, None)?;
-        let (hash, catalog) = (file.summary.hash, &self.library.catalog);
-        let id = mint_id(hash, 0, |id| catalog.iter().any(|entry| entry.id == id));
-        let path = self.moves.free_path(self.library.root(), layout::GPX.as_ref(), name.as_ref());
-        self.library.catalog.push(Entry { id, hash, ..Entry::default() });
-        Ok(self.place(self.library.catalog.len() - 1, gpx, file, path))
+        let catalog = self.entries();
+        let id = mint_id(file.summary.hash, 0, |id| catalog.iter().any(|entry| entry.id == id));
+        catalog.push(Entry { id, ..Entry::default() });
+        let index = catalog.len() - 1;
+        Ok(self.install(index, NewFile::Bytes(gpx), file, name))
     }
 
-    /// Gives a ride another GPX, and keeps the old one in `originals/replaced/`. The ride then
-    /// counts as edited, and no import replaces it. Its old GPX may be missing or unreadable.
+    /// Gives the entry at `index` a GPX as it came from its source, in `gpx/` under a name like
+    /// `name`. If it has a file already, the new one takes its path, and the old goes to the trash.
+    pub fn install(
+        &mut self,
+        index: usize,
+        gpx: NewFile,
+        file: RideFile,
+        name: &str,
+    ) -> &mut Entry {
+        let path = self.make_way(index, layout::TRASH, name);
+        let entry = &mut self.entries()[index];
+        (entry.hash, entry.edited_hash) = (file.summary.hash, None);
+        self.place(index, MovedFrom::New(gpx), file, path)
+    }
+
+    /// Gives a ride a mended GPX, and keeps the old one in `originals/replaced/`.
     pub fn replace_ride(&mut self, id: &str, gpx: Vec<u8>) -> Result<&mut Entry> {
-        let index = self.entries().iter().position(|entry| entry.id == id);
-        let index = index.with_context(|| format!("there is no ride {id}"))?;
-        let entry = &self.library.catalog[index];
-        let (old_hash, mut path) = (entry.present_hash(), entry.path.clone());
-        let file = self.read_new(&gpx, Some(old_hash))?;
-
-        let set_aside = self.set_aside(&[index], layout::REPLACED);
-        let is_gzipped = path.to_ascii_lowercase().ends_with(".gpx.gz");
-        if is_gzipped {
-            path.truncate(path.len() - ".gz".len());
-        }
-        let path = usable_path(&path);
-        let vacated = set_aside.iter().any(|(_, (from, _))| *from == path);
-        let path = self.moves.same_or_free_path(self.library.root(), &path, vacated);
-        let entry = self.place(index, gpx, file, path);
-        entry.mended = true;
-        // An import that meets the old bytes then knows them for this ride.
-        if !entry.sources.contains(&old_hash) {
-            entry.sources.push(old_hash);
-        }
-        Ok(entry)
+        let index = self.indices_of(&[id])?[0];
+        let file = self.read_new(&gpx, Some(self.library.catalog[index].present_hash()))?;
+        Ok(self.replace(index, NewFile::Bytes(gpx), file))
     }
 
-    /// Moves rides to the trash, with every copy of their bytes. One whose file has gone is only
-    /// marked as removed.
-    pub fn remove_rides(&mut self, ids: &[impl AsRef<str>]) -> Result<Vec<Moved>> {
+    pub(super) fn replace(&mut self, index: usize, gpx: NewFile, file: RideFile) -> &mut Entry {
+        let entry = &mut self.entries()[index];
+        // An import that meets the old bytes then knows them for this ride.
+        entry.add_source(entry.present_hash());
+        let name = entry.path.clone();
+        let path = self.make_way(index, layout::REPLACED, &name);
+        self.place(index, MovedFrom::New(gpx), file, path)
+    }
+
+    /// Keeps an original or a route in `folder` under its own name, unless it is there already.
+    /// `hash` is of its content. Returns its path, and whether it is new.
+    pub fn keep(&mut self, folder: &str, file: Staged, name: &str, hash: Hash) -> (String, bool) {
+        let (root, folder) = (self.library.root(), Path::new(folder));
+        let own_name = naming::safe_file_name(name);
+        let (stem, extension) = naming::split_extension(&own_name);
+        // Some devices give every file one name, so the second choice is all but certain to be free.
+        let distinct = format!("{stem}-{}{extension}", id_from(hash));
+        let (mut name, mut choices) = (own_name.clone(), 0);
+        while !self.moves.names_in(root, folder).is_free(&name) {
+            if let Some(path) = self.moves.holding(root, &folder.join(&name), hash) {
+                return (catalog_path(&path), false);
+            }
+            choices += 1;
+            name = naming::variant(&distinct, choices);
+        }
+        let path = self.moves.same_or_free_path(root, &folder.join(name), false);
+        self.moves.plan(MovedFrom::New(NewFile::Staged(file)), path.clone(), Some(hash));
+        (catalog_path(&path), true)
+    }
+
+    /// Moves a file of the library's that is no ride to the trash.
+    pub fn discard(&mut self, path: &Path) {
+        let to = self.moves.free_path(self.library.root(), layout::TRASH, path);
+        let hash = super::content_hash(&self.library.root().join(path));
+        self.moves.plan(MovedFrom::Library(path.to_owned()), to, hash);
+        self.library.conflicted_catalogs.retain(|copy| copy != path);
+    }
+
+    /// Moves recordings to the trash, with every copy of their bytes. One whose file has gone is
+    /// only marked as removed.
+    pub fn remove_rides(&mut self, ids: &[impl AsRef<str> + Sync]) -> Result<Vec<Moved>> {
         let indices = self.indices_of(ids)?;
+        let wanted: HashSet<&str> = ids.iter().map(AsRef::as_ref).collect();
+        let mut leaving = self.library.recordings()?;
+        leaving.retain(|record| wanted.contains(&*record.id) && !record.is_mended());
+        let footprints = leaving.par_iter().map(|it| Ok((it.id.to_string(), it.footprint()?)));
+        let mut footprints: std::collections::HashMap<String, Footprint> =
+            self.library.store.snapshot(|| footprints.collect::<Result<_>>())?;
         let moves = self.set_aside(&indices, layout::TRASH);
+        let catalog = self.library.catalog_mut();
         for (index, (from, to)) in &moves {
-            let entry = &mut self.library.catalog[*index];
-            if entry.path == catalog_path(from) {
-                entry.removed = Some(Removed::ToTrash(catalog_path(to)));
+            if catalog[*index].path == catalog_path(from) {
+                catalog[*index].removed = Some(Removed::ToTrash(catalog_path(to)));
             }
         }
         for index in indices {
-            self.library.catalog[index].removed.get_or_insert(Removed::WithoutFile);
+            let entry = &mut catalog[index];
+            entry.removed.get_or_insert(Removed::WithoutFile);
+            if entry.footprint.is_none() && entry.cut_from.is_empty() {
+                let footprint =
+                    footprints.remove(&entry.id).unwrap_or_else(|| entry.times_as_footprint());
+                entry.footprint = Some(footprint.into());
+            }
         }
         Ok(moves.into_iter().map(|(_, moved)| moved).collect())
     }
 
-    /// Moves removed rides from the trash back to where they were, or to a free name there.
+    /// Brings removed recordings back to where they were, or to a free name there. One that is no
+    /// longer in the trash is made again from its original.
     pub fn restore_rides(&mut self, ids: &[impl AsRef<str>]) -> Result<Vec<Moved>> {
-        let indices = self.indices_of(ids)?;
-        let (root, catalog) = (self.library.root().to_owned(), &self.library.catalog);
+        let (indices, library) = (self.indices_of(ids)?, &self.library);
         let read = |index: &usize| {
-            let entry = &catalog[*index];
-            let from =
-                entry.place_in_trash().with_context(|| format!("{} was not removed", entry.id))?;
-            let path = root.join(from);
-            let file =
-                RideFile::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            Ok((*index, from.to_owned(), file))
+            let entry = &library.catalog[*index];
+            let found = library.read_removed(entry);
+            found.with_context(|| format!("the trash has no readable file of ride {}", entry.id))
         };
         let files: Vec<_> = indices.par_iter().map(read).collect::<Result<_>>()?;
         let mut moves = Vec::new();
-        for (index, from, mut file) in files {
-            let entry = &mut self.library.catalog[index];
-            let to = self.moves.same_or_free_path(&root, &usable_path(&entry.path), false);
-            file.found.path.clone_from(&to);
-            note_file(entry, &file);
-            self.moves.plan(MovedFrom::Library(from.clone()), to.clone(), Some(file.summary.hash));
-            self.moves.arrive(&mut self.library, file, &to);
+        for (index, (file, remade)) in indices.into_iter().zip(files) {
+            let home = usable_path(&self.library.catalog[index].path, remade.is_some());
+            let to = self.moves.same_or_free_path(self.library.root(), &home, false);
+            self.library.catalog_mut()[index].take_back(&file, remade.is_some());
+            let from = file.found.path.clone();
+            let source = remade.map(NewFile::Bytes).map(MovedFrom::New);
+            self.place(index, source.unwrap_or(MovedFrom::Library(from.clone())), file, to.clone());
             moves.push((from, to));
         }
+        self.retire_placeholders(usize::MAX)?;
         Ok(moves)
     }
 
     fn indices_of(&mut self, ids: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+        self.catalogue_files();
+        self.is_asked_to_change = true;
         let by_id: HashMap<&str, usize> =
-            self.entries().iter().map(|entry| entry.id.as_str()).zip(0..).collect();
+            self.library.catalog.iter().map(|entry| entry.id.as_str()).zip(0..).collect();
         let index =
             |id: &str| by_id.get(id).copied().with_context(|| format!("there is no ride {id}"));
         ids.iter().map(|id| index(id.as_ref())).collect()
     }
 
     /// The same bytes twice are one ride, so a GPX that another ride has is refused.
-    fn read_new(&self, gpx: &dyn Source, replaced: Option<Hash>) -> Result<RideFile> {
+    fn read_new(&self, gpx: &Vec<u8>, replaced: Option<Hash>) -> Result<RideFile> {
         let file = RideFile::read(gpx).context("cannot read the new GPX")?;
         let hash = file.summary.hash;
         match self.library.files.iter().find(|held| held.summary.hash == hash) {
@@ -118,32 +160,47 @@ impl Writer<'_> {
         }
     }
 
-    fn place(
+    /// Sets any file of an entry aside in `folder`. Returns the path for its next.
+    fn make_way(&mut self, index: usize, folder: &str, name: &str) -> PathBuf {
+        let (root, entry) = (self.library.root().to_owned(), &self.library.catalog[index]);
+        let home = usable_path(&entry.path, true);
+        if entry.expects_a_file() && disk::is_taken(&root.join(&entry.path)) {
+            let set_aside = self.set_aside(&[index], folder);
+            if !set_aside.is_empty() {
+                let vacated = set_aside.iter().any(|(_, (from, _))| *from == home);
+                return self.moves.same_or_free_path(&root, &home, vacated);
+            }
+        }
+        self.moves.free_path(&root, layout::GPX, name.as_ref())
+    }
+
+    pub(super) fn place(
         &mut self,
         index: usize,
-        gpx: Vec<u8>,
+        from: MovedFrom,
         mut file: RideFile,
         path: PathBuf,
     ) -> &mut Entry {
         file.found.path.clone_from(&path);
-        note_file(&mut self.library.catalog[index], &file);
-        self.moves.plan(MovedFrom::New(gpx), path.clone(), Some(file.summary.hash));
+        self.library.catalog_mut()[index].note_file(&file);
+        self.moves.plan(from, path.clone(), Some(file.summary.hash));
         self.moves.arrive(&mut self.library, file, &path);
         &mut self.library.catalog[index]
     }
 
     /// Plans to move every file of these entries to `folder`. Returns each move with its entry.
-    fn set_aside(&mut self, indices: &[usize], folder: &str) -> Vec<(usize, Moved)> {
+    pub(super) fn set_aside(&mut self, indices: &[usize], folder: &str) -> Vec<(usize, Moved)> {
         let library = &self.library;
         let unreadable: HashSet<&Path> =
             library.unreadable.iter().map(|file| file.path.as_path()).collect();
-        let (mut by_hash, mut files) = (HashMap::new(), Vec::new());
+        let (mut by_hash, mut files) = (HashMap::default(), Vec::new());
         for (index, entry) in indices.iter().map(|index| (*index, &library.catalog[*index])) {
             if entry.removed.is_some() {
                 continue;
             }
             if unreadable.contains(Path::new(&entry.path)) {
-                files.push((PathBuf::from(&entry.path), index, None));
+                let hash = super::content_hash(&library.root().join(&entry.path));
+                files.push((PathBuf::from(&entry.path), index, hash));
             }
             by_hash.insert(entry.present_hash(), index);
         }
@@ -163,7 +220,7 @@ impl Writer<'_> {
 
         let mut moves = Vec::new();
         for (from, index, hash) in files {
-            let to = self.moves.free_path(self.library.root(), folder.as_ref(), &from);
+            let to = self.moves.free_path(self.library.root(), folder, &from);
             self.moves.plan(MovedFrom::Library(from.clone()), to.clone(), hash);
             moves.push((index, (from, to)));
         }
@@ -172,9 +229,12 @@ impl Writer<'_> {
     }
 }
 
-/// The path that an entry gives, unless a hand has changed it to one where no ride can lie.
-fn usable_path(path: &str) -> PathBuf {
-    let path = Path::new(path);
+/// The path that an entry gives, unless a hand has changed it to one where no ride can lie. A file
+/// that `is_new` is not gzipped.
+fn usable_path(path: &str, is_new: bool) -> PathBuf {
+    let is_gzipped = path.to_ascii_lowercase().ends_with(".gpx.gz");
+    let path =
+        Path::new(if is_new && is_gzipped { &path[..path.len() - ".gz".len()] } else { path });
     if disk::stays_inside(path) && !layout::is_set_aside(path) {
         return path.to_owned();
     }

@@ -1,10 +1,10 @@
 //! Taking back the journal's newest change, as a transaction of its own.
 
+use super::journal::{Change, Journal, Move};
 use super::moves::MovedFrom;
 use super::{Mode, Writer};
 use crate::format::Content;
 use crate::library::catalog::Removed;
-use crate::library::journal::{Change, Journal, Move};
 use crate::library::{Library, RideFile, catalog_path, layout};
 use crate::sys::disk;
 use crate::sys::hash::Hash;
@@ -39,8 +39,9 @@ impl Writer<'_> {
     }
 
     fn take_back(&mut self, change: &Change) -> Result<()> {
-        self.settle();
+        self.catalogue_files();
         let returns = Whereabouts::of(&self.library).returns(&change.moves)?;
+        let undone = self.library.catalog.clone();
         change.entries.revert(self.entries())?;
         if let Some(settings) = &change.settings {
             self.change_settings(|document| settings.revert(document))?;
@@ -49,10 +50,19 @@ impl Writer<'_> {
         let root = self.library.root().to_owned();
         let (mut vacated, mut in_trash, mut arriving) =
             (HashSet::new(), HashMap::new(), BTreeMap::new());
+        let mut set_aside = HashMap::new();
         for (now, moved) in returns {
             let to = match moved.from.as_ref().map(Path::new) {
                 Some(from) => self.moves.same_or_free_path(&root, from, vacated.remove(from)),
-                None => self.moves.free_path(&root, layout::UNDONE.as_ref(), &now),
+                None => {
+                    // Routes and originals keep their folders, so that they import as what they are.
+                    let mut folders = [layout::ROUTES, layout::ORIGINALS].into_iter();
+                    let folder = folders.find(|folder| now.starts_with(folder)).unwrap_or_default();
+                    let to =
+                        self.moves.free_path(&root, Path::new(layout::UNDONE).join(folder), &now);
+                    set_aside.extend(moved.hash.map(|hash| (hash, to.clone())));
+                    to
+                }
             };
             // Where the file lies on the disk, which an earlier step may be about to change.
             let on_disk = arriving.remove(&now).unwrap_or_else(|| now.clone());
@@ -65,7 +75,7 @@ impl Writer<'_> {
             self.moves.plan(MovedFrom::Library(now), to, moved.hash);
         }
         // A name in the trash may have been taken since.
-        for entry in &mut self.library.catalog {
+        for entry in self.library.catalog_mut() {
             if let Some(Removed::ToTrash(path)) = &mut entry.removed
                 && let Some(now) = in_trash.get(path)
             {
@@ -81,7 +91,7 @@ impl Writer<'_> {
                 Err(error) => self.library.note_unreadable(to, error.to_string()),
             }
         }
-        Ok(())
+        self.keep_undone_facts(undone, &set_aside)
     }
 }
 

@@ -3,19 +3,13 @@
 use crate::format::Reader;
 use crate::geo::Bounds;
 use crate::geo::zone::Zone;
-use crate::library::catalog::Entry;
-use crate::library::{LooseRide, Record, layout};
+use crate::library::{Library, LooseRide, Record, layout};
 use crate::model::ride::Ride;
-use crate::model::sport::Sport;
 use crate::query::{Filter, Locator};
 use crate::sys::hash::Hash;
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
-use memchr::{memchr, memmem, memrchr};
 use std::path::Path;
-
-/// Two recordings of one ride start within this of each other, even with a clock in the wrong zone.
-const TWINS_APART_S: f64 = 24.0 * 3600.0;
 
 pub struct LooseFile {
     rides: Vec<Ride>,
@@ -87,47 +81,9 @@ impl<'a> LooseTest<'a> {
             return Ok(ride.is_virtual() || !ride.has_positions());
         }
         let depends_on_being_real = self.filter.passes(ride, ride.is_virtual())? != matches;
-        Ok(depends_on_being_real && catalog_may_overrule(root, ride))
-    }
-}
-
-/// Whether the catalog may say that this ride is virtual though its file does not, or the reverse.
-///
-/// It parses only the few lines that could, which is far quicker than opening the library.
-fn catalog_may_overrule(root: &Path, ride: &Record) -> bool {
-    let catalog = match std::fs::read(root.join(layout::CATALOG)) {
-        Ok(catalog) => catalog,
-        Err(error) => return error.kind() != std::io::ErrorKind::NotFound,
-    };
-    // Only the rider's edit can make a virtual ride real.
-    let signs: &[&str] =
-        if ride.is_virtual() { &["\"edits\""] } else { &["\"virtual-", "\"indoor\":true"] };
-    let mut found = signs.iter().flat_map(|sign| memmem::find_iter(&catalog, sign));
-    found.any(|at| {
-        let start = memrchr(b'\n', &catalog[..at]).map_or(0, |newline| newline + 1);
-        let end = memchr(b'\n', &catalog[at..]).map_or(catalog.len(), |length| at + length);
-        match serde_json::from_slice(&catalog[start..end]) {
-            Ok(entry) => speaks_of_sport(&entry) && may_be_of(&entry, ride),
-            Err(_) => true,
-        }
-    })
-}
-
-fn speaks_of_sport(entry: &Entry) -> bool {
-    let mut exported = entry.rows().iter().filter_map(|row| row.sport.as_ref());
-    entry.edits.as_ref().is_some_and(|edits| edits.sport.is_some())
-        || entry.device.indoor
-        || exported.any(Sport::is_virtual)
-}
-
-/// Whether the entry may be this ride's, or that of another recording of it.
-fn may_be_of(entry: &Entry, ride: &Record) -> bool {
-    let hash = ride.file.summary.hash;
-    if entry.hash == hash || entry.edited_hash == Some(hash) || entry.sources.contains(&hash) {
-        return true;
-    }
-    match (entry.start, ride.figures().start) {
-        (Some(theirs), Some(ours)) => theirs.seconds_since(ours).abs() <= TWINS_APART_S,
-        (theirs, ours) => theirs == ours,
+        let has_facts = || root.join(layout::CATALOG).exists();
+        Ok(depends_on_being_real
+            && has_facts()
+            && Library::took_for_virtual(root, ride.file.summary.hash) != Some(ride.is_virtual()))
     }
 }

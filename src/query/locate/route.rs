@@ -3,11 +3,11 @@
 use super::Locator;
 use crate::format::Reader;
 use crate::library::catalog::Removed;
-use crate::library::{Library, layout};
+use crate::library::{Library, Wanted, layout};
 use crate::model::ride::Ride;
 use crate::query::route::{Direction, RouteMatcher};
 use crate::track::{Track, measure};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
 impl Locator<'_> {
@@ -21,19 +21,20 @@ impl Locator<'_> {
         folder: &Path,
         direction: Direction,
     ) -> Result<Option<RouteMatcher>> {
-        let path = folder.join(text);
-        let track = if is_path(text, &path) {
-            ensure!(path.exists(), "there is no file {}", path.display());
-            self.track_in_file(&path)?
-        } else {
-            match self.with_library(|library| self.track_of(text, library)) {
+        let (path, wanted) = (folder.join(text), Wanted::of(text.as_ref(), folder));
+        let track = match wanted {
+            Wanted::File => self.track_in_file(&path)?,
+            _ => match self.with_library(|library| self.track_of(text, library)) {
                 Ok(track) => track,
+                Err(_) if wanted == Wanted::LikeAPath => {
+                    bail!("there is no file {}", path.display())
+                }
                 Err(error) if folder.as_os_str().is_empty() => return Err(error),
                 Err(error) => {
                     self.monitor.warn(&format!("a view's --like matches nothing: {error:#}"));
                     return Ok(None);
                 }
-            }
+            },
         };
         let matcher = RouteMatcher::new(&track.segments, direction).with_context(|| {
             format!("{text} has no route to compare with: choose a ride that went somewhere")
@@ -72,7 +73,7 @@ impl Locator<'_> {
             Ok(found.record().id.into_owned())
         });
         match found {
-            Err(_) if is_path(text, path) => self.pinned_path(path),
+            Err(_) if Wanted::of(path, "".as_ref()) != Wanted::Name => self.pinned_path(path),
             found => found,
         }
     }
@@ -84,9 +85,4 @@ impl Locator<'_> {
             None => ask(&Library::open(&self.root, self.monitor)?),
         }
     }
-}
-
-/// An id, a date and `last` have no dot and no slash.
-fn is_path(text: &str, path: &Path) -> bool {
-    text.contains(|c| c == '.' || std::path::is_separator(c)) || (text != "last" && path.is_file())
 }

@@ -1,7 +1,8 @@
 //! Making one ride of several.
 
 use super::{Mended, RideSummary, RideToMend, span};
-use crate::library::{Library, Writer};
+use crate::library::Writer;
+use crate::library::rules::HANDOVER_S;
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::track::as_ridden;
@@ -9,13 +10,10 @@ use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-/// One device may be started a little before the other is stopped.
-const MOST_OVERLAP_S: f64 = 60.0;
-
 /// Joins rides in the order ridden, or as named if some have no times. The first keeps its id, and
 /// the rest go to the trash.
 pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
-    writer.settle();
+    writer.catalogue_files();
     let (mut parts, mut seen) = (Vec::new(), HashSet::new());
     for name in wanted {
         let mut part = RideToMend::find(name, writer.library())?;
@@ -36,26 +34,22 @@ pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
     joined.sport = parts.iter().find_map(|part| part.ride.sport.clone());
 
     let ids: Vec<String> = parts.iter().map(|part| part.summary.id.clone()).collect();
-    // A ride made between the parts must not be taken for a recording of the whole.
-    parts[0].is_separate |= spans_another_ride(&joined, &ids, writer.library())?;
     parts[0].replace(&joined, writer)?;
-    for part in &parts[1..] {
-        part.tie_twins_to(&ids[0], writer);
+    for part in &mut parts[1..] {
+        // The first ride's name and sport stand, wherever it has them from.
+        (part.edits.name, part.edits.sport) = (None, None);
     }
-    for entry in writer.entries().iter_mut().filter(|entry| entry.id == ids[0]) {
-        entry.edit(|edits| parts.iter().for_each(|part| part.pass_on(edits)));
+    for entry in writer.entries() {
+        if entry.id == ids[0] {
+            parts[1..].iter().for_each(|part| part.pass_on(entry));
+        } else if ids.contains(&entry.id) {
+            entry.joined_to = Some(ids[0].clone());
+        }
     }
     writer.remove_rides(&ids[1..])?;
     writer.label(format!("join {}", ids.join(", ")));
     let after = RideSummary::of_ids(&ids[..1], writer.library())?;
     Ok(Mended { before: parts.into_iter().map(|part| part.summary).collect(), after })
-}
-
-fn spans_another_ride(joined: &Ride, ids: &[String], library: &Library) -> Result<bool> {
-    let Some((start, end)) = span(joined) else { return Ok(false) };
-    let mut others =
-        library.rides()?.into_iter().filter(|ride| !ids.contains(&ride.id.to_string()));
-    Ok(others.any(|ride| ride.start().is_some_and(|time| (start..end).contains(&time))))
 }
 
 fn check_follows(earlier: &RideToMend, later: &RideToMend) -> Result<()> {
@@ -67,7 +61,7 @@ fn check_follows(earlier: &RideToMend, later: &RideToMend) -> Result<()> {
     );
     if let Some(((_, end), (start, _))) = span(&earlier.ride).zip(span(&later.ride)) {
         ensure!(
-            end.seconds_since(start) <= MOST_OVERLAP_S,
+            end.seconds_since(start) <= HANDOVER_S,
             "{b} starts before {a} ends: trim one first or, if they record one ride, run `rides dupes --same {a} {b}`"
         );
     }

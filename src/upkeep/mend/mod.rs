@@ -11,9 +11,9 @@ pub use join::join;
 pub use split::{Splitting, split};
 pub use trim::{Trimming, trim};
 
-use crate::format::write_gpx;
 use crate::geo::zone::Zone;
-use crate::library::catalog::{Edits, Entry, GearEdit, TwinChoice};
+use crate::library::catalog::{Edits, Entry, Footprint};
+use crate::library::remake::as_gpx;
 use crate::library::{Library, Record, Writer};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
@@ -21,7 +21,6 @@ use crate::model::time::Timestamp;
 use crate::query::title;
 use anyhow::{Result, bail, ensure};
 use chrono::DateTime;
-use std::collections::HashSet;
 use std::path::Path;
 
 /// The rides that a change took, and those that it gave.
@@ -65,16 +64,13 @@ struct RideToMend {
     summary: RideSummary,
     /// With the name, sport and times that the library knows it by.
     ride: Ride,
-    gear: Option<String>,
-    tags: Vec<String>,
-    commute: Option<bool>,
+    /// The rider's edits that hold for any piece of it.
+    edits: Edits,
+    /// The whole recordings that it is, or was cut from.
+    wholes: Vec<Footprint>,
     zone: Zone,
     /// Whether its file holds the track more than once.
     repeats: bool,
-    /// The ids of its other recordings.
-    twins: Vec<String>,
-    /// Whether it is held apart from a recording that would otherwise be its twin.
-    is_separate: bool,
 }
 
 impl RideToMend {
@@ -95,59 +91,53 @@ impl RideToMend {
             ride.sport = Some(Sport::made_virtual(record.sport()));
         }
         ride.sub_sport = record.sub_sport().cloned();
-        Ok(Self {
-            summary: RideSummary::of(&record),
-            ride,
-            gear: record.gear().map(str::to_owned),
+        let mut wholes = record.entry.map(|entry| entry.cut_from.clone()).unwrap_or_default();
+        if wholes.is_empty() {
+            wholes.push(record.footprint()?);
+        }
+        // The new GPX takes a start that was set, and another recording may have either clock.
+        if let Some((set, recorded)) =
+            record.start().zip(record.figures().start).filter(|(a, b)| a != b)
+        {
+            let moved = wholes.iter().map(|whole| whole.moved_by(set.millis() - recorded.millis()));
+            wholes.extend(moved.collect::<Vec<_>>());
+        }
+        let edits = || record.entries().filter_map(|entry| entry.edits.as_deref());
+        let edits = Edits {
+            name: edits().find_map(|edits| edits.name.clone()),
+            sport: edits().find_map(|edits| edits.sport.clone()),
+            gear: edits().find_map(|edits| edits.gear.clone()),
             tags: record.tags().into_iter().map(str::to_owned).collect(),
-            commute: record.commute(),
-            zone: record.zone(),
-            repeats: record.figures().repeats,
-            twins: record.entries().skip(1).map(|entry| entry.id.clone()).collect(),
-            is_separate: record.entry.and_then(Entry::twin_choice) == Some(TwinChoice::Separate),
-        })
+            recording: record.entry.and_then(Entry::twin_choice),
+            ..Edits::default()
+        };
+        let (summary, repeats) = (RideSummary::of(&record), record.figures().repeats);
+        Ok(Self { summary, ride, edits, wholes, zone: record.zone(), repeats })
     }
 
     /// Gives it a new track, whose figures and times then take the place of any that were set.
     fn replace(&self, ride: &Ride, writer: &mut Writer) -> Result<()> {
-        let id = &self.summary.id;
-        writer.replace_ride(id, as_gpx(ride)?)?.edit(forget_figures);
-        self.tie_twins_to(id, writer);
+        let entry = writer.replace_ride(&self.summary.id, as_gpx(ride)?)?;
+        entry.edit(|edits| {
+            (edits.distance_m, edits.moving_s, edits.climb_m, edits.start) =
+                (None, None, None, None);
+        });
+        self.pass_on(entry);
         Ok(())
     }
 
-    /// Its other recordings no longer follow the new track, and must not come back as rides.
-    fn tie_twins_to(&self, id: &str, writer: &mut Writer) {
-        let twins: HashSet<&String> = self.twins.iter().collect();
-        for entry in writer.entries().iter_mut().filter(|entry| twins.contains(&entry.id)) {
-            entry.edit(|edits| {
-                forget_figures(edits);
-                edits.same_as = Some(id.to_owned());
-                edits.recording.take_if(|choice| *choice == TwinChoice::Preferred);
-            });
-        }
+    /// Notes that an entry's GPX was made from this ride.
+    fn pass_on(&self, entry: &mut Entry) {
+        entry.mended = true;
+        entry.add_cut_from(&self.wholes);
+        let Edits { name, sport, gear, tags, .. } = self.edits.clone();
+        entry.edit(|edits| {
+            edits.name = edits.name.take().or(name);
+            edits.sport = edits.sport.take().or(sport);
+            edits.gear = edits.gear.take().or(gear);
+            edits.add_tags(tags);
+        });
     }
-
-    /// What a GPX cannot hold: the gear, the tags, and being a ride of its own.
-    fn pass_on(&self, edits: &mut Edits) {
-        if self.is_separate {
-            edits.recording = Some(TwinChoice::Separate);
-        }
-        if edits.gear.is_none() {
-            edits.gear = self.gear.clone().map(GearEdit::Named);
-        }
-        edits.add_tags(self.tags.iter().cloned());
-    }
-}
-
-fn forget_figures(edits: &mut Edits) {
-    (edits.distance_m, edits.moving_s, edits.climb_m, edits.start) = (None, None, None, None);
-}
-
-fn as_gpx(ride: &Ride) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    write_gpx(ride, &mut bytes)?;
-    Ok(bytes)
 }
 
 /// The first and last times of its track.

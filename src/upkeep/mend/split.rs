@@ -2,8 +2,8 @@
 
 use super::cut::Numbered;
 use super::spot::{Between, SpotFinder};
-use super::{Mended, RideSummary, RideToMend, as_gpx, auto, span};
-use crate::library::catalog::{ExportRow, TwinChoice};
+use super::{Mended, RideSummary, RideToMend, auto, span};
+use crate::library::remake::as_gpx;
 use crate::library::{Writer, naming};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
@@ -25,7 +25,7 @@ pub struct Splitting<'a> {
 
 /// `None` if the ride has no such gap.
 pub fn split(writer: &mut Writer, wanted: &Path, splitting: &Splitting) -> Result<Option<Mended>> {
-    writer.settle();
+    writer.catalogue_files();
     let subject = RideToMend::find(wanted, writer.library())?;
     let track = Numbered::new(subject.ride.clone());
     let spots = SpotFinder::new(&track, &subject, writer);
@@ -71,12 +71,6 @@ pub fn split(writer: &mut Writer, wanted: &Path, splitting: &Splitting) -> Resul
             ids.push(add_part(&part, &subject, writer)?);
         }
     }
-    if !subject.twins.is_empty() {
-        // Another recording of the whole would otherwise make one ride of the parts again.
-        for entry in writer.entries().iter_mut().filter(|entry| ids[1..].contains(&entry.id)) {
-            entry.edit(|edits| edits.recording = Some(TwinChoice::Separate));
-        }
-    }
     writer.label(format!("split {} into {}", ids[0], counted(ids.len(), "ride")));
     let after = RideSummary::of_ids(&ids, writer.library())?;
     Ok(Some(Mended { before: vec![subject.summary], after }))
@@ -107,9 +101,8 @@ fn add_part(part: &Ride, subject: &RideToMend, writer: &mut Writer) -> Result<St
     let name = naming::name_part([part.name.as_deref(), part.sport.as_ref().map(Sport::as_str)]);
     let entry =
         writer.add_ride(as_gpx(part)?, &format!("{}_{name}.gpx", naming::date_part(start)))?;
-    entry.edit(|edits| subject.pass_on(edits));
-    if subject.commute == Some(true) {
-        entry.set_row(ExportRow { commute: subject.commute, ..ExportRow::default() });
-    }
+    subject.pass_on(entry);
+    // What the rider chose among its twins holds for each part.
+    entry.edit(|edits| edits.recording = subject.edits.recording);
     Ok(entry.id.clone())
 }

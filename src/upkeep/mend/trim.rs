@@ -17,7 +17,7 @@ pub struct Trimming<'a> {
 
 /// `None` if there is nothing to cut.
 pub fn trim(writer: &mut Writer, wanted: &Path, trimming: &Trimming) -> Result<Option<Mended>> {
-    writer.settle();
+    writer.catalogue_files();
     let subject = RideToMend::find(wanted, writer.library())?;
     let (id, track) = (&subject.summary.id, Numbered::new(subject.ride.clone()));
     let spots = SpotFinder::new(&track, &subject, writer);

@@ -148,7 +148,8 @@ fn another_recording_of_a_removed_ride_stays_out_until_that_is_restored() {
     assert_eq!(home.list("").len(), 2);
 
     home.rides("restore --name Sensors").expect(0);
-    assert_eq!(import().json()["added"], 1);
+    assert_eq!(home.rides("dupes --json").json().as_array().unwrap().len(), 1);
+    assert_eq!(import().json()["already_there"], 1);
     assert_eq!(home.list("").len(), 3);
 }
 

@@ -100,6 +100,7 @@ fn a_ride_keeps_its_first_id_until_the_rider_keeps_another_recording() {
     let first_id = rider.texts("id");
     rider.import(&[&computer]);
     assert_eq!((rider.texts("id"), &rider.rides()[0]["points"]), (first_id, &81.into()));
-    rider.change(&format!("dupes --keep {}", computer.path));
-    assert_eq!(rider.texts("id"), Rider::with(&[&computer]).texts("id"));
+    let duplicate = rider.home.rides("dupes --json").json()[0]["duplicate"]["id"].clone();
+    rider.change(&format!("dupes --keep {}", watch.path));
+    assert_eq!(rider.rides()[0]["id"], duplicate);
 }

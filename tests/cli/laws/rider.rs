@@ -91,7 +91,7 @@ impl Rider {
 }
 
 pub fn metres_of(ride: &Value) -> f64 {
-    ride["distance_m"].as_f64().unwrap()
+    ride["distance_m"].as_f64().unwrap_or_else(|| panic!("no distance: {ride}"))
 }
 
 /// In Unix seconds.

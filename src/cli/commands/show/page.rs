@@ -12,7 +12,7 @@ use crate::report::details::{Details, LapTaken};
 use crate::report::wording::{percent, speed, stopwatch};
 use crate::sys::escape::terminal_safe;
 use crate::track::{Readings, Spread};
-use crate::upkeep::doubts::Misgiving;
+use crate::upkeep::doubts::DoubtReport;
 use std::path::PathBuf;
 use unicode_width::UnicodeWidthStr;
 
@@ -21,7 +21,7 @@ const LABEL_WIDTH: usize = 13;
 /// Labelled lines. One whose value is unknown is left out.
 type Labelled<'a> = [(&'a str, Option<String>)];
 
-pub fn render(ride: &Record, details: &Details, doubts: &[Misgiving], units: Units) -> String {
+pub fn render(ride: &Record, details: &Details, doubts: &[DoubtReport], units: Units) -> String {
     let profile = details.profile.as_ref().filter(|profile| profile.length_m > 0.0);
     let sections = [
         heading(ride),
@@ -98,7 +98,7 @@ fn beside_the_tracks(
     }
 }
 
-fn doubt(Misgiving { detail, fix, .. }: &Misgiving) -> String {
+fn doubt(DoubtReport { detail, fix, .. }: &DoubtReport) -> String {
     lines(&[("doubt", Some(detail.clone())), ("to mend it", Some(fix.clone()))])
 }
 

@@ -4,12 +4,10 @@ mod workouts;
 
 use super::rows::{self, ListedActivity};
 use crate::import::member::{Member, extension};
-use crate::import::outing::Outing;
-use crate::library::PendingRow;
 use crate::sys::monitor::Monitor;
 use memchr::memmem;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::io::Read;
 use workouts::Workout;
 
@@ -47,34 +45,25 @@ pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
     }
 }
 
-/// Numbers the workouts. Every app that saw a ride writes its own workout for it, so one with no
-/// route is dropped if a fuller one covers the same outing.
+/// Numbers the workouts. Two that start in one second have one id, so one with no route gives way
+/// to a fuller one.
 fn without_repeats(
     workouts: Vec<Workout>,
     summary: &Member,
     monitor: &dyn Monitor,
 ) -> Vec<(u64, Workout)> {
     let mut workouts: Vec<(u64, Workout)> = (1..).zip(workouts).collect();
-    let fullness = |row: &PendingRow| {
-        (row.fields.distance_m.is_some(), row.fields.elapsed_s.map(|s| s as u64))
-    };
-    workouts
-        .sort_by_key(|(_, workout)| Reverse((!workout.routes.is_empty(), fullness(&workout.row))));
-    let mut kept = BTreeMap::new();
-    workouts.retain(|(number, workout)| {
-        let Some(outing) = Outing::of_row(&workout.row.fields) else {
+    workouts.sort_by_key(|(_, Workout { row, routes })| {
+        Reverse((!routes.is_empty(), row.distance_m.is_some(), row.elapsed_s.map(|s| s as u64)))
+    });
+    let mut ids = HashSet::new();
+    workouts.retain(|(number, Workout { row, routes })| {
+        let Some(id) = &row.id else {
             let label = &summary.label;
             monitor.warn(&format!("{label}: workout {number} has no start, and is passed over"));
             return false;
         };
-        let mut nearby = kept.range(outing.nearby_starts());
-        if workout.routes.is_empty()
-            && nearby.any(|(_, other)| outing.disagreement(other).is_some())
-        {
-            return false;
-        }
-        kept.entry(outing.start).or_insert(outing);
-        true
+        ids.insert(id.clone()) || !routes.is_empty()
     });
     workouts.sort_by_key(|(number, _)| *number);
     workouts

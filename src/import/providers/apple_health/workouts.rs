@@ -5,7 +5,6 @@
 
 use crate::format::table::{LoneMark, local_number};
 use crate::import::providers::rows;
-use crate::library::PendingRow;
 use crate::library::catalog::{ExportRow, Provider};
 use crate::model::time::Timestamp;
 use quick_xml::escape::unescape;
@@ -20,7 +19,7 @@ const MOST_WORKOUTS: usize = 100_000;
 const MOST_ROUTES_IN_A_WORKOUT: usize = 20;
 
 pub struct Workout {
-    pub row: PendingRow,
+    pub row: ExportRow,
     /// The paths of its GPX files.
     pub routes: Vec<String>,
 }
@@ -92,7 +91,7 @@ impl Workout {
     }
 
     fn take_child(&mut self, name: &[u8], tag: &OpeningTag) {
-        let fields = &mut self.row.fields;
+        let fields = &mut self.row;
         match (name, tag.text("key")) {
             (b"FileReference", _) if self.routes.len() < MOST_ROUTES_IN_A_WORKOUT => {
                 self.routes.push(tag.text("path").to_owned());

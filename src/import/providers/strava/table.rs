@@ -6,7 +6,6 @@
 use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
 use crate::import::providers::dates::{self, DayOrder};
 use crate::import::providers::rows::ListedActivity;
-use crate::library::PendingRow;
 use crate::library::catalog::{ExportRow, Provider};
 use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
@@ -164,7 +163,7 @@ impl Columns {
         ListedActivity {
             number,
             file,
-            row: PendingRow { fields, sport_is_understood, start_is_local: false },
+            row: ExportRow { sport_is_foreign: !sport_is_understood, ..fields },
         }
     }
 
@@ -203,7 +202,7 @@ mod tests {
     fn only_row(table: &str) -> ExportRow {
         let (mut lines, unread) = parse(table).unwrap();
         assert_eq!((lines.len(), unread), (1, vec![]));
-        lines.remove(0).row.fields
+        lines.remove(0).row
     }
 
     #[test]

@@ -1,0 +1,182 @@
+//! What the rider has said of a recording.
+
+use super::Entry;
+use super::jsonl::is_default;
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
+use crate::places::fold_text;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+const TAGS: &str = "tags";
+
+/// What the rider has set. It wins over everything else.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Edits {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sport: Option<Sport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gear: Option<GearEdit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distance_m: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moving_s: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub climb_m: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording: Option<TwinChoice>,
+    /// The id of another recording of the same ride.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
+}
+
+/// One field of [`Edits`] and its value. Each tag is an edit of its own.
+pub type Edit = (String, Value);
+
+/// The rider's word on a recording that has a twin.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TwinChoice {
+    /// It stands for the ride.
+    Preferred,
+    /// It is a ride of its own.
+    Separate,
+}
+
+/// The rider's word on a ride's gear. An empty name means none, whatever an export says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct GearEdit(pub String);
+
+impl GearEdit {
+    pub fn name(&self) -> Option<&str> {
+        Some(self.0.as_str()).filter(|name| !name.is_empty())
+    }
+}
+
+impl Edits {
+    /// The tags stay in order, and one that `--tag` would already find is not added.
+    pub fn add_tags(&mut self, tags: impl IntoIterator<Item = String>) {
+        self.tags.extend(tags);
+        self.tags.sort_by_cached_key(|tag| fold_text(tag));
+        self.tags.dedup_by_key(|tag| fold_text(tag));
+    }
+
+    /// Takes off the tags that `--tag` would find by these words.
+    pub fn remove_tags(&mut self, words: &[String]) {
+        self.tags.retain(|tag| words.iter().all(|word| fold_text(word.trim()) != fold_text(tag)));
+    }
+
+    fn each(&self) -> Vec<Edit> {
+        let Ok(Value::Object(mut fields)) = serde_json::to_value(self) else { return Vec::new() };
+        fields.remove(TAGS);
+        let tags = self.tags.iter().map(|tag| (TAGS.to_owned(), tag.as_str().into()));
+        fields.into_iter().chain(tags).collect()
+    }
+
+    fn of_each(each: Vec<Edit>) -> Self {
+        let (tags, fields): (Vec<Edit>, _) = each.into_iter().partition(|(field, _)| field == TAGS);
+        let mut edits = Self::deserialize(Map::from_iter(fields)).unwrap_or_default();
+        edits.add_tags(tags.iter().filter_map(|(_, tag)| Some(tag.as_str()?.to_owned())));
+        edits
+    }
+}
+
+impl Entry {
+    pub fn edit(&mut self, change: impl FnOnce(&mut Edits)) {
+        let before = self.each_edit();
+        change(self.edits.get_or_insert_default());
+        self.edits.take_if(|edits| is_default(edits));
+        let after = self.each_edit();
+        self.former_edits.extend(before.into_iter().filter(|edit| !after.contains(edit)));
+    }
+
+    /// What the rider has said of it as one of several recordings.
+    pub fn twin_choice(&self) -> Option<TwinChoice> {
+        self.edits.as_ref()?.recording
+    }
+
+    /// The id of the recording that the rider has called the same ride.
+    pub fn same_as(&self) -> Option<&str> {
+        self.edits.as_ref()?.same_as.as_deref()
+    }
+
+    /// Adds another library's edits of this recording. An edit that either library has since
+    /// changed or taken back is dropped. Returns their edits that lost to ours of the same field.
+    pub fn merge_edits(&mut self, theirs: &Self) -> Vec<Edit> {
+        let times_lost =
+            |entry: &Self, edit: &Edit| entry.former_edits.iter().filter(|it| *it == edit).count();
+        let (mut merged, mut offered) = (self.each_edit(), theirs.each_edit());
+        merged.retain(|edit| times_lost(theirs, edit) <= times_lost(self, edit));
+        offered.retain(|edit| times_lost(self, edit) <= times_lost(theirs, edit));
+        for edit in &theirs.former_edits {
+            if times_lost(self, edit) < times_lost(theirs, edit) {
+                self.former_edits.push(edit.clone());
+            }
+        }
+        let mut overruled = Vec::new();
+        for edit in offered {
+            match merged.iter().find(|ours| ours.0 == edit.0 && edit.0 != TAGS) {
+                None => merged.push(edit),
+                Some(ours) if *ours != edit => overruled.push(edit),
+                Some(_) => {}
+            }
+        }
+        self.former_edits.extend(overruled.iter().cloned());
+        self.edits = Some(Box::new(Edits::of_each(merged))).filter(|edits| !is_default(edits));
+        overruled
+    }
+
+    fn each_edit(&self) -> Vec<Edit> {
+        self.edits.as_ref().map(|edits| edits.each()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn renamed(entry: &Entry, name: &str) -> Entry {
+        let mut entry = entry.clone();
+        entry.edit(|edits| edits.name = Some(name.to_owned()));
+        entry
+    }
+
+    fn merged(ours: &Entry, theirs: &Entry) -> (Edits, usize) {
+        let mut ours = ours.clone();
+        let overruled = ours.merge_edits(theirs).len();
+        (*ours.edits.unwrap_or_default(), overruled)
+    }
+
+    #[test]
+    fn the_later_of_two_edits_wins_and_of_two_at_once_ours() {
+        let synced = renamed(&Entry::default(), "A");
+        let (b, c) = (renamed(&synced, "B"), renamed(&synced, "C"));
+        for (ours, theirs, name, overruled) in
+            [(&synced, &b, "B", 0), (&b, &synced, "B", 0), (&b, &c, "B", 1)]
+        {
+            let (edits, count) = merged(ours, theirs);
+            assert_eq!((edits.name.as_deref(), count), (Some(name), overruled));
+        }
+    }
+
+    #[test]
+    fn a_tag_that_was_taken_off_stays_off_until_it_is_added_again() {
+        let mut tagged = Entry::default();
+        tagged.edit(|edits| edits.add_tags(["Málaga".to_owned()]));
+        let mut untagged = tagged.clone();
+        untagged.edit(|edits| edits.remove_tags(&["malaga".to_owned()]));
+        let mut again = untagged.clone();
+        again.edit(|edits| edits.add_tags(["Málaga".to_owned()]));
+        let tags = |ours, theirs| merged(ours, theirs).0.tags.len();
+        assert_eq!([tags(&tagged, &untagged), tags(&untagged, &tagged)], [0, 0]);
+        assert_eq!([tags(&again, &untagged), tags(&untagged, &again)], [1, 1]);
+    }
+}

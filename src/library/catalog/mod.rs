@@ -1,0 +1,228 @@
+//! `catalog.jsonl`: the facts that no GPX can hold, with a line for each recording and for each
+//! export's row that came with no file. Which lines are one ride is worked out in `rides/`.
+
+mod edits;
+mod export_row;
+mod footprint;
+pub mod jsonl;
+pub mod migrate;
+
+use crate::model::ride::DeviceFigures;
+use crate::model::sport::Sport;
+use crate::model::time::Timestamp;
+use crate::sys::disk;
+use crate::sys::hash::Hash;
+use anyhow::{Result, bail};
+pub use edits::{Edits, GearEdit, TwinChoice};
+pub use export_row::{ExportRow, ExportRows, Provider};
+use foldhash::{HashMap, HashMapExt};
+pub use footprint::Footprint;
+use jsonl::{Version, is_default};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub format: Version,
+    pub id: String,
+    /// Where the GPX was last seen, within the library. Empty if the entry needs no GPX.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path: String,
+    /// Of the GPX as it entered the library.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hash: Hash,
+    /// Of the GPX as last seen, if it has been edited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edited_hash: Option<Hash>,
+    /// The GPX's own start, by which it is known after both a rename and an edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Timestamp>,
+    /// When the GPX ends, by which a cropped copy is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end: Option<Timestamp>,
+    /// The files that gave this recording and the earlier versions of its GPX, by their gunzipped
+    /// bytes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sources: Vec<Hash>,
+    /// Which of its source's rides this is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: usize,
+    /// True for a row that came with no file. It has a GPX only while its ride has no other.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub placeholder: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<String>,
+    /// Why the original has given no ride yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+    /// The version of the converter that made the GPX from the original. Format 1 did not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub converter: u32,
+    /// True once it has been trimmed, split or joined, so that its source must not replace it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mended: bool,
+    /// The whole recordings that a trim, a split or a join made it from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cut_from: Vec<Footprint>,
+    /// The id of the ride that it was joined to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub joined_to: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub device: DeviceFigures,
+    /// The kind of bike that its original names, for a GPX written before that was kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sub_sport: Option<Sport>,
+    /// True if its original is a course, from before those were imported as routes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub course: bool,
+    /// Format 1 had one row, under the key `strava`.
+    #[serde(default, alias = "strava", skip_serializing_if = "is_default")]
+    pub rows: ExportRows,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<Box<Edits>>,
+    /// Each field and value that the edits have had and lost, so that a merge can tell which of
+    /// two libraries is behind.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub former_edits: Vec<edits::Edit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed: Option<Removed>,
+    /// True if only this recording was removed, and its ride stayed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed_as_twin: bool,
+    /// Where a removed recording went, which is known even once the trash is emptied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub footprint: Option<Box<Footprint>>,
+    /// How often it has come back from the trash, so that a merge can tell an old removal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub restores: u32,
+}
+
+/// What became of a removed recording's GPX.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Removed {
+    /// It went to this path within the library.
+    ToTrash(String),
+    /// It had gone before the ride was removed. On the disk this is the empty string.
+    WithoutFile,
+}
+
+impl From<String> for Removed {
+    fn from(path: String) -> Self {
+        if path.is_empty() { Self::WithoutFile } else { Self::ToTrash(path) }
+    }
+}
+
+impl From<Removed> for String {
+    fn from(removed: Removed) -> Self {
+        match removed {
+            Removed::ToTrash(path) => path,
+            Removed::WithoutFile => Self::new(),
+        }
+    }
+}
+
+impl Entry {
+    /// The hash of its GPX as last seen.
+    pub fn present_hash(&self) -> Hash {
+        self.edited_hash.unwrap_or(self.hash)
+    }
+
+    /// True if its GPX should be among the rides.
+    pub fn expects_a_file(&self) -> bool {
+        self.removed.is_none() && !self.path.is_empty()
+    }
+
+    /// Where its GPX was put, within the library, if the ride has been removed.
+    pub fn place_in_trash(&self) -> Option<&Path> {
+        let Some(Removed::ToTrash(path)) = &self.removed else { return None };
+        Some(Path::new(path)).filter(|path| disk::stays_inside(path))
+    }
+
+    /// Its original's path within the library. A hand may have changed it to one that leads out.
+    pub fn original_path(&self) -> Option<&Path> {
+        let path = Path::new(self.original.as_ref()?);
+        (disk::stays_inside(path) && path.starts_with(super::layout::ORIGINALS)).then_some(path)
+    }
+
+    /// True if it holds nothing but what its file says.
+    pub fn is_bare(&self) -> bool {
+        let is_untouched = self.edits.is_none() && self.cut_from.is_empty();
+        is_untouched && self.sources.is_empty() && is_default(&self.rows)
+    }
+
+    /// True if both were made by mending one recording.
+    pub fn shares_a_recording_with(&self, other: &Self) -> bool {
+        self.cut_from.iter().any(|own| other.cut_from.iter().any(|whole| whole.hash == own.hash))
+    }
+
+    pub fn add_source(&mut self, source: Hash) {
+        if !self.sources.contains(&source) {
+            self.sources.push(source);
+        }
+    }
+
+    pub fn add_cut_from(&mut self, wholes: &[Footprint]) {
+        for whole in wholes {
+            if !self.cut_from.contains(whole) {
+                self.cut_from.push(whole.clone());
+            }
+        }
+    }
+
+    /// Changes its id, and those by which it refers to other entries.
+    pub fn map_ids(&mut self, new_id: impl Fn(&str) -> Option<String>) {
+        let same_as = self.edits.as_mut().and_then(|edits| edits.same_as.as_mut());
+        for id in [Some(&mut self.id), self.joined_to.as_mut(), same_as].into_iter().flatten() {
+            if let Some(new) = new_id(id) {
+                *id = new;
+            }
+        }
+    }
+}
+
+/// Refuses a catalog with two lines for one id, as pasting two copies together can leave.
+pub fn load(path: &Path) -> Result<Vec<Entry>> {
+    let catalog: Vec<Entry> = jsonl::load(path)?;
+    let mut seen = HashMap::with_capacity(catalog.len());
+    for (index, entry) in catalog.iter().enumerate() {
+        if let Some(first) = seen.insert(entry.id.as_str(), index) {
+            let [line, first] = [index, first].map(|index| jsonl::line_number(path, index));
+            let (path, id) = (path.display(), &entry.id);
+            bail!(
+                "{path}, line {line}: ride {id} is also on line {first}: delete one of the two lines"
+            );
+        }
+    }
+    Ok(catalog)
+}
+
+/// A path as the catalog writes it, the same on every system.
+pub fn catalog_path(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub fn strava_url(activity_id: &str) -> String {
+    format!("https://www.strava.com/activities/{activity_id}")
+}
+
+/// Eight characters from a hash. The first is a letter, so that no id reads as a number or a date.
+pub fn id_from(hash: Hash) -> String {
+    const ALPHABET: &[u8; 32] = b"abcdefghjkmnpqrstvwxyz0123456789";
+    let symbol = |place: usize| {
+        let bits = if place == 0 { 15 } else { 31 };
+        char::from(ALPHABET[(hash.0 >> (place * 5)) as usize & bits])
+    };
+    (0..8).map(symbol).collect()
+}
+
+/// The id for one of a source's rides, drawn again for as long as it `is_taken`.
+pub fn mint_id(source: Hash, part: usize, is_taken: impl Fn(&str) -> bool) -> String {
+    let redrawn = |hash: Hash| Hash::of(format!("{hash}/{part}").as_bytes());
+    let mut hash = if part == 0 { source } else { redrawn(source) };
+    while is_taken(&id_from(hash)) {
+        hash = redrawn(hash);
+    }
+    id_from(hash)
+}

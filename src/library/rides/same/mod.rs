@@ -1,0 +1,176 @@
+//! Which accounts tell of the same outing: by what is stated of them, by their tracks, or where
+//! one has no track, by their times.
+
+mod by_time;
+mod shifted;
+mod together;
+mod trace;
+
+use super::{Account, Record, Span};
+use crate::library::Store;
+use crate::library::catalog::{Footprint, TwinChoice};
+use crate::sys::hash::Hash;
+use anyhow::Result;
+use foldhash::{HashMap, HashMapExt, HashSet};
+use trace::Trace;
+
+/// The accounts of one outing. It may count as several rides, as the parts of a split do.
+#[derive(Default)]
+pub struct Outing {
+    pub accounts: Vec<usize>,
+    /// By account, where its tracks lie along the longest that they were made beside.
+    pub stretches: HashMap<usize, Vec<Stretch>>,
+    /// The rows that tell of another outing as well as this one.
+    pub straddling: HashSet<usize>,
+}
+
+/// Two with one `leader` were recorded by the same clock, so their times can be compared.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub leader: usize,
+    pub span: Span,
+}
+
+/// A timed track: that of a recording's file, or a footprint.
+#[derive(Clone, Copy)]
+struct Trail<'a> {
+    span: Span,
+    account: usize,
+    record: &'a Record<'a>,
+    footprint: Option<&'a Footprint>,
+}
+
+impl Trail<'_> {
+    fn distance_m(&self) -> f64 {
+        let own = self.record.figures().track_distance_m.unwrap_or(0.0);
+        self.footprint.map_or(own, |footprint| footprint.distance_m)
+    }
+
+    /// Stands for all that comparing it depends on.
+    fn key(&self) -> Hash {
+        let (hash, detail) = match self.footprint {
+            Some(footprint) => (footprint.hash, self.span.start),
+            None => (self.record.file.summary.hash, self.record.track().chunks().len() as i64),
+        };
+        Hash(hash.0 ^ detail as u128)
+    }
+
+    fn trace(&self) -> Result<Trace> {
+        match self.footprint {
+            Some(footprint) => Ok(Trace::of_footprint(footprint, self.span)),
+            None => Trace::of(self.record),
+        }
+    }
+}
+
+/// The outings that have more than one account.
+pub fn outings(accounts: &[Account], store: &Store) -> Result<Vec<Outing>> {
+    let mut groups = Groups::new(accounts.len());
+    let trails = trails(accounts);
+    let leaders = together::leaders(&trails, store)?;
+    for (trail, leader) in trails.iter().zip(&leaders) {
+        groups.join(trail.account, trails[*leader].account);
+    }
+    let leading = (0..trails.len()).filter(|index| leaders[*index] == *index);
+    let leading: Vec<Trail> = leading.map(|index| trails[index]).collect();
+    for (a, b) in shifted::copies(&leading, store)?.into_iter().chain(said_to_be_one(accounts)) {
+        groups.join(a, b);
+    }
+    let straddling = by_time::join(accounts, &mut groups);
+
+    let mut outings: HashMap<usize, Outing> = HashMap::new();
+    for (group, accounts) in groups.members {
+        let straddling = accounts.iter().copied().filter(|at| straddling.contains(at)).collect();
+        outings.insert(group, Outing { accounts, straddling, ..Outing::default() });
+    }
+    for (trail, leader) in trails.iter().zip(leaders) {
+        if let Some(outing) = outings.get_mut(&groups.group_of[trail.account]) {
+            let stretch = Stretch { leader, span: trail.span };
+            outing.stretches.entry(trail.account).or_default().push(stretch);
+        }
+    }
+    let mut outings: Vec<Outing> = outings.into_values().collect();
+    outings.iter_mut().for_each(|outing| outing.accounts.sort_unstable());
+    outings.sort_unstable_by_key(|outing| outing.accounts[0]);
+    Ok(outings)
+}
+
+/// In order of start.
+fn trails<'a>(accounts: &'a [Account<'a>]) -> Vec<Trail<'a>> {
+    let mut trails = Vec::with_capacity(accounts.len());
+    for (index, account) in accounts.iter().enumerate() {
+        if account.is_chosen_as(TwinChoice::Separate) {
+            continue;
+        }
+        let record = &account.record;
+        let mut add = |span: Option<Span>, footprint| {
+            let span = span.filter(|span| span.millis() > 0);
+            trails.extend(span.map(|span| Trail { span, account: index, record, footprint }));
+        };
+        if account.footprints().is_empty() && record.has_positions() {
+            add(Span::of_file(record.file), None);
+        }
+        for footprint in account.footprints().iter().filter(|it| !it.line.is_empty()) {
+            add(Span::of_footprint(footprint), Some(footprint));
+        }
+    }
+    trails.sort_by(|a, b| a.span.cmp(&b.span).then_with(|| a.key().cmp(&b.key())));
+    trails
+}
+
+/// The pairs that a provider lists as one activity, that were cut from one recording or joined, or
+/// that the rider has called the same.
+fn said_to_be_one(accounts: &[Account]) -> Vec<(usize, usize)> {
+    let (mut pairs, mut by_id) = (Vec::new(), None);
+    let (mut by_activity, mut by_whole) = (HashMap::with_capacity(accounts.len()), HashMap::new());
+    for (index, account) in accounts.iter().enumerate() {
+        let Some(entry) = account.record.entry else { continue };
+        if account.is_chosen_as(TwinChoice::Separate) {
+            continue;
+        }
+        let mut link = |other: usize| pairs.extend((other != index).then_some((other, index)));
+        for activity in entry.rows.all().iter().filter_map(|row| row.activity()) {
+            link(*by_activity.entry(activity).or_insert(index));
+        }
+        for whole in &entry.cut_from {
+            link(*by_whole.entry(whole.hash).or_insert(index));
+        }
+        for id in entry.same_as().into_iter().chain(entry.joined_to.as_deref()) {
+            let ids = accounts.iter().map(|account| account.record.id.as_ref());
+            let by_id = by_id.get_or_insert_with(|| ids.zip(0..).collect::<HashMap<_, usize>>());
+            by_id.get(id).into_iter().for_each(|other| link(*other));
+        }
+    }
+    pairs
+}
+
+/// The accounts known so far to be of one outing.
+struct Groups {
+    /// By account.
+    group_of: Vec<usize>,
+    /// By group, for those of more than one.
+    members: HashMap<usize, Vec<usize>>,
+}
+
+impl Groups {
+    fn new(accounts: usize) -> Self {
+        Self { group_of: (0..accounts).collect(), members: HashMap::new() }
+    }
+
+    /// The whole group of an account.
+    fn around(&self, account: usize) -> &[usize] {
+        let group = &self.group_of[account];
+        self.members.get(group).map_or(std::slice::from_ref(group), Vec::as_slice)
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        if self.group_of[a] == self.group_of[b] {
+            return;
+        }
+        let is_larger = self.around(a).len() >= self.around(b).len();
+        let [kept, merged] = if is_larger { [a, b] } else { [b, a] }.map(|at| self.group_of[at]);
+        let moved = self.members.remove(&merged).unwrap_or_else(|| vec![merged]);
+        moved.iter().for_each(|account| self.group_of[*account] = kept);
+        self.members.entry(kept).or_insert_with(|| vec![kept]).extend(moved);
+    }
+}
