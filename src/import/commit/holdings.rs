@@ -4,7 +4,7 @@
 //! Entries are named by their place in the catalog, which an import only ever adds to.
 
 use crate::format::CONVERTER_VERSION;
-use crate::library::catalog::{Entry, ExportRow, Provider, mint_id};
+use crate::library::catalog::{Entry, ExportRow, ExportRows, Provider, mint_id};
 use crate::library::{Library, Summary, content_hash};
 use crate::sys::hash::Hash;
 use foldhash::{HashMap, HashSet};
@@ -17,6 +17,8 @@ pub struct Holdings {
     by_gpx: HashMap<Hash, usize>,
     by_activity: HashMap<(Provider, String), Vec<usize>>,
     ids: HashSet<String>,
+    /// The entries whose originals have been deleted.
+    pub lost_originals: HashSet<usize>,
     renews_outdated: bool,
 }
 
@@ -37,7 +39,12 @@ pub fn is_outdated(entry: &Entry, gpx: &Summary) -> bool {
 impl Holdings {
     pub fn of(library: &Library, renews_outdated: bool) -> Self {
         let mut holdings = Self { renews_outdated, ..Self::default() };
-        library.catalog().iter().enumerate().for_each(|(index, entry)| holdings.note(index, entry));
+        for (index, entry) in library.catalog().iter().enumerate() {
+            holdings.note(index, entry);
+            if entry.removed.is_none() && entry.original.is_some() && !library.has_original_of(entry) {
+                holdings.lost_originals.insert(index);
+            }
+        }
         for pairing in library.pairings() {
             pairing
                 .entry
@@ -56,6 +63,12 @@ impl Holdings {
         }
         self.by_gpx.entry(entry.hash).or_insert(index);
         self.ids.insert(entry.id.clone());
+    }
+
+    pub fn forget_rows(&mut self, rows: &ExportRows) {
+        for (provider, id) in rows.all().iter().filter_map(ExportRow::activity) {
+            self.by_activity.remove(&(provider, id.to_owned()));
+        }
     }
 
     pub fn note_gpx(&mut self, index: usize, gpx: &Summary) {
@@ -88,7 +101,7 @@ impl Holdings {
     pub fn known_sources(&self, library: &Library) -> HashSet<Hash> {
         let is_complete = |index: &usize| {
             self.need(library, *index).is_none()
-                && !lacks_its_original(library, &library.catalog()[*index])
+                && !self.lost_originals.contains(index)
         };
         let known = self.by_source.iter().filter(|(_, entries)| entries.iter().all(is_complete));
         known.map(|(source, _)| *source).collect()
@@ -156,11 +169,6 @@ impl Holdings {
             _ => true,
         })
     }
-}
-
-/// True if it has had an original, which has been deleted.
-pub fn lacks_its_original(library: &Library, entry: &Entry) -> bool {
-    entry.removed.is_none() && entry.original.is_some() && !library.has_original_of(entry)
 }
 
 /// True if a file of the same activity holds something that the held one does not.

@@ -79,6 +79,9 @@ impl<'a, 'w> Committer<'a, 'w> {
 
     pub fn merge(&mut self, other: &Library, staging: &Staging) -> Result<()> {
         let merged = self.writer.merge(other, staging)?;
+        // The holdings look on the disk for originals, so the merged ones are saved first.
+        self.writer.take_in(&mut self.arrivals)?;
+        self.writer.checkpoint()?;
         self.holdings = Holdings::of(self.library(), self.renews_outdated);
         self.tally.note_merge(merged, self.writer.library());
         Ok(())

@@ -1,7 +1,7 @@
 //! Committing the rides of one source.
 
 use super::Committer;
-use super::holdings::{Need, lacks_its_original};
+use super::holdings::Need;
 use crate::format::CONVERTER_VERSION;
 use crate::import::member::{Member, Role};
 use crate::import::prepare::{Converted, StagedRide};
@@ -30,24 +30,13 @@ impl Committer<'_, '_> {
             }
             let index = owner.unwrap_or_else(|| self.add_entry(source, part));
             let need = self.holdings.need_met_by(self.library(), index, source, gpx);
-            let entry = self.entry(index);
-            let is_its_source = need.is_some() || entry.hash == gpx.hash;
-            let wants_original = match entry.original {
-                None => is_its_source && entry.removed.is_none(),
-                Some(_) if entry.sources.contains(&source) => {
-                    lacks_its_original(self.library(), entry)
-                }
-                Some(_) => {
-                    need.is_some() || (is_its_source && lacks_its_original(self.library(), entry))
-                }
-            };
-            if wants_original && format.is_some() {
+            if format.is_some() && self.wants_as_original(index, source, gpx.hash, need) {
                 without_original.push(index);
                 // Another command may have found its file after an import was interrupted.
-                self.change(index, |entry| (entry.part, entry.device) = (part, ride.device));
+                let is_its_conversion = self.entry(index).hash == gpx.hash;
                 self.change(index, |entry| {
-                    entry.converter =
-                        if is_its_source { CONVERTER_VERSION } else { entry.converter }
+                    (entry.part, entry.device) = (part, ride.device);
+                    entry.converter = if is_its_conversion { CONVERTER_VERSION } else { entry.converter };
                 });
             }
             self.claim(index, source, part);
@@ -69,6 +58,17 @@ impl Committer<'_, '_> {
         self.give_rows(&entries, &member.rows);
     }
 
+    /// Whether a source, which converts to `gpx`, is to be kept as the entry's original.
+    fn wants_as_original(&self, index: usize, source: Hash, gpx: Hash, need: Option<Need>) -> bool {
+        let entry = self.entry(index);
+        let is_known = entry.sources.contains(&source);
+        let has_none = entry.original.is_none() || self.holdings.lost_originals.contains(&index);
+        if need.is_some() {
+            return has_none || !is_known;
+        }
+        has_none && entry.removed.is_none() && (entry.hash == gpx || (is_known && entry.original.is_some()))
+    }
+
     /// The entry of a file that had failed becomes that of its first ride. Returns its rows, which
     /// may be of any of its rides.
     fn stop_waiting(&mut self, source: Hash) -> Vec<ExportRow> {
@@ -80,7 +80,7 @@ impl Committer<'_, '_> {
             entry.failure = None;
             std::mem::take(&mut entry.rows)
         });
-        self.holdings = super::Holdings::of(self.library(), self.renews_outdated);
+        self.holdings.forget_rows(&rows);
         rows.all().to_vec()
     }
 
@@ -125,9 +125,8 @@ impl Committer<'_, '_> {
     }
 
     fn keep_original(&mut self, member: &Member, source: Hash, copy: Staged, entries: &[usize]) {
-        let mut entries_now = entries.iter().map(|index| self.entry(*index));
-        let lost = entries_now.find(|entry| lacks_its_original(self.library(), entry));
-        let lost = lost.and_then(|entry| entry.original.clone());
+        let lost = entries.iter().filter(|index| self.holdings.lost_originals.remove(index)).last();
+        let lost = lost.and_then(|index| self.entry(*index).original.clone());
         // A lost original gets its old name back, unless it now comes gzipped or gunzipped.
         let same_kind = |name: &&str| {
             naming::split_extension(name).1 == naming::split_extension(member.file_name()).1
