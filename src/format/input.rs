@@ -23,11 +23,11 @@ impl Reader {
             Ok::<_, ReadError>((self.read(&content)?, content.hash))
         };
         let (parsed, hash) = read().with_context(|| format!("cannot read {label}"))?;
-        if let Some(damage) = parsed.damage {
+        if let Some(damage) = &parsed.damage {
             monitor.warn(&format!("{label}: {damage}; using what could be read"));
         }
-        if let Some(undecodable) = parsed.undecodable {
-            monitor.warn(&undecodable.warning(&label));
+        for warning in parsed.warnings() {
+            monitor.warn(&format!("{label}: {warning}"));
         }
         Ok((parsed.rides, hash))
     }

@@ -26,10 +26,12 @@ pub use error::ReadError;
 pub use gpsbabel::Gpsbabel;
 pub use gpx::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
 pub use input::{is_stdin, read_if_stream};
+use xml::UnreadTimes;
 
 /// Rises whenever a file would convert to a different GPX, so that older ones can be made again.
 /// Version 2 added laps, readings with no position, merged FIT records and the kind of bike.
-pub const CONVERTER_VERSION: u32 = 2;
+/// Version 3 added twelve-hour times, a strap's stored heart rate and the sport in a GPX's metadata.
+pub const CONVERTER_VERSION: u32 = 3;
 
 /// What a reader got out of a file.
 #[derive(Debug, PartialEq)]
@@ -41,11 +43,21 @@ pub struct Parsed {
     pub damage: Option<String>,
     /// Set if some of its text did not decode. That costs no point, so it is not damage.
     pub undecodable: Option<Undecodable>,
+    unread_times: UnreadTimes,
 }
 
 impl Parsed {
     fn new(format: Format, rides: Vec<Ride>, damage: Option<String>) -> Self {
-        Self { format, rides, damage, undecodable: None }
+        Self { format, rides, damage, undecodable: None, unread_times: UnreadTimes::default() }
+    }
+
+    /// What the rider should hear, after the file's name, of a file that gave every point.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.undecodable.map(|cause| cause.to_string()));
+        if !self.unread_times.is_empty() {
+            warnings.push(self.unread_times.to_string());
+        }
+        warnings
     }
 }
 

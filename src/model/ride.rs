@@ -21,6 +21,8 @@ pub struct Ride {
     pub time: Option<Timestamp>,
     /// The stretches of track, from all of the file's tracks.
     pub segments: Vec<Vec<Point>>,
+    /// Where a GPX has several tracks, which segments are in each and what it says of them.
+    pub tracks: Vec<TrackLabel>,
     /// Readings taken with no position, as on a turbo or in a tunnel, in the file's order.
     /// Each has a time, and lies at (0, 0), which is no fix.
     pub samples: Vec<Point>,
@@ -30,6 +32,17 @@ pub struct Ride {
     pub route_marks: Vec<Waypoint>,
     pub waypoints: Vec<Waypoint>,
     pub device: DeviceFigures,
+}
+
+/// What a GPX says of one of its tracks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TrackLabel {
+    /// How many of the ride's segments it holds, after those of the tracks before it.
+    pub segments: usize,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub sport: Option<Sport>,
+    pub sub_sport: Option<Sport>,
 }
 
 /// A lap as the device recorded it.
@@ -95,6 +108,7 @@ impl Ride {
     }
 
     fn followed_by(mut self, other: Self) -> Self {
+        self.tracks.clear();
         self.segments.extend(other.segments);
         self.samples.extend(other.samples);
         self.laps.extend(other.laps);

@@ -34,8 +34,8 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("velomobile", &["19"]),
     ("handcycle", &["51"]),
     ("run", &[
-        "9", "running", "hardloopsessie", "carrera", "lauf", "courseàpied", "corsa", "corrida",
-        "бег", "ランニング", "跑步",
+        "9", "running", "roadrunning", "hardloopsessie", "carrera", "lauf", "courseàpied", "corsa",
+        "corrida", "бег", "ランニング", "跑步",
     ]),
     ("virtual-run", &["53", "virtualrunning", "virtuellerlauf"]),
     ("trail-run", &["trailrunning"]),
@@ -47,6 +47,8 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("alpine-ski", &["alpineskiing"]),
     ("nordic-ski", &["crosscountryskiing"]),
     ("weight-training", &[]),
+    ("drive", &["car", "driving", "drivinggeneral"]),
+    ("flight", &["flying", "aviation"]),
 ];
 
 /// An app's word for a sport means cycling if it holds one of these.
@@ -176,6 +178,11 @@ impl Sport {
         is_ridden && !has_stem(name, NOT_CYCLING_STEMS) && !self.is_virtual()
     }
 
+    /// True for the same sport, and for two kinds of cycling.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self == other || (self.is_cycling() && other.is_cycling())
+    }
+
     /// The sport as it is called when done in a virtual world. With none named, it is a ride.
     pub fn made_virtual(sport: Option<&Self>) -> Self {
         match sport {
@@ -252,6 +259,8 @@ mod tests {
             ("IceSkate", Some("ice-skate")),
             ("indoor-ride", Some("indoor-ride")),
             ("road_biking", Some("ride")),
+            ("Car", Some("drive")),
+            ("driving_general", Some("drive")),
             ("Other", None),
             ("37", None),
         ] {

@@ -32,6 +32,10 @@ impl Timestamp {
         (self.0 - earlier.0) as f64 / 1000.0
     }
 
+    pub fn plus_seconds(self, seconds: f64) -> Self {
+        Self::from_millis(self.0.saturating_add((seconds * 1000.0).round() as i64))
+    }
+
     pub fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp_millis(self.0).unwrap_or_default()
     }
@@ -45,6 +49,10 @@ impl Timestamp {
     /// Reads ISO 8601 as devices write it: `T` or a space, any fraction, and an offset, `Z` or
     /// nothing (UTC). It runs for every point, where chrono's parser would be most of the cost.
     pub fn parse(text: &[u8]) -> Option<Self> {
+        Self::parse_whole(text).or_else(|| Self::parse_whole(on_24_hour_clock(text)?.as_bytes()))
+    }
+
+    fn parse_whole(text: &[u8]) -> Option<Self> {
         let (time, length) = Self::parse_start(text)?;
         text[length..].trim_ascii_start().is_empty().then_some(time)
     }
@@ -104,6 +112,24 @@ impl FromStr for TypedTime {
 /// A local time as JSON and CSV give it: `2019-06-15T08:32:00+01:00`.
 pub fn with_offset(moment: DateTime<impl chrono::TimeZone>) -> String {
     moment.to_rfc3339_opts(SecondsFormat::Secs, false)
+}
+
+/// A phone set to a twelve-hour clock can write `2019-06-15T6:30:00.000 PMZ`.
+#[cold]
+fn on_24_hour_clock(text: &[u8]) -> Option<String> {
+    let text = str::from_utf8(text).ok()?.to_ascii_uppercase();
+    let (date, clock) = text.split_at_checked("2019-06-15T".len())?;
+    let (hour, rest) = clock.split_once(':')?;
+    let markers = [("AM", 0), ("A.M.", 0), ("PM", 12), ("P.M.", 12)];
+    let ((minutes, zone), half_day) =
+        markers.into_iter().find_map(|(marker, hours)| Some((rest.split_once(marker)?, hours)))?;
+    let hour = match hour.trim().parse::<u8>().ok()? {
+        hour @ 0..=12 => hour % 12 + half_day,
+        // Some add the marker to a 24-hour time.
+        hour if half_day > 0 => hour,
+        _ => return None,
+    };
+    Some(format!("{date}{hour:02}:{}{zone}", minutes.trim_end()))
 }
 
 /// Also returns the text that follows.
@@ -217,6 +243,25 @@ mod tests {
             assert_eq!(Timestamp::parse(text.as_bytes()), Some(expected), "{text}");
         }
         for text in ["", "null", "2019-02-30T08:32:00Z", "2019-06-15T25:00:00Z", "2019-06-15T8"] {
+            assert_eq!(Timestamp::parse(text.as_bytes()), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn twelve_hour_times_are_read() {
+        for (written, plain) in [
+            ("T6:30:00.250 PMZ", "T18:30:00.250Z"),
+            ("T06:30:00 AM", "T06:30:00Z"),
+            ("T12:05:00 AMZ", "T00:05:00Z"),
+            (" 12:05 p.m. +01:00", "T11:05:00Z"),
+            ("T9:00:01\u{202f}pm-0500", "T21:00:01-05:00"),
+            ("T18:30:00 PM", "T18:30:00Z"),
+        ] {
+            let expected = DateTime::parse_from_rfc3339(&format!("2019-06-15{plain}")).unwrap();
+            let read = Timestamp::parse(format!("2019-06-15{written}").as_bytes());
+            assert_eq!(read, Some(expected.into()), "{written}");
+        }
+        for text in ["2019-06-15T18:30:00 AM", "2019-06-15T99:30:00 PM", "2019-06-15é6:30 PM"] {
             assert_eq!(Timestamp::parse(text.as_bytes()), None, "{text}");
         }
     }

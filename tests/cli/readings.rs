@@ -195,6 +195,15 @@ fn the_fixture_export_agrees_with_its_table() {
 }
 
 #[test]
+fn times_that_cannot_be_read_are_warned_of() {
+    let home = Home::new();
+    let test = |file| home.run(["east-of", "-2", &fixture(file)]).expect(0);
+    test("gpx/time-unreadable.gpx")
+        .says("time-unreadable.gpx: 12 times cannot be read, such as \"Sat 9 May, 09:15:00Z\"");
+    assert_eq!(test("gpx/empty-ele-and-time.gpx").stderr, "");
+}
+
+#[test]
 fn sensors_survive_conversion() {
     // The fixtures' point i has heart rate 120 + i, cadence 80 + i, 15 + i degrees and 200 + i watts.
     let home = Home::new();

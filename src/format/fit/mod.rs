@@ -1,5 +1,6 @@
 //! Reads FIT: checks each file of a chain, and hands its messages to a [`FitContents`].
 
+mod beats;
 mod fields;
 mod records;
 mod rides;
@@ -24,11 +25,12 @@ const VIRTUAL_MAKERS: [Manufacturer; 5] = [
 ];
 
 /// The messages besides records that [`Decoding::add`] reads.
-const MESSAGES_READ: [MesgNum; 8] = [
+const MESSAGES_READ: [MesgNum; 9] = [
     MesgNum::FILE_ID,
     MesgNum::EVENT,
     MesgNum::SESSION,
     MesgNum::LAP,
+    MesgNum::HR,
     MesgNum::TIMESTAMP_CORRELATION,
     MesgNum::SPORT,
     MesgNum::COURSE,
@@ -166,6 +168,7 @@ impl Decoding {
             MesgNum::EVENT => recording.stops.extend(fields.timer_stop()),
             MesgNum::SESSION => recording.sessions.push(fields.session()),
             MesgNum::LAP => recording.laps.push(fields.lap()),
+            MesgNum::HR => recording.beats.add(&fields),
             MesgNum::TIMESTAMP_CORRELATION => {
                 let Some(switched_on) = fields.correlation() else { return };
                 self.correlated_late |= self.switched_on.is_none() && recording.records.any;

@@ -7,6 +7,8 @@ use crate::model::time::Timestamp;
 pub struct RecordMessages {
     pub points: Vec<Point>,
     pub samples: Vec<Point>,
+    /// The times of the records that hold nothing, until a strap gives them a heart rate.
+    pub bare: Vec<Timestamp>,
     pub first_time: Option<Timestamp>,
     pub last_time: Option<Timestamp>,
     pub odometer_m: Option<f64>,
@@ -36,7 +38,7 @@ impl RecordMessages {
     }
 
     pub fn count(&self) -> usize {
-        self.points.len() + self.samples.len()
+        self.points.len() + self.samples.len() + self.bare.len()
     }
 
     /// Files the latest record.
@@ -44,7 +46,10 @@ impl RecordMessages {
     pub fn close(&mut self) {
         match self.open.take() {
             Some(point) if point.position.is_fix() => self.points.push(point),
-            Some(point) => self.samples.extend(point.as_sample()),
+            Some(point) => match point.as_sample() {
+                Some(sample) => self.samples.push(sample),
+                None => self.bare.extend(point.time),
+            },
             None => {}
         }
     }

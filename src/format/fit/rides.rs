@@ -1,5 +1,6 @@
 //! Cuts what a FIT file recorded into rides, one a session, and segments, at each timer stop.
 
+use super::beats::Beats;
 use super::records::RecordMessages;
 use crate::format::ReadError;
 use crate::format::device::{believable, undo_running_total};
@@ -21,6 +22,7 @@ pub struct FitContents {
     pub waypoints: Vec<Waypoint>,
     pub laps: Vec<Lap>,
     pub records: RecordMessages,
+    pub beats: Beats,
 }
 
 #[derive(Clone, Default)]
@@ -43,12 +45,13 @@ impl FitContents {
     pub fn check_limits(&self) -> Result<(), ReadError> {
         ReadError::check_activities(self.sessions.len())?;
         let parts = self.stops.len() + self.waypoints.len() + self.laps.len();
-        ReadError::check_counts(self.records.count(), parts)
+        ReadError::check_counts(self.records.count().max(self.beats.count()), parts)
     }
 
     /// `whole` is false for a damaged file, whose last odometer reading may be anything.
     pub fn into_rides(mut self, whole: bool) -> Vec<Ride> {
         self.records.close();
+        std::mem::take(&mut self.beats).merge_into(&mut self.records);
         self.stops.sort_unstable();
         let mut rides = Vec::new();
         for (index, session) in self.distinct_sessions(whole).into_iter().enumerate().rev() {

@@ -1,6 +1,7 @@
 //! GPX, the format that the library keeps.
 
 mod digits;
+mod labels;
 mod read;
 mod write;
 

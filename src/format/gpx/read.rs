@@ -1,12 +1,12 @@
 //! Reads GPX 1.0 and 1.1.
 
+use super::labels::{Labels, Words};
 use crate::format::reading::Reading;
-use crate::format::sport::{mark_if_virtual, name_sport};
-use crate::format::xml::{self, Handler, OpenPoint, Slot, XmlText};
+use crate::format::xml::{self, Handler, OpenPoint, Slot, UnreadTimes, XmlText};
 use crate::format::{Format, Parsed, ReadError};
 use crate::geo::LatLon;
 use crate::model::ride::{Lap, Point, Ride, Waypoint, non_blank};
-use crate::model::sport::{self, Sport};
+use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use crate::sys::limits;
 use quick_xml::events::BytesStart;
@@ -17,10 +17,13 @@ const USUAL_POINT_BYTES: usize = 90;
 pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     let mut reader = GpxReader::default();
     let damage = xml::walk(text, &mut reader)?;
+    let unread_times = std::mem::take(&mut reader.unread_times);
     let (ride, undecodable) = (reader.finish(), text.undecodable);
     match damage {
         Some(damage) if !ride.has_positions() => Err(ReadError::Damaged(damage)),
-        damage => Ok(Parsed { format: Format::Gpx, rides: vec![ride], damage, undecodable }),
+        damage => {
+            Ok(Parsed { format: Format::Gpx, rides: vec![ride], damage, undecodable, unread_times })
+        }
     }
 }
 
@@ -41,6 +44,9 @@ pub enum Tag {
     Name,
     Description,
     Type,
+    Keywords,
+    /// OsmAnd's extension for the sport.
+    Activity,
     Extensions,
     /// Our own extension, which holds what GPX has no place for.
     Recording,
@@ -64,11 +70,9 @@ impl Tag {
 #[derive(Default)]
 pub struct GpxReader {
     ride: Ride,
-    /// The file's or a route's, for use if no track has them.
-    other_name: Option<String>,
-    other_description: Option<String>,
-    from_virtual_world: bool,
-    from_runkeeper: bool,
+    labels: Labels,
+    in_osmand_activity: bool,
+    unread_times: UnreadTimes,
     line: Vec<Point>,
     line_is_route: bool,
     open_point: Option<OpenPoint>,
@@ -87,17 +91,17 @@ fn is_placed(point: &Point) -> bool {
     !lat.is_nan() && !lon.is_nan() && (lat, lon) != (0.0, 0.0)
 }
 
-fn from_attributes(tag: Tag, element: &BytesStart) -> OpenPoint {
-    let mut open = OpenPoint::default();
-    for (name, slot) in GpxReader::attributes(tag) {
-        if let Some(value) = xml::attribute(element, name) {
-            open.set_text(*slot, value.trim());
-        }
-    }
-    open
-}
-
 impl GpxReader {
+    fn open_at(&mut self, tag: Tag, element: &BytesStart) -> OpenPoint {
+        let mut open = OpenPoint::default();
+        for (name, slot) in Self::attributes(tag) {
+            if let Some(value) = xml::attribute(element, name) {
+                open.set_text(*slot, value.trim(), &mut self.unread_times);
+            }
+        }
+        open
+    }
+
     fn end_line(&mut self) {
         if !self.line.is_empty() {
             let lines =
@@ -151,23 +155,36 @@ impl GpxReader {
         }
     }
 
+    /// Where the text of an element that names or describes the ride is kept.
+    fn label(&mut self, parents: &[Tag], tag: Tag) -> Option<&mut Option<String>> {
+        let words = match (parents, tag) {
+            ([.., Tag::Metadata, Tag::Extensions], Tag::Activity) if self.in_osmand_activity => {
+                return Some(&mut self.labels.osmand_activity);
+            }
+            ([.., Tag::Gpx | Tag::Metadata], Tag::Keywords) => {
+                return Some(&mut self.labels.keywords);
+            }
+            ([.., Tag::Track], _) => &mut self.labels.tracks.last_mut()?.0,
+            ([.., Tag::Route], _) => &mut self.labels.file,
+            ([.., Tag::Gpx | Tag::Metadata], Tag::Name | Tag::Description) => &mut self.labels.file,
+            _ => return None,
+        };
+        match tag {
+            Tag::Name => Some(&mut words.name),
+            Tag::Description => Some(&mut words.description),
+            Tag::Type => Some(&mut words.sport),
+            _ => None,
+        }
+    }
+
     fn finish(mut self) -> Ride {
         self.end_line();
         let mut ride = self.ride;
-        ride.name = ride.name.or(self.other_name);
-        ride.description = ride.description.or(self.other_description);
-        if self.from_runkeeper && ride.sport.is_none() {
-            // Runkeeper gives no type, but names a track like "Mountain Biking 5/3/14 9:12 am".
-            let name = ride.name.clone().unwrap_or_default();
-            if let Some((word, _date)) = name.split_once(|c: char| c.is_ascii_digit()) {
-                name_sport(&mut ride, word);
-            }
-        }
         if self.first_unplaced.is_some() && !ride.has_positions() {
             ride.time = ride.time.into_iter().chain(self.first_unplaced).min();
             ride.device.indoor = true;
         }
-        mark_if_virtual(&mut ride, self.from_virtual_world);
+        self.labels.apply_to(&mut ride);
         ride
     }
 }
@@ -192,6 +209,8 @@ impl Handler for GpxReader {
             "name" => Tag::Name,
             "desc" => Tag::Description,
             "type" => Tag::Type,
+            "keywords" => Tag::Keywords,
+            "activity" => Tag::Activity,
             "recording" => Tag::Recording,
             "subSport" => Tag::SubSport,
             "sample" => Tag::Sample,
@@ -234,15 +253,17 @@ impl Handler for GpxReader {
         match tag {
             Tag::Gpx => {
                 let creator = xml::attribute(element, "creator").unwrap_or_default();
-                self.from_virtual_world = sport::is_virtual_world(&creator);
-                self.from_runkeeper = creator.to_lowercase().starts_with("runkeeper");
+                self.labels.creator = creator.to_lowercase();
             }
+            Tag::Activity => self.in_osmand_activity = element.name().0 == "osmand:activity",
             Tag::RoadPoint if in_point && parents.contains(&Tag::RoutePoint) => {
                 self.points += 1;
-                self.road.extend(Some(from_attributes(tag, element).point).filter(is_placed));
+                let point = self.open_at(tag, element).point;
+                self.road.extend(Some(point).filter(is_placed));
             }
             Tag::Sample if !in_point && parents.last() == Some(&Tag::Recording) => {
-                self.add_sample(&from_attributes(tag, element).point);
+                let point = self.open_at(tag, element).point;
+                self.add_sample(&point);
             }
             Tag::Lap if !in_point => self.ride.laps.push(Lap::default()),
             // Some apps keep a planned route among the extensions.
@@ -250,11 +271,14 @@ impl Handler for GpxReader {
             Tag::Track | Tag::Segment | Tag::Route => {
                 self.end_line();
                 self.line_is_route = tag == Tag::Route;
+                if tag == Tag::Track {
+                    self.labels.tracks.push((Words::default(), self.ride.segments.len()));
+                }
             }
             _ if tag.is_point() => {
                 // The last point's end tag may have been lost.
                 self.end_point(tag);
-                self.open_point = Some(from_attributes(tag, element));
+                self.open_point = Some(self.open_at(tag, element));
             }
             _ => {}
         }
@@ -272,27 +296,22 @@ impl Handler for GpxReader {
             if tag == Tag::Name && parent.is_point() {
                 self.open_name = non_blank(text);
             }
-            return open.set_text(Self::slot(parent, tag).unwrap_or(Slot::Ignored), text);
+            let slot = Self::slot(parent, tag).unwrap_or(Slot::Ignored);
+            return open.set_text(slot, text, &mut self.unread_times);
         }
-        let field = match (parent, tag) {
-            (Tag::Track, Tag::Name) => &mut self.ride.name,
-            (Tag::Track, Tag::Description) => &mut self.ride.description,
-            (Tag::Gpx | Tag::Metadata | Tag::Route, Tag::Name) => &mut self.other_name,
-            (Tag::Gpx | Tag::Metadata | Tag::Route, Tag::Description) => {
-                &mut self.other_description
-            }
-            (Tag::Track | Tag::Route, Tag::Type) if self.ride.sport.is_none() => {
-                return name_sport(&mut self.ride, text);
-            }
-            (Tag::Recording, Tag::SubSport) => return self.ride.sub_sport = Sport::parse(text),
-            (Tag::Lap, _) => return self.set_in_lap(tag, text),
+        match (parent, tag) {
+            (Tag::Recording, Tag::SubSport) => self.ride.sub_sport = Sport::parse(text),
+            (Tag::Lap, _) => self.set_in_lap(tag, text),
             (Tag::Gpx | Tag::Metadata, Tag::Time) => {
-                return self.ride.time = Timestamp::parse(text.as_bytes());
+                self.ride.time = Timestamp::parse(text.as_bytes());
             }
-            _ => return,
-        };
-        if field.is_none() {
-            *field = non_blank(text);
+            (_, Tag::Type | Tag::Activity) if Sport::parse(text).is_none() => {}
+            _ => {
+                if let Some(label @ None) = self.label(parents, tag) {
+                    *label = non_blank(text);
+                    self.text_bytes += text.len();
+                }
+            }
         }
     }
 
@@ -302,7 +321,7 @@ impl Handler for GpxReader {
             return Err(ReadError::OverLimit(format!("its names take over {limit}")));
         }
         let Ride { segments, routes, route_marks, waypoints, laps, .. } = &self.ride;
-        let lines = segments.len() + routes.len();
+        let lines = segments.len().max(self.labels.tracks.len()) + routes.len();
         ReadError::check_counts(
             self.points,
             lines + route_marks.len() + waypoints.len() + laps.len(),

@@ -4,7 +4,7 @@ mod activity;
 
 use super::reading::Reading;
 use super::sport::name_sport;
-use super::xml::{self, Handler, OpenPoint, Slot, XmlText};
+use super::xml::{self, Handler, OpenPoint, Slot, UnreadTimes, XmlText};
 use super::{Format, Parsed, ReadError};
 use crate::model::ride::{Lap, Ride, Waypoint, non_blank};
 use crate::model::sport::{self, Sport};
@@ -20,7 +20,7 @@ pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     let damage = xml::walk(text, &mut reader)?;
     let was_recording = reader.activity.has_times();
     reader.end_activity();
-    let mut rides = reader.rides;
+    let (mut rides, unread_times) = (reader.rides, reader.unread_times);
     if reader.from_google_fit {
         rides.iter_mut().for_each(take_sport_from_notes);
     }
@@ -31,7 +31,13 @@ pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
         _ if rides.is_empty() => {
             Err(ReadError::NotAnActivity("a TCX of workouts or settings".into()))
         }
-        damage => Ok(Parsed { format: Format::Tcx, rides, damage, undecodable: text.undecodable }),
+        damage => Ok(Parsed {
+            format: Format::Tcx,
+            rides,
+            damage,
+            undecodable: text.undecodable,
+            unread_times,
+        }),
     }
 }
 
@@ -71,6 +77,7 @@ pub struct TcxReader {
     points: usize,
     parts: usize,
     from_google_fit: bool,
+    unread_times: UnreadTimes,
 }
 
 impl TcxReader {
@@ -118,7 +125,7 @@ impl TcxReader {
         if (parent, tag) == (Tag::CoursePoint, Tag::Name) {
             self.open_name = Some(text.chars().take(NAME_CHARACTERS).collect());
         } else if let (Some(open), Some(slot)) = (&mut self.open_point, Self::slot(parent, tag)) {
-            open.set_text(slot, text);
+            open.set_text(slot, text, &mut self.unread_times);
         }
     }
 }

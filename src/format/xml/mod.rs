@@ -5,6 +5,7 @@ mod skim;
 mod skim_tests;
 mod slot;
 mod text;
+mod unread;
 mod value;
 
 use super::{Content, ReadError};
@@ -17,6 +18,7 @@ pub use slot::{OpenPoint, Slot};
 use std::borrow::Cow;
 use std::io::{self, BufRead};
 pub use text::XmlText;
+pub use unread::UnreadTimes;
 use xxhash_rust::xxh3::xxh3_64;
 
 const CUT_OFF: &str = "it is cut off";

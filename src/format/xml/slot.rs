@@ -1,6 +1,6 @@
 //! The values that a point's XML can hold.
 
-use super::number;
+use super::{UnreadTimes, number};
 use crate::format::reading::Reading;
 use crate::geo::LatLon;
 use crate::model::ride::Point;
@@ -32,9 +32,12 @@ impl Default for OpenPoint {
 }
 
 impl OpenPoint {
-    pub fn set_text(&mut self, slot: Slot, text: &str) {
+    pub fn set_text(&mut self, slot: Slot, text: &str, unread: &mut UnreadTimes) {
         if slot == Slot::Time {
             self.point.time = Timestamp::parse(text.as_bytes());
+            if self.point.time.is_none() {
+                unread.note(text);
+            }
         } else if slot != Slot::Ignored
             && let Some(value) = number(text)
         {
