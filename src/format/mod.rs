@@ -12,6 +12,8 @@ mod input;
 mod logger;
 #[cfg(test)]
 mod mutation_tests;
+#[cfg(test)]
+mod outings_tests;
 mod reading;
 mod sport;
 pub mod table;

@@ -1,7 +1,7 @@
 //! Every reader, fed cut and corrupted copies of the fixtures.
 
 use super::{Content, Format, read_without_gpsbabel, round_as_written, write_gpx};
-use crate::track::measure;
+use crate::track::{Figures, measure};
 
 fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     let at = random.usize(..bytes.len().max(1));
@@ -54,7 +54,8 @@ fn whatever_is_read_can_be_measured_and_written_as_sound_gpx() {
                     );
                     let figures = measure(ride).1;
                     assert!(figures.track_distance_m.is_none_or(f64::is_finite));
-                    assert_eq!(measure(again).1, figures);
+                    // The tracks are written as one.
+                    assert_eq!(measure(again).1, Figures { outings: 1, ..figures });
                     read += 1;
                 }
             }

@@ -149,6 +149,20 @@ mod tests {
     }
 
     #[test]
+    fn no_best_spans_a_stop_of_over_six_hours() {
+        for (hours, is_spanned) in [(5, true), (7, false)] {
+            let (before, woke) = ([(0.0, 0), (600.0, 60)], 60 + hours * 3600);
+            let after = [(600.0, woke), (1200.0, woke + 60)];
+            let lying = (1..hours * 60)
+                .map(|minute| (600.0 - (minute % 2) as f64 / 10.0, 60 + minute * 60));
+            let recording: Vec<_> = before.into_iter().chain(lying).chain(after).collect();
+            for ride in [[before, after].concat(), recording] {
+                assert_eq!(fastest(&ride, Over::Metres(1000.0)).is_some(), is_spanned);
+            }
+        }
+    }
+
+    #[test]
     fn gaps_lifts_and_leaps_earn_nothing() {
         for across_s in [10, 300] {
             let ride = [(0.0, 0), (800.0, 80), (3800.0, 80 + across_s), (4600.0, 500)];

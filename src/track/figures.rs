@@ -1,7 +1,8 @@
 //! What a cleaned track measures.
 
 use super::moving::MovingClock;
-use super::{Readings, Track, clock, driven, each_step};
+use super::{Pace, Readings, Stretch, StretchKind, Totals, Track};
+use super::{clock, each_step, marks, noise, pace, runaways, unpedalled};
 use crate::geo::{Bounds, LatLon, Ruler};
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Raise this with any change to how a track is cleaned or measured, so that indexes are rebuilt.
-pub const FIGURES_VERSION: i32 = 3;
+pub const FIGURES_VERSION: i32 = 4;
 
 /// A rider within this of the start has not yet left it.
 pub const WAITING_M: f64 = 100.0;
@@ -41,8 +42,13 @@ pub struct Figures {
     pub repeats: bool,
     /// True if the altimeter was too noisy to trust, so that the climb is a rough estimate.
     pub noisy_heights: bool,
-    /// The stretches, in metres along the track, kept up at a car's speed with no descent to
-    /// explain it.
+    /// How many outings the file's tracks make.
+    pub outings: usize,
+    /// The stretches that were driven, flown or lifted, in order. The other figures include them.
+    pub unpedalled: Vec<Stretch>,
+    /// What the speeds over the rest of the track show for sure.
+    pub pace: Option<Pace>,
+    /// The stretches that were driven or flown, in metres along the track.
     pub driven: Vec<Range<f64>>,
     /// The time before the rider left the start, and after they reached the end.
     pub wait_at_start_s: f64,
@@ -53,6 +59,42 @@ impl Figures {
     /// True if the heights are neither noisy nor all the same.
     pub fn has_sound_heights(&self) -> bool {
         self.lowest_m != self.highest_m && !self.noisy_heights
+    }
+
+    /// From the lowest height to the highest, or 0 with no heights.
+    pub(super) fn relief_m(&self) -> f64 {
+        self.highest_m.zip(self.lowest_m).map_or(0.0, |(top, foot)| top - foot)
+    }
+
+    /// The track's figures without its unpedalled stretches.
+    pub fn pedalled(&self) -> Totals {
+        let whole = Totals {
+            distance_m: self.track_distance_m.unwrap_or(0.0),
+            moving_s: self.moving_s.unwrap_or(0.0),
+            climb_m: self.climb_m.unwrap_or(0.0),
+        };
+        self.unpedalled.iter().fold(whole, |rest, stretch| rest.less(stretch.within))
+    }
+
+    /// Fills in what the speeds show, and takes out the climb that they belie.
+    /// `legs` has the metres ridden to each point.
+    pub(super) fn judge_speeds(&mut self, segments: &[Vec<Point>], legs: &[Option<f64>]) {
+        if self.elapsed_s.is_none() {
+            return;
+        }
+        let marks = marks::every_ten_seconds(segments, legs);
+        self.unpedalled = unpedalled::find(segments, legs, &marks, self);
+        let relief_m = self.relief_m();
+        if let Some(climb_m) = &mut self.climb_m
+            && climb_m.min(relief_m) >= runaways::LEAST_RISE_M
+        {
+            let false_m = runaways::climb_m(segments, legs, &marks, &self.unpedalled);
+            self.noisy_heights |= false_m > *climb_m * noise::NOISY_SHARE;
+            *climb_m = (*climb_m - false_m).max(0.0);
+        }
+        self.pace = pace::judge(&marks, &self.unpedalled, relief_m);
+        let driven = self.unpedalled.iter().filter(|stretch| stretch.kind != StretchKind::Lifted);
+        self.driven = driven.map(|stretch| stretch.along_m.clone()).collect();
     }
 
     /// All but the figures that cleaning finds. `legs` has the metres ridden to each point.
@@ -96,7 +138,6 @@ impl Figures {
             farthest: farthest(track),
             lowest_m: (lowest <= highest).then_some(lowest.into()),
             highest_m: (lowest <= highest).then_some(highest.into()),
-            driven: driven::find(&track.segments, legs),
             wait_at_start_s: wait_s(track.points()).unwrap_or(0.0),
             wait_at_end_s: wait_s(track.points().rev()).unwrap_or(0.0),
             ..Self::default()

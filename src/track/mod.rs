@@ -1,35 +1,50 @@
 //! A recording cleaned once, and all that is measured on it. `docs/figures.md` gives the rules.
 
+// The layers above do not yet call all of this.
+#![allow(dead_code, unused_imports)]
+
+mod bounces;
 mod climb;
 mod clock;
-mod driven;
+mod days;
 mod fastest;
 mod figures;
 mod heights;
+mod leaps;
 mod leg;
+mod marks;
 mod moving;
 mod noise;
 mod order;
+mod outings;
+mod pace;
 mod passes;
 mod profile;
+mod runaways;
 mod runs;
 mod sensors;
 mod spikes;
 mod strays;
 #[cfg(test)]
 pub(crate) mod tests;
+mod timeline;
 mod unbroken;
+mod unpedalled;
 
-pub use driven::CAR_M_PER_S;
+pub use days::distance_by_day;
 pub use fastest::{FastStretch, Over, Progress};
 pub use figures::{FIGURES_VERSION, Figures, WAITING_M};
 pub use leg::{GAP_M, Leg, by_distance, stretches};
 pub use moving::MovingClock;
+pub use outings::outings;
+pub use pace::Pace;
 pub use passes::{PassFinder, Visit, comes_within};
 pub use profile::Profile;
 pub use runs::{Runs, in_runs};
 pub use sensors::{Readings, Spread};
+pub use timeline::Totals;
 pub use unbroken::{Milestone, unbroken};
+pub use unpedalled::{CAR_M_PER_S, Stretch, StretchKind, pedalled};
 
 use crate::geo::{Bounds, Ruler};
 use crate::model::ride::{Point, Ride};
@@ -47,6 +62,7 @@ pub struct Track {
 
 /// Cleans a ride's points, and measures those that count.
 pub fn measure(ride: Ride) -> (Track, Figures) {
+    let outings = outings::count(&ride);
     let Ride { mut segments, mut routes, samples, .. } = ride;
     keep_fixes(&mut segments);
     keep_fixes(&mut routes);
@@ -66,6 +82,9 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
     if may_jump || had_strays {
         legs = ridden_legs(&segments);
     }
+    if is_recorded && bounces::settle(&mut segments, &legs) {
+        legs = ridden_legs(&segments);
+    }
     heights::forget_outliers(&mut segments);
     let mut climb_m = climb::total(&segments, &legs);
     let noisy_heights = noise::smooth_if_noisy(&mut segments, &legs, climb_m.unwrap_or(0.0));
@@ -76,8 +95,14 @@ pub fn measure(ride: Ride) -> (Track, Figures) {
     let waypoints = ride.waypoints.into_iter().map(|waypoint| waypoint.point);
     let waypoints = waypoints.filter(|point| point.position.is_fix()).collect();
     let track = Track { segments, waypoints };
-    let mut figures =
-        Figures { climb_m, repeats, noisy_heights, ..Figures::of(&track, &legs, &samples) };
+    let mut figures = Figures {
+        climb_m,
+        repeats,
+        noisy_heights,
+        outings,
+        ..Figures::of(&track, &legs, &samples)
+    };
+    figures.judge_speeds(&track.segments, &legs);
     let route_bounds = Bounds::around(routes.iter().flatten().map(|point| point.position));
     figures.bounds = figures.bounds.into_iter().chain(route_bounds).reduce(Bounds::union);
     if figures.points == 0 {
@@ -95,6 +120,8 @@ pub fn as_ridden(mut segments: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
     if !jitters {
         strays::remove(&mut segments);
     }
+    let legs = ridden_legs(&segments);
+    bounces::settle(&mut segments, &legs);
     segments
 }
 
@@ -115,6 +142,7 @@ fn mend_times(segments: &mut Vec<Vec<Point>>) -> bool {
     order::turn_forwards(segments);
     let repeats = order::remove_repeats(segments);
     clock::forget_wild_times(segments);
+    leaps::close(segments);
     order::sort_segments(segments);
     clock::remove_stale_ends(segments);
     repeats

@@ -15,7 +15,7 @@ const LIGHT_WINDOW_M: f64 = 100.0;
 /// Good barometers lose up to about 6 m in each kilometre.
 const NOISY_M_PER_KM: f64 = 8.0;
 /// Steep, broken ground loses more, but it is a small share of its climb.
-const NOISY_SHARE: f64 = 0.25;
+pub const NOISY_SHARE: f64 = 0.25;
 const LEAST_NOISE_M: f64 = 30.0;
 /// With fewer heights than this, or sparser ones, noise cannot be told from hills.
 const FEWEST_HEIGHTS: usize = 100;

@@ -54,7 +54,7 @@ fn span(points: &[Point]) -> Option<(Timestamp, Timestamp)> {
 pub fn remove_repeats(segments: &mut Vec<Vec<Point>>) -> bool {
     let mut recorded: Vec<(Timestamp, LatLon)> = Vec::new();
     let mut found = false;
-    for segment in segments.iter_mut() {
+    for segment in std::mem::take(segments) {
         let mut kept = Vec::with_capacity(segment.len());
         for mut run in segment.chunk_by(|a, b| b.time.is_none() || a.time <= b.time) {
             let latest = recorded.last().map(|(time, _)| *time);
@@ -62,14 +62,18 @@ pub fn remove_repeats(segments: &mut Vec<Vec<Point>>) -> bool {
             if is_repeat(&run[..overlap], &recorded) {
                 found = true;
                 run = &run[overlap..];
+                // The repeat shows that the ride went straight on from the last segment's end.
+                if kept.is_empty() {
+                    let ends_there = |last: &mut Vec<Point>| span(last).unzip().1 == latest;
+                    kept = segments.pop_if(ends_there).unwrap_or_default();
+                }
             }
             kept.extend_from_slice(run);
             let timed = run.iter().filter_map(|point| Some((point.time?, point.position)));
             recorded.extend(timed.filter(|(time, _)| Some(*time) > latest));
         }
-        *segment = kept;
+        segments.extend(Some(kept).filter(|kept| !kept.is_empty()));
     }
-    segments.retain(|segment| !segment.is_empty());
     found
 }
 

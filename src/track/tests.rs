@@ -22,7 +22,22 @@ fn clean() -> Vec<Point> {
     (0..=80).map(|step| at(step as f64 * 25.0, step * 5, 200.0 + step as f64 / 2.0)).collect()
 }
 
-fn figures(segments: Vec<Vec<Point>>) -> Figures {
+/// So many seconds, at so many metres a second, on a gradient.
+pub(super) type Stage = (i64, f64, f64);
+
+/// East from a height of 1,000 m, with a point every 5 s.
+pub(super) fn staged(stages: &[Stage]) -> Vec<Point> {
+    let (mut metres, mut height, mut points) = (0.0, 1000.0, vec![at(0.0, 0, 1000.0)]);
+    for (seconds, speed, gradient) in stages {
+        for _ in 0..seconds / 5 {
+            (metres, height) = (metres + speed * 5.0, height + speed * 5.0 * gradient);
+            points.push(at(metres, points.len() as i64 * 5, height));
+        }
+    }
+    points
+}
+
+pub(super) fn figures(segments: Vec<Vec<Point>>) -> Figures {
     measure(Ride { segments, ..Ride::default() }).1
 }
 
@@ -47,7 +62,7 @@ fn changed(change: impl FnOnce(&mut Vec<Point>)) -> Vec<Vec<Point>> {
 #[test]
 fn a_clean_ride_is_left_alone() {
     let found = assert_as_clean(vec![clean()]);
-    assert!(!found.repeats && !found.noisy_heights && found.driven.is_empty());
+    assert!(!found.repeats && !found.noisy_heights && found.unpedalled.is_empty());
     let (track, _) = measure(Ride { segments: vec![clean()], ..Ride::default() });
     assert_eq!(track.segments, [clean()]);
 }
@@ -125,6 +140,30 @@ fn a_repeated_track_counts_once() {
     assert!(assert_as_clean(vec![clean(), clean(), clean()]).repeats);
     assert!(assert_as_clean(vec![[clean(), clean()].concat()]).repeats);
     assert!(assert_as_clean(vec![[&clean()[..50], &clean()[20..]].concat()]).repeats);
+    let growing = [30, 55, 81].map(|count| clean()[..count].to_vec());
+    assert_eq!(assert_as_clean(growing.to_vec()).points, 81);
+}
+
+#[test]
+fn a_clock_corrected_on_the_move_gives_way_to_the_one_that_timed_most() {
+    for leap in [20 * DAY_S, -20 * DAY_S, 7168 * DAY_S] {
+        for wrong in [0..25, 55..81] {
+            assert_as_clean(changed(|points| {
+                for point in &mut points[wrong] {
+                    point.time = point.time.map(|time| time.plus_seconds(leap as f64));
+                }
+            }));
+        }
+    }
+}
+
+#[test]
+fn a_ride_that_stops_for_days_keeps_its_times() {
+    let mut points = staged(&[(200, 5.0, 0.0), (20, 0.5, 0.0), (200, 5.0, 0.0)]);
+    for point in &mut points[43..] {
+        point.time = point.time.map(|time| time.plus_seconds(5.0 * 86_400.0));
+    }
+    assert_eq!(figures(vec![points]).elapsed_s, Some(432_420.0));
 }
 
 #[test]
@@ -165,18 +204,28 @@ fn only_a_noisy_altimeter_is_smoothed() {
 }
 
 #[test]
-fn a_cars_speed_is_noticed_unless_a_descent_explains_it() {
-    // 3 km at 18 km/h, then 6 km at 72 km/h.
-    let ride = |slope: f64| {
-        let point = |second: i64| {
-            let fast_m = (second - 600).max(0) as f64 * 20.0;
-            at(second.min(600) as f64 * 5.0 + fast_m, second, 900.0 + fast_m * slope)
-        };
-        figures(vec![(0..=900).map(point).collect()]).driven
+fn heights_that_run_away_are_not_climb() {
+    let hill = (1000, 5.0, 0.02);
+    let found = figures(vec![staged(&[hill, (100, 8.0, 0.5), (100, 8.0, -0.5), hill])]);
+    assert_eq!((found.climb_m.map(f64::round), found.noisy_heights), (Some(200.0), true));
+}
+
+#[test]
+fn a_fix_that_bounces_during_a_stop_adds_no_distance() {
+    // Each bounce is so many points at so many metres from the stop.
+    let with_bounces = |bounces: &[(usize, f64)]| {
+        let away = bounces.iter().flat_map(|&(count, metres)| {
+            std::iter::repeat_n(metres, count).chain(std::iter::repeat_n(0.0, count))
+        });
+        let metres = (0..40).map(|step| step as f64 * 25.0).chain([1000.0]);
+        let metres = metres.chain(away.map(|metres| 1000.0 + metres));
+        let metres = metres.chain((41..=80).map(|step| step as f64 * 25.0));
+        let points = metres.zip(0..).map(|(metres, step)| at(metres, step * 10, 0.0));
+        figures(vec![points.collect()]).track_distance_m.map(f64::round)
     };
-    let found: Vec<_> = ride(0.0).iter().map(|at| (at.start.round(), at.end.round())).collect();
-    assert_eq!(found, [(3000.0, 9000.0)]);
-    assert!(ride(-0.07).is_empty());
+    assert_eq!(with_bounces(&[(1, 300.0); 30]), Some(2000.0));
+    assert_eq!(with_bounces(&[(4, 300.0), (1, -80.0), (20, 150.0)]), Some(2000.0));
+    assert_eq!(with_bounces(&[(1, 100.0)]), Some(2200.0));
 }
 
 #[test]
@@ -225,6 +274,9 @@ fn any_points_at_all_give_sound_figures() {
         let (track, found) = measure(ride);
         assert!(found.points > 0 && found.moving_s <= found.elapsed_s);
         assert!(found.climb_m.is_none_or(|metres| metres >= 0.0));
+        let rest = pedalled(&track.segments, &found.unpedalled);
+        let rest_m: f64 = ridden_legs(&rest).iter().flatten().sum();
+        assert!((rest_m - found.pedalled().distance_m).abs() < 1.0);
         assert!(track.segments.iter().all(|segment| !segment.is_empty()));
     }
 }

@@ -1,0 +1,71 @@
+//! A track at even times, which evens out single fixes and is quick to judge.
+
+use super::{Stretch, each_step};
+use crate::geo::{Ruler, distance};
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
+
+const STEP_MS: i64 = 10_000;
+
+/// One timed point.
+#[derive(Clone, Copy)]
+pub struct Mark<'a> {
+    pub point: &'a Point,
+    pub time: Timestamp,
+    /// The track distance.
+    pub along_m: f64,
+    /// The same, with the way across every break and carried leg.
+    pub travelled_m: f64,
+}
+
+/// Points at least 10 s apart, and the last. `legs` has the metres ridden to each point.
+pub fn every_ten_seconds<'a>(segments: &'a [Vec<Point>], legs: &[Option<f64>]) -> Vec<Mark<'a>> {
+    let mut marks = Vec::with_capacity(legs.len() / 4);
+    let (mut along_m, mut skipped_m, mut due) = (0.0, 0.0, i64::MIN);
+    let Some(mut previous) = segments.iter().flatten().next() else { return marks };
+    each_step(segments, legs, |point, ridden_m| {
+        match ridden_m {
+            Some(metres) => along_m += metres,
+            None => skipped_m += distance(previous.position, point.position),
+        }
+        previous = point;
+        if let Some(time) = point.time.filter(|time| time.millis() >= due) {
+            marks.push(Mark { point, time, along_m, travelled_m: along_m + skipped_m });
+            due = time.millis() + STEP_MS;
+        }
+    });
+    let latest = marks.last().map(|mark| mark.time);
+    if let Some(time) = previous.time.filter(|time| Some(*time) > latest) {
+        marks.push(Mark { point: previous, time, along_m, travelled_m: along_m + skipped_m });
+    }
+    marks
+}
+
+impl Mark<'_> {
+    #[inline]
+    pub fn seconds_to(&self, later: &Self) -> f64 {
+        later.time.seconds_since(self.time)
+    }
+
+    /// In metres a second, by the way travelled.
+    #[inline]
+    pub fn speed_to(&self, later: &Self) -> f64 {
+        (later.travelled_m - self.travelled_m) / self.seconds_to(later)
+    }
+
+    /// True if none of the stretches, which are in order, lies between the two.
+    pub fn is_pedalled_to(&self, later: &Self, unpedalled: &[Stretch]) -> bool {
+        let next = unpedalled.partition_point(|stretch| stretch.along_m.end <= self.along_m);
+        unpedalled.get(next).is_none_or(|next| later.along_m <= next.along_m.start)
+    }
+
+    /// In a straight line, to which a wandering fix adds little.
+    pub fn metres_to(&self, other: &Self, ruler: &mut Ruler) -> f64 {
+        ruler.distance(self.point.position, other.point.position)
+    }
+
+    #[inline]
+    pub fn rise_to(&self, later: &Self) -> Option<f64> {
+        Some(f64::from(later.point.elevation_m? - self.point.elevation_m?))
+    }
+}

@@ -1,0 +1,67 @@
+//! The stretches of a track that were not pedalled.
+//!
+//! `evidence` finds the moments that no cyclist could have ridden, `reach` follows each out to
+//! where the vehicle set off and stopped, and `stretch` measures and cuts the result.
+
+mod evidence;
+mod reach;
+mod stretch;
+#[cfg(test)]
+mod tests;
+
+use super::Figures;
+use super::marks::Mark;
+use super::timeline::Timeline;
+use crate::model::ride::Point;
+pub use evidence::CAR_M_PER_S;
+use std::ops::Range;
+pub use stretch::{Stretch, StretchKind, pedalled};
+
+/// Fast stretches this close are one journey, with junctions or stations between them.
+const SAME_JOURNEY_M: f64 = 3000.0;
+
+/// A stretch, as the indices of its first and last marks.
+type Journey = (StretchKind, Range<usize>);
+
+/// In order, and never overlapping. `legs` has the metres ridden to each point.
+pub fn find(
+    segments: &[Vec<Point>],
+    legs: &[Option<f64>],
+    marks: &[Mark],
+    figures: &Figures,
+) -> Vec<Stretch> {
+    let mut found = evidence::find(marks, figures);
+    if found.is_empty() {
+        return Vec::new();
+    }
+    for (kind, span) in &mut found {
+        *span = reach::extended(*kind, span.clone(), marks);
+    }
+    let timeline = Timeline::new(segments, legs);
+    let measure = |(kind, span): Journey| {
+        Stretch::on(&timeline, kind, marks[span.start].time..marks[span.end].time)
+    };
+    let stretches = joined(found, marks).into_iter().filter_map(measure);
+    // A journey of nothing but carried legs adds nothing to the figures.
+    stretches.filter(|stretch| stretch.within.distance_m > 0.0).collect()
+}
+
+fn joined(mut found: Vec<Journey>, marks: &[Mark]) -> Vec<Journey> {
+    found.sort_by_key(|(_, span)| span.start);
+    let mut journeys: Vec<Journey> = Vec::new();
+    for (kind, span) in found {
+        let goes_on = |(last_kind, last): &&mut Journey| {
+            let between_m = marks[span.start].along_m - marks[last.end].along_m;
+            // The way down from a lift is ridden, however short it is.
+            let has_lift = [kind, *last_kind].contains(&StretchKind::Lifted);
+            span.start < last.end || (!has_lift && between_m < SAME_JOURNEY_M)
+        };
+        match journeys.last_mut().filter(goes_on) {
+            Some((last_kind, last)) => {
+                (*last_kind, last.end) = (kind.max(*last_kind), span.end.max(last.end));
+            }
+            None => journeys.push((kind, span)),
+        }
+    }
+    journeys
+}
