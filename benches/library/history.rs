@@ -197,6 +197,10 @@ fn looking_back(bench: &Bench, scan: f64) {
         };
         compare(&format!("`{line}`"), median(5, run).seconds, FIRST_SCAN, scan, Goal::AtMost(0.5));
     }
+    for (line, most) in [("doctor", 1.5), ("doctor --mend --dry-run", 1.5), ("doctor last", 0.15)] {
+        let seconds = median(3, || bench.rides("library", line)).seconds;
+        compare(&format!("`{line}`"), seconds, FIRST_SCAN, scan, Goal::AtMost(most));
+    }
     let points = bench.rides("library", "points --date 2015-01..2015-06");
     compare("`points` for half a year", points.seconds, FIRST_SCAN, scan, Goal::None);
 }

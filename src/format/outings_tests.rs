@@ -48,7 +48,8 @@ mod shared {
             let (track, whole) = measure(read(&format!("outings/{name}")));
             let segments = pedalled(&track.segments, &whole.unpedalled);
             let cut_m = measure(Ride { segments, ..Ride::default() }).1.track_distance_m;
-            for metres in [whole.pedalled().distance_m, cut_m.unwrap_or(0.0)] {
+            for metres in [whole.totals_without(&whole.unpedalled).distance_m, cut_m.unwrap_or(0.0)]
+            {
                 assert!((metres / 1000.0 - kilometres).abs() < 0.1, "{name}: {metres}");
             }
         }
@@ -71,7 +72,7 @@ mod shared {
         }
         let flights: Vec<_> = figures_of("left-switched-on")
             .filter(|figures| kinds(figures) == [StretchKind::Flown])
-            .map(|figures| figures.pedalled().distance_m.round())
+            .map(|figures| figures.totals_without(&figures.unpedalled).distance_m.round())
             .collect();
         assert_eq!(flights, [0.0; 2]);
         let run = measure(read("histories/polar-decade/activities/5009.gpx.gz")).1;

@@ -30,6 +30,8 @@ pub struct Member {
 pub enum Role {
     /// It should be a ride, so it is a failure if it is not.
     Ride,
+    /// One of the library's own originals.
+    Original,
     /// A planned route, which never counts as a ride.
     Route,
     /// Some loggers name their dumps `.dat`, but so does much else.
@@ -69,7 +71,11 @@ impl Member {
             library.root().join(entry.original_path().filter(|_| library.has_original_of(entry))?);
         let member =
             Self::ride(entry.original.clone()?, path.to_string_lossy().into(), Storage::File(path));
-        Some(Self { rows: entry.rows.current().take(1).cloned().collect(), ..member })
+        Some(Self {
+            role: Role::Original,
+            rows: entry.rows.current().take(1).cloned().collect(),
+            ..member
+        })
     }
 
     /// One that fails with this cause.

@@ -11,6 +11,7 @@ use crate::library::{RideFile, Staged, Staging};
 use crate::model::ride::{DeviceFigures, Ride};
 use crate::sys::hash::{Hash, Hasher};
 use crate::sys::limits;
+use crate::track::outings;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
@@ -97,7 +98,15 @@ impl Preparer<'_> {
     }
 
     fn stage(&self, member: &Member, content: &Content, mut parsed: Parsed) -> Result<Converted> {
-        let keeps_its_bytes = decode::keeps_its_bytes(&parsed);
+        let is_listed =
+            |ride| member.role != Role::Original && decode::row_of(member, ride, false).is_some();
+        if decode::keeps_its_bytes(&parsed)
+            && member.role != Role::Route
+            && !parsed.rides.iter().any(is_listed)
+        {
+            parsed.rides = parsed.rides.into_iter().flat_map(outings).collect();
+        }
+        let keeps_its_bytes = decode::keeps_its_bytes(&parsed) && parsed.rides.len() == 1;
         let (mut rides, faults) = (Vec::new(), Faults::taken_from(&mut parsed));
         let is_one_of_several = parsed.rides.len() > 1;
         for ride in parsed.rides {

@@ -2,7 +2,6 @@
 
 use crate::format::{Format, Parsed};
 use crate::library::catalog::jsonl::is_default;
-use crate::sys::decode::Undecodable;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -25,13 +24,16 @@ pub struct Report {
     /// Damaged GPX files and deleted originals that were put right.
     #[serde(skip_serializing_if = "is_default")]
     pub restored: usize,
+    /// Of the rides added, how many the doctor doubts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_doubt: usize,
     /// Of the rides added, how many the library had before their GPX went missing.
     #[serde(skip)]
     pub brought_back: usize,
     /// Rides whose GPX was from an older converter, and was made again.
     #[serde(skip)]
     pub renewed: usize,
-    /// Files that gave every point, but some of whose text did not decode.
+    /// Files that gave every point, but some of whose text or times could not be read.
     #[serde(skip)]
     pub garbled: Vec<Fault>,
 }
@@ -54,20 +56,20 @@ pub struct Failure {
 /// What was wrong with a file that gave rides.
 pub struct Faults {
     damage: Option<String>,
-    undecodable: Option<Undecodable>,
+    warnings: Vec<String>,
 }
 
 impl Faults {
     pub fn taken_from(parsed: &mut Parsed) -> Self {
-        Self { damage: parsed.damage.take(), undecodable: parsed.undecodable.take() }
+        Self { damage: parsed.damage.take(), warnings: parsed.warnings() }
     }
 }
 
 impl Report {
-    pub(super) fn note_faults(&mut self, file: &str, Faults { damage, undecodable }: Faults) {
+    pub(super) fn note_faults(&mut self, file: &str, Faults { damage, warnings }: Faults) {
         let fault = |cause| Fault { file: file.to_owned(), cause };
         self.damaged.extend(damage.map(fault));
-        self.garbled.extend(undecodable.map(|cause| fault(cause.to_string())));
+        self.garbled.extend(warnings.into_iter().map(fault));
     }
 
     pub fn has_new_failures(&self) -> bool {

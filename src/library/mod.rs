@@ -23,13 +23,12 @@ pub use index::chunk::{Chunk, ChunkKind};
 pub use index::scan::ScanReport;
 pub use index::stored_track::StoredTrack;
 pub use rides::lookup::Wanted;
-pub use rides::{Doubt, Feat, LONG_WAIT_S, LooseRide, Record, rules};
+pub use rides::{Doubt, Feat, LONG_WAIT_S, LooseRide, Record, Span, agree, rules};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 pub use writer::{
-    Arrivals, Change, Journal, Merged, Moved, NewFile, Staged, Staging, Writer, content_hash,
-    save_setting,
+    Arrivals, Change, Journal, Merged, Moved, Staged, Staging, Writer, content_hash, save_setting,
 };
 
 /// A library as it stood when it was opened. It only reads: a [`Writer`] makes every change.

@@ -1,7 +1,7 @@
 //! The rider's fastest stretches, within any ride.
 
 use super::{RideRef, hundredths, thousandths};
-use crate::library::{Library, Record, Topic};
+use crate::library::{Feat, Library, Record, Topic};
 use crate::model::units::{KILOMETRE, MILE};
 use crate::sys::hash::Hash;
 use crate::track::{FastStretch, Over, Progress, unbroken};
@@ -14,8 +14,8 @@ const USUAL_KM: [f64; 8] =
 
 /// A ride's fastest stretch over each of a list of distances or times.
 type Stretches = Vec<Option<FastStretch>>;
-const USUAL: Topic<Stretches> = Topic::new("usual bests", 1);
-const ASKED: Topic<Stretches> = Topic::new("bests last asked for", 1);
+const USUAL: Topic<Stretches> = Topic::new("usual bests", 2);
+const ASKED: Topic<Stretches> = Topic::new("bests last asked for", 2);
 
 /// The fastest stretch of one ride.
 #[derive(Debug, Serialize)]
@@ -76,12 +76,12 @@ fn stretches<'r, 'a>(
     let rides: Vec<_> = rides.iter().filter(|ride| may_cover(ride, overs[0])).collect();
     let work_out = |ride: &&Record| {
         let track = ride.track().geometry()?;
-        let progress = Progress::of(&unbroken(&track.segments, &ride.figures().driven));
+        let progress = Progress::of(&unbroken(&track.segments, &ride.unpedalled_m()));
         let fastest = |over: &Over| may_cover(ride, *over).then(|| progress.fastest(*over))?;
         Ok(overs.iter().map(fastest).collect())
     };
     let of_every_ride = || library.files().iter().map(|file| key(file.summary.hash)).collect();
-    let key_of_ride = |ride: &&Record| key(ride.file.summary.hash);
+    let key_of_ride = |ride: &&Record| key(ride.track_key());
     let found = library.store().answer_each(topic, &rides, key_of_ride, of_every_ride, work_out)?;
     Ok(rides.into_iter().zip(found).collect())
 }
@@ -92,5 +92,5 @@ fn may_cover(ride: &Record, over: Over) -> bool {
         Over::Metres(metres) => figures.track_distance_m > Some(metres - 1.0),
         Over::Seconds(seconds) => figures.elapsed_s >= Some(seconds),
     };
-    is_long_enough && super::has_true_times(ride)
+    is_long_enough && ride.is_fit_for(Feat::Times)
 }

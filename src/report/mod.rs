@@ -11,7 +11,7 @@ pub mod tiles;
 pub mod wording;
 
 use crate::geo::zone::Zone;
-use crate::library::{Doubt, Record};
+use crate::library::Record;
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
 use crate::query::{Chosen, Filter, title};
@@ -50,14 +50,6 @@ pub fn is_counted(ride: &Record, filter: &Filter) -> bool {
 pub fn counted_only(Chosen { mut rides, filter }: Chosen) -> Vec<Record> {
     rides.retain(|ride| is_counted(ride, &filter));
     rides
-}
-
-/// False if the whole ride's speed is in doubt. A driven stretch spoils only itself.
-fn has_true_times(ride: &Record) -> bool {
-    let spoils_all = |doubt: &Doubt| {
-        matches!(doubt, Doubt::TooFastToRide | Doubt::TooFastOnFoot | Doubt::Course)
-    };
-    !ride.doubts().iter().any(spoils_all)
 }
 
 fn local_time<S: Serializer>(

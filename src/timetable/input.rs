@@ -175,7 +175,7 @@ fn from_library(wanted: &Path, context: &PlanContext) -> Result<Ride> {
     let record = found.record();
     let mut ride = record.whole_ride()?;
     ride.name.get_or_insert_with(|| title(&record).into_owned());
-    ride.is_course |= found.is_route() || record.doubts().contains(&Doubt::Course);
+    ride.is_course |= found.is_route() || record.doubts().contains(&Doubt::Plan);
     Ok(ride)
 }
 

@@ -1,13 +1,12 @@
 //! What a cleaned track measures.
 
 use super::moving::MovingClock;
-use super::{Pace, Readings, Stretch, StretchKind, Totals, Track};
+use super::{GAP_M, Pace, Readings, Stretch, Totals, Track};
 use super::{clock, each_step, marks, noise, pace, runaways, unpedalled};
 use crate::geo::{Bounds, LatLon, Ruler};
 use crate::model::ride::Point;
 use crate::model::time::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 /// Raise this with any change to how a track is cleaned or measured, so that indexes are rebuilt.
 pub const FIGURES_VERSION: i32 = 4;
@@ -46,10 +45,10 @@ pub struct Figures {
     pub outings: usize,
     /// The stretches that were driven, flown or lifted, in order. The other figures include them.
     pub unpedalled: Vec<Stretch>,
+    /// The part of the distance and the moving time that lies in gaps, where nothing was recorded.
+    pub gaps: Totals,
     /// What the speeds over the rest of the track show for sure.
     pub pace: Option<Pace>,
-    /// The stretches that were driven or flown, in metres along the track.
-    pub driven: Vec<Range<f64>>,
     /// The time before the rider left the start, and after they reached the end.
     pub wait_at_start_s: f64,
     pub wait_at_end_s: f64,
@@ -66,14 +65,14 @@ impl Figures {
         self.highest_m.zip(self.lowest_m).map_or(0.0, |(top, foot)| top - foot)
     }
 
-    /// The track's figures without its unpedalled stretches.
-    pub fn pedalled(&self) -> Totals {
+    /// The track's figures without these stretches of it.
+    pub fn totals_without(&self, stretches: &[Stretch]) -> Totals {
         let whole = Totals {
             distance_m: self.track_distance_m.unwrap_or(0.0),
             moving_s: self.moving_s.unwrap_or(0.0),
             climb_m: self.climb_m.unwrap_or(0.0),
         };
-        self.unpedalled.iter().fold(whole, |rest, stretch| rest.less(stretch.within))
+        stretches.iter().fold(whole, |rest, stretch| rest.less(stretch.within))
     }
 
     /// Fills in what the speeds show, and takes out the climb that they belie.
@@ -93,8 +92,6 @@ impl Figures {
             *climb_m = (*climb_m - false_m).max(0.0);
         }
         self.pace = pace::judge(&marks, &self.unpedalled, relief_m);
-        let driven = self.unpedalled.iter().filter(|stretch| stretch.kind != StretchKind::Lifted);
-        self.driven = driven.map(|stretch| stretch.along_m.clone()).collect();
     }
 
     /// All but the figures that cleaning finds. `legs` has the metres ridden to each point.
@@ -107,10 +104,15 @@ impl Figures {
         let mut positions = counted.iter().flatten().map(|point| point.position);
         let ends = positions.next().map(|first| (first, positions.next_back().unwrap_or(first)));
         let (mut moving, mut ridden_m, mut sensors) = (MovingClock::default(), 0.0, 0);
-        let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
+        let (mut lowest, mut highest, mut gaps) = (f32::MAX, f32::MIN, Totals::default());
         let mut bounds = Bounds::at(ends.map(|(first, _)| first).unwrap_or_default());
         each_step(&track.segments, legs, |point, leg_m| {
+            let before_s = moving.seconds;
             moving.advance(point, leg_m);
+            if let Some(metres) = leg_m.filter(|metres| *metres > GAP_M) {
+                gaps.distance_m += metres;
+                gaps.moving_s += moving.seconds - before_s;
+            }
             ridden_m += leg_m.unwrap_or(0.0);
             sensors |= point.sensors.present();
             bounds = bounds.union(Bounds::at(point.position));
@@ -131,6 +133,7 @@ impl Figures {
             points: counted.iter().map(Vec::len).sum(),
             bounds: ends.map(|_| bounds),
             ends,
+            gaps,
             sensors,
             heart_rate_bpm: readings.heart_rate_bpm.map(|spread| spread.average),
             power_w: readings.power_w.map(|spread| spread.average),

@@ -1,8 +1,5 @@
 //! A recording cleaned once, and all that is measured on it. `docs/figures.md` gives the rules.
 
-// The layers above do not yet call all of this.
-#![allow(dead_code, unused_imports)]
-
 mod bounces;
 mod climb;
 mod clock;

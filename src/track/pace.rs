@@ -15,7 +15,7 @@ const LEAST_S: f64 = 600.0;
 
 /// A slope steeper than this changes any real speed.
 const SLOPE: f64 = 0.03;
-const MOUNTAIN_M: f64 = 100.0;
+const MOUNTAIN_M: f64 = 250.0;
 /// Made-up times keep this share of the spells within this much of one speed.
 const STEADY_SHARE: f64 = 0.95;
 const STEADY_WITHIN: f64 = 0.03;

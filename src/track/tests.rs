@@ -276,7 +276,7 @@ fn any_points_at_all_give_sound_figures() {
         assert!(found.climb_m.is_none_or(|metres| metres >= 0.0));
         let rest = pedalled(&track.segments, &found.unpedalled);
         let rest_m: f64 = ridden_legs(&rest).iter().flatten().sum();
-        assert!((rest_m - found.pedalled().distance_m).abs() < 1.0);
+        assert!((rest_m - found.totals_without(&found.unpedalled).distance_m).abs() < 1.0);
         assert!(track.segments.iter().all(|segment| !segment.is_empty()));
     }
 }

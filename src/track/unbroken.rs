@@ -23,14 +23,17 @@ pub struct Milestone<'a> {
 }
 
 /// Cuts a track at every gap, lift, step back in time and stop of over six hours, and leaves out the
-/// `driven` stretches. A shorter pause does not cut it, if the ride goes on from near the same place.
-pub fn unbroken<'a>(segments: &'a [Vec<Point>], driven: &[Range<f64>]) -> Vec<Vec<Milestone<'a>>> {
+/// `unpedalled` stretches. A shorter pause does not cut it, if the ride goes on from near the same place.
+pub fn unbroken<'a>(
+    segments: &'a [Vec<Point>],
+    unpedalled: &[Range<f64>],
+) -> Vec<Vec<Milestone<'a>>> {
     let points: usize = segments.iter().map(Vec::len).sum();
     let (mut parts, mut part) = (Vec::new(), Vec::<Milestone>::with_capacity(points));
     let (mut ruler, mut along_m, mut leapt_m) = (Ruler::default(), 0.0, 0.0);
     let (mut previous, mut latest) = (None::<&Point>, None);
     let mut stay = Stay::default();
-    let mut driven = driven.iter().peekable();
+    let mut unpedalled = unpedalled.iter().peekable();
     for segment in segments {
         for (index, point) in segment.iter().enumerate() {
             let mut goes_on = point.time.is_none() || point.time >= latest;
@@ -49,13 +52,13 @@ pub fn unbroken<'a>(segments: &'a [Vec<Point>], driven: &[Range<f64>]) -> Vec<Ve
                 }
                 None => {}
             }
-            while driven.next_if(|drive| drive.end <= along_m).is_some() {
+            while unpedalled.next_if(|stretch| stretch.end <= along_m).is_some() {
                 goes_on = false;
             }
             if !goes_on && !part.is_empty() {
                 parts.push(std::mem::take(&mut part));
             }
-            if driven.peek().is_none_or(|drive| along_m <= drive.start) {
+            if unpedalled.peek().is_none_or(|stretch| along_m <= stretch.start) {
                 part.push(Milestone { point, along_m, earned_m: along_m - leapt_m });
             }
         }

@@ -3,11 +3,13 @@
 use crate::library::rules::ROLLOVER_DAYS;
 use crate::library::{CONFLICTED_COPY, Library, Record, layout};
 use crate::model::time::{DAY_S, Timestamp};
+use crate::query::Selection;
 use crate::sys::monitor::Monitor;
 use crate::view::{Planner, View};
 use anyhow::Result;
 use chrono::{Datelike, Utc};
 use serde::Serialize;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -34,18 +36,35 @@ pub struct Finding {
     pub detail: String,
 }
 
-/// Opens a library for reading, with every file's bytes checked against the index.
-pub fn open_verified(root: &Path, monitor: &dyn Monitor) -> Result<Library> {
+/// Opens a library for reading, with the bytes of the selected rides, or else of every file,
+/// checked against the index.
+pub fn open_verified(
+    root: &Path,
+    selection: Option<&Selection>,
+    monitor: &dyn Monitor,
+) -> Result<Library> {
     let mut library = Library::open_as_it_lies(root, monitor)?;
-    library.verify(monitor)?;
+    let chosen = selection.map(|it| it.choose(&library, monitor)).transpose()?;
+    let paths = chosen.map(|it| {
+        HashSet::<PathBuf>::from_iter(it.rides.iter().map(|ride| ride.file.found.path.clone()))
+    });
+    library.verify(|path| paths.as_ref().is_none_or(|paths| paths.contains(path)), monitor)?;
     Ok(library)
+}
+
+/// The faults of these rides alone.
+pub fn examine_rides(library: &Library, rides: &[Record]) -> Result<Vec<Finding>> {
+    let mut findings = Findings { root: library.root(), all: Vec::new() };
+    findings.of_rides(rides, &library.recordings()?);
+    Ok(findings.all)
 }
 
 /// The faults of a library's files, rides and views. It should have been verified first.
 pub fn examine(library: &Library, monitor: &dyn Monitor) -> Result<Vec<Finding>> {
     let mut findings = Findings { root: library.root(), all: Vec::new() };
     findings.of_files(library)?;
-    findings.of_rides(&library.recordings()?);
+    let recordings = library.recordings()?;
+    findings.of_rides(&recordings, &recordings);
     // While a ride cannot be read, nothing can be said of the views.
     if library.unreadable_ride().is_none() {
         findings.of_views(library, monitor)?;
@@ -95,9 +114,9 @@ impl Findings<'_> {
         Ok(())
     }
 
-    fn of_rides(&mut self, rides: &[Record]) {
+    fn of_rides(&mut self, rides: &[Record], history: &[Record]) {
         let usual_year =
-            rides.get(rides.len() / 2).and_then(Record::start).map(|start| start.utc().year());
+            history.get(history.len() / 2).and_then(Record::start).map(|start| start.utc().year());
         for ride in rides {
             let (path, summary) = (&ride.file.found.path, &ride.file.summary);
             if let Some(damage) = &summary.damage {

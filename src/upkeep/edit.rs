@@ -85,6 +85,7 @@ impl Changes {
             ("moving", self.set_moving.is_some()),
             ("climb", self.set_climb.is_some()),
             ("start", self.set_start.is_some()),
+            ("accepted", false),
             ("tags", !self.add_tag.is_empty() || !self.remove_tag.is_empty()),
         ];
         let is_reset = |field: &str| self.reset.iter().any(|reset| reset == field);
@@ -102,6 +103,7 @@ impl Changes {
                 "moving" => edits.moving_s = None,
                 "climb" => edits.climb_m = None,
                 "start" => edits.start = None,
+                "accepted" => edits.accepted = false,
                 _ => edits.tags.clear(),
             }
         }

@@ -1,8 +1,9 @@
 //! Removing rides. Nothing is deleted: the GPX moves to `trash/`, and the catalog remembers.
 
 use super::name_rides;
+use crate::format::Content;
 use crate::library::catalog::Entry;
-use crate::library::{Library, Moved, Record, Writer, catalog_path};
+use crate::library::{Library, Moved, Record, Writer, catalog_path, layout, naming};
 use crate::model::wording::counted;
 use crate::query::Selection;
 use crate::sys::disk;
@@ -50,6 +51,19 @@ pub fn remove(writer: &mut Writer, selection: &Selection) -> Result<Removal> {
         entry.removed_as_twin = true;
     }
     Ok(Removal { moves, gone_already })
+}
+
+/// Keeps a ride's file as a planned route, and removes the ride.
+pub fn into_routes(writer: &mut Writer, id: &str) -> Result<()> {
+    let ride = writer.library().find_ride(id.as_ref())?;
+    let name = naming::name_part([
+        ride.name(),
+        ride.file.found.path.file_stem().and_then(|it| it.to_str()),
+    ]) + ".gpx";
+    let (path, hash) = (ride.readable_path(), ride.file.summary.hash);
+    let copy = writer.staging()?.write(|out| Ok(Content::load(&path)?.copy_to(out)?))?;
+    writer.keep(layout::ROUTES, copy, &name, hash);
+    writer.remove_rides(&[id]).map(drop)
 }
 
 /// The chosen recordings and those that they stand for. A recording of a whole ride stays for as

@@ -46,10 +46,10 @@ fn moving_time_never_exceeds_elapsed() {
 
 #[test]
 fn each_doubt_names_a_command_that_ends_it() {
-    for (sport, row, kind, value) in [
-        ("Run", [3000.0, 3000.0, 30_000.0, 100.0], "too-fast-on-foot", ""),
-        ("Ride", [3000.0, 3000.0, 30_000.0, 5999.0], "absurd-climb", "300"),
-        ("Ride", [3000.0, 1000.0, 30_000.0, 100.0], "car-speed", "50m"),
+    for (sport, row, kind) in [
+        ("Run", [3000.0, 3000.0, 30_000.0, 100.0], "too-fast-on-foot"),
+        ("Ride", [3000.0, 3000.0, 6000.0, 100.0], "short-distance"),
+        ("Ride", [3000.0, 1000.0, 30_000.0, 100.0], "car-speed"),
     ] {
         let home = with_row(sport, row);
         let found = doubts(&home);
@@ -58,17 +58,27 @@ fn each_doubt_names_a_command_that_ends_it() {
         home.rides("doctor").expect(0).prints(fix).prints("0 faults found, 1 doubt");
         home.rides("show").prints(fix);
         assert_eq!(home.rides("show --json").json()["doubts"][0]["kind"], kind);
-        home.rides(&fix["rides".len()..].replace("METRES", value).replace("TIME", value)).expect(0);
+        home.rides(&fix["rides".len()..]).expect(0);
         assert_eq!(doubts(&home), [] as [Value; 0], "{fix}");
     }
 }
 
 #[test]
+fn a_climb_that_no_heights_can_settle_has_advice_and_no_mend() {
+    let home = with_row("Ride", [3000.0, 3000.0, 30_000.0, 5999.0]);
+    let doubt = doubts(&home).remove(0);
+    assert_eq!((&doubt["kind"], &doubt["fix"]), (&"absurd-climb".into(), &Value::Null));
+    home.rides("show").prints("--set-climb METRES");
+    home.rides("edit last --set-climb 300").expect(0);
+    assert!(doubts(&home).is_empty());
+}
+
+#[test]
 fn a_total_that_the_devices_own_track_belies_is_shown_but_doubted() {
-    // The track climbs 55 m, and moves for ten legs of 15 s. A time is mended to the minute.
+    // The track climbs 55 m, and moves for ten legs of 15 s.
     for (file, kind, field, stated, mended, slack) in [
         ("device-counted-a-calibration", "absurd-climb", "climb_m", 162.0, 55.0, 0.0),
-        ("device-timer-never-paused", "timer-not-paused", "moving_s", 3765.0, 150.0, 30.0),
+        ("device-timer-never-paused", "timer-not-paused", "moving_s", 3765.0, 150.0, 0.0),
     ] {
         let home = Home::new();
         home.run(["import", &fixture(&format!("fit/{file}.fit"))]).expect(0);
@@ -125,7 +135,8 @@ fn a_doubtful_figure_and_a_manual_entry_set_no_record() {
     let stats = home.rides("stats --json").expect(0).json();
     assert_near(&stats["total"]["distance_m"], 355_000.0, 0.0);
     assert_eq!(stats["records"]["distance_m"]["name"], "Bad altimeter");
-    assert_eq!(stats["records"]["climb_m"]["name"], "Hilly");
+    // Neither track has heights to bear a climb out.
+    assert_eq!(stats["records"]["climb_m"], Value::Null);
     assert_near(&stats["records"]["day"]["distance_m"], 30_000.0, 0.0);
     assert_eq!(stats["records"]["streak"]["days_ridden"], 3);
 }

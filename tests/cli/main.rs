@@ -24,6 +24,7 @@ mod merging;
 mod migration;
 mod model;
 mod near;
+mod outings;
 mod passes;
 mod places;
 mod plan;

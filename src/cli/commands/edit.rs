@@ -65,7 +65,7 @@ struct ChangeFlags {
     remove_tag: Vec<String>,
 
     /// Undo earlier edits of these fields
-    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = ["name", "sport", "gear", "tags", "distance", "moving", "climb", "start"])]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = ["name", "sport", "gear", "tags", "distance", "moving", "climb", "start", "accepted"])]
     reset: Vec<String>,
 }
 

@@ -3,6 +3,7 @@ use crate::cli::reader_flags::ReaderFlags;
 use crate::cli::{Context, Status, summary};
 use crate::import;
 use crate::import::Sources;
+use crate::model::wording::counted;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -43,6 +44,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     } else {
         let mut lines = summary::lines(&report, if args.dry_run { "would add" } else { "added" });
         lines.push(summary::line("library", &shown_path(&root).to_string_lossy()));
+        if report.in_doubt > 0 {
+            let rides = counted(report.in_doubt, "new ride");
+            lines.push(summary::line("in doubt", &format!("{rides}: `rides doctor` says why")));
+        }
         output::print_lines(lines)?;
     }
     refreshed.and(outcome).map(|()| (!report.has_new_failures()).into())

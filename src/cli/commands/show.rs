@@ -41,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let details =
         if found.is_route() { Details::of_route(&ride)? } else { Details::of(&library, &ride)? };
     let units = library.config().units;
-    let doubts = if found.is_route() { Vec::new() } else { doubts::about_figures(&ride, units) };
+    let doubts = if found.is_route() { Vec::new() } else { doubts::about(&ride, units) };
     if args.json {
         output::print_json(&ShowJson { fields: Described(&ride, FIELDS), details, doubts })?;
     } else {

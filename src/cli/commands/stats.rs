@@ -2,6 +2,7 @@ mod page;
 
 use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
+use crate::library::Record;
 use crate::query::Key;
 use crate::report::stats::Stats;
 use crate::sys::monitor::Monitor;
@@ -27,6 +28,10 @@ pub struct Args {
     #[arg(long, value_name = "DATE")]
     as_of: Option<String>,
 
+    /// Use our own measure of each track, in place of the figures that you, an export or a device gave
+    #[arg(long)]
+    measured: bool,
+
     /// Print one JSON object, in metres and seconds
     #[arg(long)]
     json: bool,
@@ -40,7 +45,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let as_of = args.as_of.as_deref().map(parse_day).transpose()?;
     let selection = args.selection.selection()?;
     let library = context.open()?;
-    let stats = Stats::of(&library, selection.choose(&library, &context.console)?, by, as_of)?;
+    let mut chosen = selection.choose(&library, &context.console)?;
+    if args.measured {
+        chosen.rides = chosen.rides.into_iter().map(Record::measured).collect();
+    }
+    let stats = Stats::of(&library, chosen, by, as_of)?;
     let found = stats.total.count > 0 || !stats.apart.is_empty();
     if args.json {
         output::print_json(&stats)?;

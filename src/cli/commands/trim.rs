@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "WHERE", allow_hyphen_values = true, group = "cut")]
     to: Option<String>,
 
-    /// Cut a drive or a long wait at either end, and any repeat of the track
+    /// Cut what was driven, flown, lifted or cropped off, a long wait at either end, and any repeat
     #[arg(long, group = "cut")]
     auto: bool,
 

@@ -41,7 +41,10 @@ impl Holdings {
         let mut holdings = Self { renews_outdated, ..Self::default() };
         for (index, entry) in library.catalog().iter().enumerate() {
             holdings.note(index, entry);
-            if entry.removed.is_none() && entry.original.is_some() && !library.has_original_of(entry) {
+            if entry.removed.is_none()
+                && entry.original.is_some()
+                && !library.has_original_of(entry)
+            {
                 holdings.lost_originals.insert(index);
             }
         }
@@ -100,8 +103,7 @@ impl Holdings {
     /// The sources that need no reading, because none of their entries needs anything.
     pub fn known_sources(&self, library: &Library) -> HashSet<Hash> {
         let is_complete = |index: &usize| {
-            self.need(library, *index).is_none()
-                && !self.lost_originals.contains(index)
+            self.need(library, *index).is_none() && !self.lost_originals.contains(index)
         };
         let known = self.by_source.iter().filter(|(_, entries)| entries.iter().all(is_complete));
         known.map(|(source, _)| *source).collect()
@@ -118,7 +120,13 @@ impl Holdings {
     ) -> Option<usize> {
         let of_its_source = self.with_source(source).iter().find(|at| catalog[**at].part == part);
         // A damaged GPX of the library's own is converted, so only its source's hash is known.
-        let by_bytes = || self.with_gpx(gpx.hash).or(self.with_gpx(source));
+        let by_bytes = || {
+            let is_still_its = |at: &usize| {
+                catalog[*at].hash == source
+                    || self.gpx_of(*at).is_some_and(|held| held.hash == source)
+            };
+            self.with_gpx(gpx.hash).or(self.with_gpx(source).filter(is_still_its))
+        };
         // Strava writes its own files anew for each export, so bytes alone would add them twice.
         let is_a_rewriting = |index: &usize| {
             let entry = &catalog[*index];

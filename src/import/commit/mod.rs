@@ -10,7 +10,7 @@ use super::prepare::Prepared;
 use super::report::{Failure, Report};
 use super::storage::Storage;
 use crate::library::catalog::{Entry, ExportRow};
-use crate::library::{Arrivals, Library, Staged, Staging, Writer, layout, remake};
+use crate::library::{Arrivals, Library, Span, Staged, Staging, Writer, layout, remake};
 use crate::sys::hash::Hash;
 use anyhow::Result;
 use foldhash::HashSet;
@@ -79,11 +79,11 @@ impl<'a, 'w> Committer<'a, 'w> {
 
     pub fn merge(&mut self, other: &Library, staging: &Staging) -> Result<()> {
         let merged = self.writer.merge(other, staging)?;
+        self.tally.note_merge(merged, self.writer.library());
         // The holdings look on the disk for originals, so the merged ones are saved first.
-        self.writer.take_in(&mut self.arrivals)?;
+        self.take_in()?;
         self.writer.checkpoint()?;
         self.holdings = Holdings::of(self.library(), self.renews_outdated);
-        self.tally.note_merge(merged, self.writer.library());
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl<'a, 'w> Committer<'a, 'w> {
             }
         }
         if self.writer.has_much_to_save() {
-            self.writer.take_in(&mut self.arrivals)?;
+            self.take_in()?;
             self.writer.checkpoint()?;
         }
         Ok(())
@@ -166,9 +166,15 @@ impl<'a, 'w> Committer<'a, 'w> {
         });
     }
 
+    /// Doubts are counted as each batch is saved, while a dry run still has its tracks.
+    fn take_in(&mut self) -> Result<()> {
+        self.writer.take_in(&mut self.arrivals)?;
+        self.tally.count_doubts(self.writer.library())
+    }
+
     /// Returns the report, and leaves the rest of the change for the writer to commit.
     pub fn finish(mut self) -> Result<Report> {
-        self.writer.take_in(&mut self.arrivals)?;
+        self.take_in()?;
         self.tally.into_report(&self.arrivals, self.writer)
     }
 
@@ -186,7 +192,17 @@ impl<'a, 'w> Committer<'a, 'w> {
                 let apart = starts.map_or(u64::MAX, |(a, b)| a.millis().abs_diff(b.millis()));
                 (!self.holdings.with_activity_of(row).contains(index), apart)
             };
-            entries.iter().copied().min_by_key(gap).inspect(|index| self.give_row(*index, row));
+            let Some(index) = entries.iter().copied().min_by_key(gap) else { return };
+            let is_covered = |other: &&usize| {
+                let spans = Span::of_row(row).zip(Span::of_entry(self.entry(**other)));
+                spans.is_some_and(|(row, ride)| row.mostly_overlaps(ride))
+            };
+            // The totals of a file that was divided are those of none of its rides.
+            if entries.iter().filter(is_covered).count() > 1 {
+                self.give_row(index, &row.without_totals());
+            } else {
+                self.give_row(index, row);
+            }
         }
     }
 

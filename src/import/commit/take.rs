@@ -6,7 +6,7 @@ use crate::format::CONVERTER_VERSION;
 use crate::import::member::{Member, Role};
 use crate::import::prepare::{Converted, StagedRide};
 use crate::library::catalog::{Entry, ExportRow};
-use crate::library::{NewFile, Record, Staged, layout, naming};
+use crate::library::{Record, Staged, layout, naming};
 use crate::sys::hash::Hash;
 
 impl Committer<'_, '_> {
@@ -36,7 +36,8 @@ impl Committer<'_, '_> {
                 let is_its_conversion = self.entry(index).hash == gpx.hash;
                 self.change(index, |entry| {
                     (entry.part, entry.device) = (part, ride.device);
-                    entry.converter = if is_its_conversion { CONVERTER_VERSION } else { entry.converter };
+                    entry.converter =
+                        if is_its_conversion { CONVERTER_VERSION } else { entry.converter };
                 });
             }
             self.claim(index, source, part);
@@ -66,7 +67,9 @@ impl Committer<'_, '_> {
         if need.is_some() {
             return has_none || !is_known;
         }
-        has_none && entry.removed.is_none() && (entry.hash == gpx || (is_known && entry.original.is_some()))
+        has_none
+            && entry.removed.is_none()
+            && (entry.hash == gpx || (is_known && entry.original.is_some()))
     }
 
     /// The entry of a file that had failed becomes that of its first ride. Returns its rows, which
@@ -97,7 +100,7 @@ impl Committer<'_, '_> {
         let StagedRide { gpx, file, device, is_course, .. } = ride;
         if self.holdings.gpx_of(index).is_none_or(|held| held.hash != file.summary.hash) {
             self.holdings.note_gpx(index, &file.summary);
-            self.writer.install(index, NewFile::Staged(gpx), file, &name);
+            self.writer.install(index, gpx, file, &name);
             self.report().renewed += usize::from(need == Need::Outdated);
         }
         self.change(index, |entry| {

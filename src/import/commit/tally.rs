@@ -2,7 +2,7 @@
 
 use crate::format::Format;
 use crate::import::report::{Faults, Report};
-use crate::library::{Arrivals, Library, Merged, Writer, layout};
+use crate::library::{Arrivals, Library, Merged, Record, Writer, layout};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
@@ -15,6 +15,8 @@ pub struct Tally {
     earlier_entries: usize,
     /// Those that were given a GPX, with its label and the format that it was converted from.
     added: BTreeMap<usize, (String, Option<Format>)>,
+    /// Those of them whose doubts are not yet counted.
+    unexamined: Vec<usize>,
     /// Those that a file turned out to be, once for each time that it counts.
     met: Vec<usize>,
     counted: HashSet<usize>,
@@ -38,6 +40,7 @@ impl Tally {
     ) {
         self.added.insert(index, (label.to_owned(), format));
         self.counted.insert(index);
+        self.unexamined.push(index);
         faults.into_iter().for_each(|faults| self.report.note_faults(label, faults));
     }
 
@@ -66,6 +69,16 @@ impl Tally {
         }
         self.updated.extend(updated);
         self.report.routes += routes;
+    }
+
+    pub fn count_doubts(&mut self, library: &Library) -> Result<()> {
+        if !self.unexamined.is_empty() {
+            let ids: HashSet<&str> =
+                self.unexamined.drain(..).map(|at| &*library.catalog()[at].id).collect();
+            let is_doubted = |ride: &&Record| ids.contains(&*ride.id) && !ride.doubts().is_empty();
+            self.report.in_doubt += library.rides()?.iter().filter(is_doubted).count();
+        }
+        Ok(())
     }
 
     pub fn into_report(mut self, arrivals: &Arrivals, writer: &Writer) -> Result<Report> {

@@ -35,6 +35,9 @@ pub struct Edits {
     /// The id of another recording of the same ride.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub same_as: Option<String>,
+    /// True if the rider has looked at its doubts, and says that it is right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub accepted: bool,
 }
 
 /// One field of [`Edits`] and its value. Each tag is an edit of its own.

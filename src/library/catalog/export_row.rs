@@ -135,6 +135,10 @@ impl ExportRow {
         substance(self) == substance(other)
     }
 
+    pub fn without_totals(&self) -> Self {
+        Self { distance_m: None, elapsed_s: None, moving_s: None, climb_m: None, ..self.clone() }
+    }
+
     /// Gives a ride that is about to be written as GPX the row's name and sport.
     pub fn describe(&self, ride: &mut Ride) {
         if self.name.is_some() {

@@ -62,6 +62,9 @@ pub struct Entry {
     /// True once it has been trimmed, split or joined, so that its source must not replace it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mended: bool,
+    /// True if its mends have cut nothing that an export's or a device's figures counted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_figures: bool,
     /// The whole recordings that a trim, a split or a join made it from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cut_from: Vec<Footprint>,

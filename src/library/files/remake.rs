@@ -1,12 +1,13 @@
 //! The GPX files that the library writes for itself, and their names.
 
 use super::naming;
-use crate::format::{Content, Reader, round_as_written, write_gpx};
+use crate::format::{Content, Format, Reader, round_as_written, write_gpx};
 use crate::library::catalog::{Entry, ExportRow, Provider, strava_url};
 use crate::library::{Library, Record};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::sys::hash::Hash;
+use crate::track::outings;
 use anyhow::Result;
 
 pub fn as_gpx(ride: &Ride) -> Result<Vec<u8>> {
@@ -38,7 +39,12 @@ impl Library {
         let original = self.root().join(entry.original_path().filter(|_| !entry.mended)?);
         let content =
             Content::load(&original).ok().filter(|it| entry.sources.contains(&it.hash))?;
-        let mut ride = Reader::default().read(&content).ok()?.rides.into_iter().nth(entry.part)?;
+        let mut parsed = Reader::default().read(&content).ok()?;
+        // A sound GPX is kept as an original only if it was divided.
+        if parsed.format == Format::Gpx && parsed.damage.is_none() {
+            parsed.rides = parsed.rides.into_iter().flat_map(outings).collect();
+        }
+        let mut ride = parsed.rides.into_iter().nth(entry.part)?;
         row.inspect(|row| row.describe(&mut ride));
         round_as_written(&mut ride);
         as_gpx(&ride).ok()

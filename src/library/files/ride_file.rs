@@ -8,6 +8,7 @@ use crate::model::sport::Sport;
 use crate::sys::hash::Hash;
 use crate::track::{Figures, Track, measure};
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,6 +43,8 @@ impl Summary {
 #[derive(Debug, Default)]
 pub struct RideFile {
     pub found: Found,
+    /// Where it waits, if it is part of a change that is not yet saved.
+    pub staged_at: Option<PathBuf>,
     pub summary: Summary,
     pub outline: Outline,
     /// Its row in the index, if it has one.

@@ -137,7 +137,7 @@ mod tests {
         }
         assert_eq!(
             (FIGURES_VERSION, digest.digest()),
-            (3, 9_475_934_147_324_438_555),
+            (4, 17_858_040_540_169_063_568),
             "the figures have changed: raise FIGURES_VERSION, then record both numbers here"
         );
     }

@@ -111,15 +111,20 @@ impl Library {
         (changed, gone)
     }
 
-    /// Hashes every file, and parses again those that changed without showing it.
-    pub fn verify(&mut self, monitor: &dyn Monitor) -> Result<()> {
+    /// Hashes each wanted file, and parses again those that changed without showing it.
+    pub fn verify(
+        &mut self,
+        is_wanted: impl Fn(&Path) -> bool + Sync,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         monitor.begin("verifying", self.files.len());
         let root = self.store.root.clone();
         let (sound, changed): (Vec<_>, Vec<_>) =
             std::mem::take(self.files_mut()).into_par_iter().partition(|file| {
                 monitor.step();
-                Content::load(&root.join(&file.found.path))
-                    .is_ok_and(|content| content.hash == file.summary.hash)
+                !is_wanted(&file.found.path)
+                    || Content::load(&root.join(&file.found.path))
+                        .is_ok_and(|content| content.hash == file.summary.hash)
             });
         monitor.end();
         self.files = sound;
@@ -187,7 +192,7 @@ impl Library {
                     if row.is_some() {
                         file.packed.take();
                     }
-                    self.files_mut().push(RideFile { found, row, ..file });
+                    self.files_mut().push(RideFile { found, row, staged_at: None, ..file });
                 }
                 Err(cause) => self.note_unreadable(found.path, cause),
             }

@@ -1,15 +1,16 @@
-//! What cannot be right about a ride, and which of its figures that spoils.
+//! What cannot be right about a ride. The track is the witness: a doubt blames the file, the sport
+//! or the figure that disagrees with it.
 
 use super::Record;
+use super::earned::agree;
 use super::known::Origin;
 use crate::model::sport::Sport;
-use crate::track::CAR_M_PER_S;
-use std::ops::Range;
+use crate::track::{CAR_M_PER_S, Pace, StretchKind};
 
 /// No ride averages a car's speed over this distance.
 const CAR_LEAST_M: f64 = 20_000.0;
 /// Over less, a sprint or an error in one fix can give any speed.
-const ON_FOOT_LEAST_M: f64 = 1000.0;
+const LEAST_M: f64 = 1000.0;
 const WALKING_M_PER_S: f64 = 16.0 / 3.6;
 /// The best racers gain about 1,900 m in an hour, and the best runners 2,100 m.
 const MOST_CLIMB_M_PER_S: f64 = 2200.0 / 3600.0;
@@ -21,160 +22,168 @@ const LEAST_DOUBTFUL_CLIMB_M: f64 = 300.0;
 const CLIMB_SLACK_M: f64 = 100.0;
 /// A timer with no automatic pause gains up to this share of the moving time at traffic lights.
 const SHORT_STOPS_SHARE: f64 = 0.25;
+/// A wandering fix can lengthen a track by a third, but does not double it.
+const DROPOUT_SHARE: f64 = 0.5;
 /// A longer wait before setting off, or after arriving, is a device left on.
 pub const LONG_WAIT_S: f64 = 30.0 * 60.0;
 
-/// A reason to think that a ride's record is wrong, though its file is sound.
-#[derive(Clone, Debug, PartialEq)]
+/// A reason to think that a ride's record is wrong, though its file is sound. They are in the order
+/// in which to mend them.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doubt {
-    /// Stretches at a car's speed, in metres along the track.
-    Driven(Vec<Range<f64>>),
-    /// The whole ride averages a car's speed.
-    TooFastToRide,
-    /// A run or a walk at a cyclist's speed.
-    TooFastOnFoot,
-    AbsurdClimb,
-    /// The device counted far more climb than its own heights hold, as when it recalibrates.
-    ClimbNotInHeights,
-    /// The moving time is that of a timer that ran on through long stops.
-    TimerNotPaused,
+    /// It was imported as a ride, but its times were made up by a planner.
+    Plan,
+    /// It has no times, so it may be a plan.
+    Untimed,
+    /// The file's tracks are of other days or other sports.
+    SeveralOutings,
+    /// It has stretches of this kind.
+    Unpedalled(StretchKind),
     /// The file holds its track more than once.
     RepeatedTrack,
     /// The device was on for long before the start or after the finish.
     LongWait,
-    /// It was imported as a ride, but is a plan with made-up times.
-    Course,
-}
-
-/// A figure in which a record can be set.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Feat {
-    Distance,
-    Moving,
-    Speed,
-    Climb,
-}
-
-impl Doubt {
-    /// True if the track is sound, and only a total that the device gave is in doubt.
-    pub fn spares_the_track(&self) -> bool {
-        matches!(self, Self::ClimbNotInHeights | Self::TimerNotPaused)
-    }
-
-    fn spoils(&self, feat: Feat) -> bool {
-        match self {
-            Self::Driven(_) | Self::TooFastToRide | Self::TooFastOnFoot | Self::Course => true,
-            Self::AbsurdClimb | Self::ClimbNotInHeights => feat == Feat::Climb,
-            Self::TimerNotPaused => feat == Feat::Moving,
-            // The figures count the track once, and a timer that counted a wait has its own doubt.
-            Self::RepeatedTrack | Self::LongWait => false,
-        }
-    }
+    /// It names no sport, and so passes for a ride, but goes at a walker's pace.
+    WalkingPace,
+    /// Its own track is too fast for its sport.
+    TrackTooFast,
+    /// Its stated distance and time are too fast for its sport, and its track is not.
+    FiguresTooFast,
+    /// The stated distance is far short of the track's, as when a wheel sensor drops out.
+    DistanceFallsShort,
+    /// The moving time is that of a timer that ran on through long stops.
+    TimerNotPaused,
+    AbsurdClimb,
+    /// The device counted far more climb than its own heights hold, as when it recalibrates.
+    ClimbNotInHeights,
 }
 
 impl Record<'_> {
     pub fn doubts(&self) -> Vec<Doubt> {
+        if self.is_accepted() {
+            return Vec::new();
+        }
+        if let Some(doubt) = self.doubt_of_the_file() {
+            return vec![doubt];
+        }
         let figures = self.figures();
-        if self.entry.is_some_and(|entry| entry.course) && !self.is_edited() {
-            return vec![Doubt::Course];
+        let mut doubts = Vec::from_iter(figures.repeats.then_some(Doubt::RepeatedTrack));
+        // A lift, an aeroplane or a long wait is part of some sports.
+        if !self.is_outdoor_cycling() && !self.is_on_foot() {
+            return doubts;
         }
-        let mut doubts = Vec::from_iter(self.doubt_of_speed());
-        if self.has_absurd_climb() {
-            doubts.push(Doubt::AbsurdClimb);
-        } else if self.has_climb_beyond_its_heights() {
-            doubts.push(Doubt::ClimbNotInHeights);
-        }
-        if self.has_a_timer_that_counted_stops() {
-            doubts.push(Doubt::TimerNotPaused);
-        }
-        if figures.repeats {
-            doubts.push(Doubt::RepeatedTrack);
-        }
-        let wait_s = figures.wait_at_start_s.max(figures.wait_at_end_s);
-        if wait_s > LONG_WAIT_S && (self.is_outdoor_cycling() || self.is_on_foot()) {
-            doubts.push(Doubt::LongWait);
+        // A rider who has set the distance has had their say on what was ridden.
+        let is_vouched_for = matches!(self.known_distance(), Some((_, Origin::Edit)));
+        let stretches = self.unpedalled();
+        let longest = stretches.iter().max_by_key(|stretch| stretch.within.distance_m as u64);
+        let unpedalled = longest.filter(|_| !is_vouched_for).map(|it| Doubt::Unpedalled(it.kind));
+        doubts.splice(0..0, unpedalled);
+        let waits = figures.wait_at_start_s.max(figures.wait_at_end_s) > LONG_WAIT_S;
+        let walks = self.sport().is_none() && figures.pace == Some(Pace::Walking);
+        doubts.extend(waits.then_some(Doubt::LongWait));
+        doubts.extend(walks.then_some(Doubt::WalkingPace));
+        // The stretches explain any figure that they swell.
+        if unpedalled.is_none() {
+            doubts.extend(self.doubt_of_speed());
+            doubts.extend(self.falls_short().then_some(Doubt::DistanceFallsShort));
+            doubts.extend(self.has_a_timer_that_counted_stops().then_some(Doubt::TimerNotPaused));
+            doubts.extend(self.doubt_of_climb());
         }
         doubts
     }
 
-    /// False for a manual entry, and for a figure that a doubt spoils.
-    pub fn may_set_record(&self, feat: Feat) -> bool {
-        if self.is_manual() {
-            return false;
+    /// True if the rider has looked at it, and said that it is right.
+    pub fn is_accepted(&self) -> bool {
+        self.edited(|edits| edits.accepted.then_some(())).is_some()
+    }
+
+    /// True if a service has it as an activity, so that the rider knows it as one ride.
+    pub fn is_listed(&self) -> bool {
+        self.exported(|_| Some(())).is_some()
+    }
+
+    /// Nothing else can be said of a file that is not one recording.
+    fn doubt_of_the_file(&self) -> Option<Doubt> {
+        let figures = self.figures();
+        if self.entry.is_some_and(|entry| entry.course) && !self.is_edited() {
+            return Some(Doubt::Plan);
         }
-        let is_rough = matches!(self.known_climb(), Some((_, Origin::Track)));
-        if feat == Feat::Climb && is_rough && self.figures().noisy_heights {
-            return false;
+        if figures.outings > 1 && !self.is_listed() {
+            return Some(Doubt::SeveralOutings);
         }
-        !self.doubts().iter().any(|doubt| doubt.spoils(feat))
+        let is_untimed = self.has_positions() && figures.elapsed_s.is_none();
+        let doubt = match figures.pace {
+            Some(Pace::MadeUp) => Doubt::Plan,
+            _ if is_untimed && self.start().is_none() => Doubt::Untimed,
+            _ => return None,
+        };
+        self.is_outdoor_cycling().then_some(doubt)
     }
 
     fn doubt_of_speed(&self) -> Option<Doubt> {
-        let is_ridden = self.is_outdoor_cycling();
-        if !is_ridden && !self.is_on_foot() {
+        let is_too_fast = |metres: f64, seconds: f64| {
+            let (least_m, fastest) = match self.sport() {
+                _ if self.is_outdoor_cycling() => (CAR_LEAST_M, CAR_M_PER_S),
+                Some(sport) if sport.as_str().ends_with("run") => {
+                    (LEAST_M, fastest_run_m_per_s(metres))
+                }
+                _ => (LEAST_M, WALKING_M_PER_S),
+            };
+            metres >= least_m && seconds > 0.0 && metres / seconds > fastest
+        };
+        if !is_too_fast(self.distance_m()?, self.moving_s()?) {
             return None;
         }
-        let (metres, speed) = (self.distance_m()?, self.speed_m_per_s().unwrap_or(0.0));
-        let driven = &self.figures().driven;
-        // A rider who has set the distance has had their say on what was ridden.
-        let is_vouched_for = matches!(self.known_distance(), Some((_, Origin::Edit)));
-        if !driven.is_empty() && !is_vouched_for {
-            return Some(Doubt::Driven(driven.clone()));
-        }
-        if is_ridden {
-            return (metres >= CAR_LEAST_M && speed > CAR_M_PER_S).then_some(Doubt::TooFastToRide);
-        }
-        let is_run = self.sport().is_some_and(|sport| sport.as_str().ends_with("run"));
-        let fastest = if is_run { fastest_run_m_per_s(metres) } else { WALKING_M_PER_S };
-        (metres >= ON_FOOT_LEAST_M && speed > fastest).then_some(Doubt::TooFastOnFoot)
+        let track = self.witness();
+        let blames_the_track = is_too_fast(track.distance_m, track.moving_s);
+        Some(if blames_the_track { Doubt::TrackTooFast } else { Doubt::FiguresTooFast })
     }
 
-    fn has_absurd_climb(&self) -> bool {
-        let steepest = match (self.is_outdoor_cycling(), self.is_on_foot()) {
-            (true, _) => STEEPEST_RIDE,
-            (_, true) => STEEPEST_ON_FOOT,
-            // A lift or an aeroplane is part of some sports.
-            _ => return false,
+    fn falls_short(&self) -> bool {
+        let Some((stated_m, origin)) = self.known_distance() else { return false };
+        let track_m = self.witness().distance_m;
+        let is_short = match origin {
+            Origin::Device => stated_m < track_m && !agree(stated_m, track_m),
+            Origin::Export => stated_m < track_m * DROPOUT_SHARE,
+            Origin::Edit | Origin::Track => false,
         };
-        let Some((climb, origin)) = self.known_climb() else { return false };
-        if origin == Origin::Edit || climb < LEAST_DOUBTFUL_CLIMB_M {
-            return false;
-        }
-        let exceeds = |figure: Option<f64>, rate: f64| {
-            figure.is_some_and(|figure| figure > 0.0 && climb > figure * rate)
-        };
-        exceeds(self.distance_m(), steepest) || exceeds(self.moving_s(), MOST_CLIMB_M_PER_S)
-    }
-
-    fn has_climb_beyond_its_heights(&self) -> bool {
-        let figures = self.figures();
-        let Some((stated, measured)) = self.device_beside(self.known_climb(), figures.climb_m)
-        else {
-            return false;
-        };
-        figures.has_sound_heights() && stated - measured > CLIMB_SLACK_M.max(measured)
+        is_short && track_m - stated_m > LEAST_M
     }
 
     fn has_a_timer_that_counted_stops(&self) -> bool {
-        self.device_beside(self.known_moving(), self.figures().moving_s).is_some_and(
-            |(timer, moving)| timer - moving > LONG_WAIT_S.max(moving * SHORT_STOPS_SHARE),
-        )
+        let (Some((timer_s, Origin::Device)), track) = (self.known_moving(), self.witness()) else {
+            return false;
+        };
+        // A device that went further than its track, as in a tunnel, also moved for longer.
+        let further = self.distance_m().map_or(1.0, |metres| metres / track.distance_m).max(1.0);
+        let moving_s = track.moving_s * further;
+        self.is_outdoor_cycling()
+            && moving_s > 0.0
+            && timer_s - moving_s > LONG_WAIT_S.max(moving_s * SHORT_STOPS_SHARE)
     }
 
-    /// A figure that is the device's, with the track's, for a ride whose track shows all of it.
-    fn device_beside(
-        &self,
-        known: Option<(f64, Origin)>,
-        measured: Option<f64>,
-    ) -> Option<(f64, f64)> {
-        let Some((stated, Origin::Device)) = known else { return None };
-        if !self.is_outdoor_cycling() || self.device_outran_the_track() {
-            return None;
+    fn doubt_of_climb(&self) -> Option<Doubt> {
+        let (climb, origin) = self.known_climb().filter(|(_, origin)| *origin != Origin::Edit)?;
+        let steepest = if self.is_on_foot() { STEEPEST_ON_FOOT } else { STEEPEST_RIDE };
+        // A distance or a time that the track belies has a doubt of its own.
+        let track = self.witness();
+        let exceeds = |known: Option<f64>, measured: f64, rate: f64| {
+            known.map(|known| known.max(measured)).is_some_and(|it| it > 0.0 && climb > it * rate)
+        };
+        let is_absurd = exceeds(self.distance_m(), track.distance_m, steepest)
+            || exceeds(self.moving_s(), track.moving_s, MOST_CLIMB_M_PER_S);
+        if is_absurd && climb >= LEAST_DOUBTFUL_CLIMB_M {
+            return Some(Doubt::AbsurdClimb);
         }
-        Some((stated, measured?))
+        let is_comparable = origin == Origin::Device
+            && self.is_outdoor_cycling()
+            && self.figures().has_sound_heights()
+            && !self.device_outran_the_track();
+        let is_beyond = climb - track.climb_m > CLIMB_SLACK_M.max(track.climb_m);
+        (is_comparable && is_beyond).then_some(Doubt::ClimbNotInHeights)
     }
 
-    fn is_on_foot(&self) -> bool {
+    pub fn is_on_foot(&self) -> bool {
         let name = self.sport().map(Sport::as_str);
         matches!(name, Some("run" | "trail-run" | "walk" | "hike")) && !self.is_indoor()
     }

@@ -2,7 +2,10 @@
 //! else our own measure of the track.
 
 use super::Record;
-use crate::library::catalog::{Edits, ExportRow};
+use super::rules::FULL_SHARE;
+use crate::library::catalog::{Edits, Entry, ExportRow};
+use crate::model::ride::DeviceFigures;
+use crate::model::time::DAY_S;
 
 /// A dead sensor records less than this share of what the track shows.
 const DEAD_SENSOR_SHARE: f64 = 0.05;
@@ -47,7 +50,10 @@ impl<'a> Record<'a> {
         let elapsed = self.figures().elapsed_s.or_else(stated)?;
         match self.known_moving() {
             Some((moving, Origin::Edit)) => Some(elapsed.max(moving)),
-            Some((moving, _)) if moving > elapsed => Some(stated().unwrap_or(0.0).max(moving)),
+            Some((moving, _)) if moving > elapsed => {
+                // A clock that was corrected on the move adds days.
+                Some(stated().filter(|it| *it < moving + DAY_S as f64).unwrap_or(0.0).max(moving))
+            }
             _ => Some(elapsed),
         }
     }
@@ -72,16 +78,18 @@ impl<'a> Record<'a> {
             edit: self.stated_by_rider(|edits| edits.distance_m),
             // Strava gives 0 for a track that it takes to be indoors.
             export: self.stated_by_export(|row| unless_zero(row.distance_m, track)),
-            device: unless_dead(self.entry.and_then(|entry| entry.device.distance_m), track),
+            device: unless_dead(self.device().distance_m, track),
             track,
         })
     }
 
     pub fn known_moving(&self) -> Option<(f64, Origin)> {
         let track = self.figures().moving_s;
+        // A service's timer may have counted a wait that has since been cut.
+        let fits = |seconds: &f64| !self.is_mended() || Some(*seconds) <= self.figures().elapsed_s;
         self.choose(Claims {
             edit: self.stated_by_rider(|edits| edits.moving_s),
-            export: self.stated_by_export(|row| unless_zero(row.moving_s, track)),
+            export: self.stated_by_export(|row| unless_zero(row.moving_s, track)).filter(fits),
             device: unless_dead(self.device_moving_s(), track),
             track,
         })
@@ -95,17 +103,19 @@ impl<'a> Record<'a> {
         self.choose(Claims {
             edit: self.stated_by_rider(|edits| edits.climb_m),
             export: self.stated_by_export(|row| unless_zero(row.climb_m, hilly)),
-            device: unless_zero(self.entry.and_then(|entry| entry.device.climb_m), hilly),
+            device: unless_zero(self.device().climb_m, hilly),
             track: figures.climb_m,
         })
     }
 
     fn choose(&self, claims: Claims) -> Option<(f64, Origin)> {
         let from = |figure: Option<f64>, origin| Some((figure?, origin));
-        if claims.edit.is_some() {
+        if claims.edit.is_some() && !self.is_measured {
             return from(claims.edit, Origin::Edit);
         }
-        if self.is_mended() || (claims.track.is_some() && self.stated_figures_are_stale()) {
+        let is_cut = self.is_mended() && !self.keeps_figures();
+        if self.is_measured || is_cut || (claims.track.is_some() && self.stated_figures_are_stale())
+        {
             return from(claims.track, Origin::Track);
         }
         from(claims.export, Origin::Export)
@@ -114,8 +124,21 @@ impl<'a> Record<'a> {
     }
 
     /// True if the export and the device describe some other track than the one that is measured.
-    fn stated_figures_are_stale(&self) -> bool {
-        self.is_edited() || self.was_counted_again()
+    pub fn stated_figures_are_stale(&self) -> bool {
+        (self.is_edited() && !self.keeps_figures()) || self.was_counted_again()
+    }
+
+    pub fn keeps_figures(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.keeps_figures)
+    }
+
+    /// The device's figures, unless they count what was cropped off.
+    fn device(&self) -> DeviceFigures {
+        let cut_m = |entry: &Entry| {
+            let whole_m = entry.cut_from.first().map_or(0.0, |whole| whole.distance_m);
+            whole_m * FULL_SHARE - self.figures().track_distance_m.unwrap_or(0.0)
+        };
+        self.entry.filter(|entry| cut_m(entry) <= 0.0).map(|entry| entry.device).unwrap_or_default()
     }
 
     fn was_counted_again(&self) -> bool {
@@ -130,9 +153,10 @@ impl<'a> Record<'a> {
 
     /// A timer that ran far longer than the track, and went no further, was left running.
     fn device_moving_s(&self) -> Option<f64> {
-        let moving = self.entry?.device.moving_s?;
+        let moving = self.device().moving_s?;
         let Some(elapsed) = self.figures().elapsed_s else { return Some(moving) };
-        (self.device_outran_the_track() || moving <= elapsed * 1.1 + 60.0).then_some(moving)
+        ((self.device_outran_the_track() && !self.is_mended()) || moving <= elapsed * 1.1 + 60.0)
+            .then_some(moving)
     }
 
     /// True if the device went on measuring where it had no position, as in a tunnel or indoors.

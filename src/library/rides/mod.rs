@@ -7,10 +7,13 @@
 
 mod counting;
 mod doubts;
+mod earned;
 mod known;
 pub mod lookup;
 mod loose;
+mod notes;
 pub mod pairing;
+mod pedalled;
 mod record;
 pub mod rules;
 mod same;
@@ -21,7 +24,8 @@ use super::catalog::{Entry, Footprint, TwinChoice};
 use super::{Library, RideFile};
 use anyhow::Result;
 use counting::Standing;
-pub use doubts::{Doubt, Feat, LONG_WAIT_S};
+pub use doubts::{Doubt, LONG_WAIT_S};
+pub use earned::{Feat, agree};
 use foldhash::HashMap;
 pub use loose::LooseRide;
 pub use record::Record;

@@ -36,6 +36,8 @@ pub struct Record<'a> {
     pub(super) twins: Vec<Twin<'a>>,
     /// False for a row that tells of less than another of the ride's rows does.
     pub(super) own_rows_are_whole: bool,
+    /// True if its figures are to be our own measure, whatever else is known.
+    pub(super) is_measured: bool,
     pub(super) home_zone: Zone,
     pub(super) store: &'a Store,
 }
@@ -56,9 +58,23 @@ impl<'a> Record<'a> {
             counted_as: None,
             twins: Vec::new(),
             own_rows_are_whole: true,
+            is_measured: false,
             home_zone,
             store,
         }
+    }
+
+    /// The ride as it would be with another file and entry.
+    pub fn with<'b>(&self, file: &'b RideFile, entry: &'b Entry) -> Record<'b>
+    where
+        'a: 'b,
+    {
+        Record { file, entry: Some(entry), ..self.clone() }
+    }
+
+    /// The ride with the distance, moving time and climb of its track.
+    pub fn measured(self) -> Self {
+        Self { is_measured: true, ..self }
     }
 
     pub fn track(&self) -> StoredTrack<'a> {
@@ -77,6 +93,11 @@ impl<'a> Record<'a> {
     /// The GPX's absolute path.
     pub fn path(&self) -> PathBuf {
         self.store.root.join(&self.file.found.path)
+    }
+
+    /// Where to read the GPX, which a change that is not yet saved has not put at its path.
+    pub fn readable_path(&self) -> PathBuf {
+        self.file.staged_at.clone().unwrap_or_else(|| self.path())
     }
 
     /// The absolute path of the file that it was converted from.
@@ -179,10 +200,6 @@ impl<'a> Record<'a> {
         self.exported(|row| chosen(&row.name))
             .or_else(|| unlisted.find_map(|(_, file)| chosen(&file.summary.name)))
             .or(usual)
-    }
-
-    pub fn description(&self) -> Option<&'a str> {
-        self.exported(|row| row.description.as_deref()).or(self.file.summary.description.as_deref())
     }
 
     pub fn sport(&self) -> Option<&'a Sport> {

@@ -41,8 +41,10 @@ pub const COPY_LEAST_M: f64 = 1000.0;
 pub const COPY_LEAST_POINTS: usize = 25;
 /// A copy has this share of the distance and the time.
 pub const COPY_LIKENESS: f64 = 0.95;
-/// Between two of a footprint's positions, the rider strays from the straight line no faster.
+/// Between two of a footprint's positions, the rider strays from the straight line no faster, and
+/// no further, than this.
 pub const STRAYING_M_PER_S: f64 = 15.0;
+pub const MOST_STRAYING_M: f64 = 3000.0;
 
 /// GPS counts weeks modulo 1,024, and a receiver that misses the wrap is this far behind.
 pub const ROLLOVER_DAYS: i64 = 7168;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 impl Record<'_> {
     /// With the name, description, sport and start that the library knows it by.
     pub fn whole_ride(&self) -> Result<Ride> {
-        let path = self.path();
+        let path = self.readable_path();
         let ride = read_as_one(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let mut ride = Ride {
             name: self.name().map(str::to_owned),

@@ -1,7 +1,7 @@
 //! Bringing the files into line with the rides, once an import has added its facts.
 
+use super::Writer;
 use super::moves::MovedFrom;
-use super::{NewFile, Writer};
 use crate::library::catalog::Entry;
 use crate::library::{Library, Record, RideFile, layout};
 use anyhow::{Context, Result};
@@ -159,7 +159,8 @@ impl Writer<'_> {
         let file = RideFile::read(&gpx)?;
         let zone = library.config.timezone.unwrap_or_default();
         let name = Record::new(&file, Some(entry), zone, library.store()).file_name("");
-        self.install(index, NewFile::Bytes(gpx), file, &name);
+        let gpx = self.stage(&gpx)?;
+        self.install(index, gpx, file, &name);
         Ok(())
     }
 }

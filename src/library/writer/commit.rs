@@ -141,8 +141,7 @@ impl Writer<'_> {
         {
             disk::replace_with(&settings, text.as_bytes())?;
         }
-        let staging = if self.moves.has_new_files() { Some(self.staging()?) } else { None };
-        self.moves.make(&root, staging.as_deref())?;
+        self.moves.make(&root)?;
         if let Some((_, text)) = &self.settings
             && disk::read_if_present(&settings)?.as_deref() != Some(text.as_bytes())
         {

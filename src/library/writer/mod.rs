@@ -21,9 +21,10 @@ pub use journal::{Change, Journal, Pending};
 pub use lock::Lock;
 pub use merge::Merged;
 use moves::Moves;
-pub use moves::{NewFile, content_hash};
+pub use moves::content_hash;
 pub use rides::Moved;
 pub use staging::{Staged, Staging};
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 use toml_edit::DocumentMut;
@@ -135,14 +136,19 @@ impl<'a> Writer<'a> {
         self.monitor
     }
 
-    /// Where new files wait until they are moved in. A dry run uses the system's temporary folder.
+    /// Where new files wait until they are moved in. Without the lock, as in a dry run, that is
+    /// the system's temporary folder.
     pub fn staging(&mut self) -> Result<Arc<Staging>> {
         let staging = match self.staging.take() {
             Some(staging) => staging,
-            None if self.mode == Mode::Rehearse => Staging::temporary()?.into(),
+            None if self.library.store.lock.is_none() => Staging::temporary()?.into(),
             None => Staging::in_library(self.library.root())?.into(),
         };
         Ok(Arc::clone(self.staging.insert(staging)))
+    }
+
+    pub fn stage(&mut self, bytes: &[u8]) -> Result<Staged> {
+        self.staging()?.write(|out| Ok(out.write_all(bytes)?))
     }
 
     /// Says what `rides log` calls this change, as in "remove 3 rides".
@@ -188,7 +194,7 @@ impl<'a> Writer<'a> {
 
     /// Hashes every file, and reads again those that changed without showing it.
     pub fn verify(&mut self) -> Result<()> {
-        self.library.verify(self.monitor)
+        self.library.verify(|_| true, self.monitor)
     }
 }
 

@@ -1,28 +1,21 @@
 //! The files that a transaction moves: planned in memory, and moved when it is saved.
 
+use super::Staged;
 use super::journal::Move;
-use super::{Staged, Staging};
 use crate::format::Content;
 use crate::library::naming::{self, FreeNames};
 use crate::library::{Library, RideFile, catalog_path};
 use crate::sys::hash::Hash;
 use crate::sys::{disk, platform};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub(super) enum MovedFrom {
     /// A path within the library.
     Library(PathBuf),
-    New(NewFile),
-}
-
-/// A file that is not in the library yet.
-pub enum NewFile {
-    Bytes(Vec<u8>),
-    Staged(Staged),
+    New(Staged),
 }
 
 struct PlannedMove {
@@ -115,8 +108,8 @@ impl Moves {
         })
     }
 
-    pub fn has_new_files(&self) -> bool {
-        self.planned.iter().any(|planned| matches!(planned.from, MovedFrom::New(_)))
+    pub fn is_arriving(&self, path: &Path) -> bool {
+        self.arrived.contains(path)
     }
 
     /// The bytes of the tracks that wait in memory for the index.
@@ -138,23 +131,15 @@ impl Moves {
 
     /// Makes the planned moves, and waits until they are safely on the disk. The new files are
     /// synced together first, so that no name in the library ever leads to half a file.
-    pub fn make(&mut self, root: &Path, staging: Option<&Staging>) -> Result<()> {
+    pub fn make(&mut self, root: &Path) -> Result<()> {
         let (mut sources, mut new) = (Vec::new(), Vec::new());
-        for planned in &mut self.planned {
-            if let (MovedFrom::New(NewFile::Bytes(bytes)), Some(staging)) = (&planned.from, staging)
-            {
-                let staged = staging.write(|out| Ok(out.write_all(bytes)?))?;
-                planned.from = MovedFrom::New(NewFile::Staged(staged));
-            }
-        }
         for PlannedMove { from, .. } in &self.planned {
             match from {
                 MovedFrom::Library(from) => sources.push(root.join(from)),
-                MovedFrom::New(NewFile::Staged(Staged(path))) => {
+                MovedFrom::New(Staged(path)) => {
                     sources.push(path.clone());
                     new.push(path.as_path());
                 }
-                MovedFrom::New(NewFile::Bytes(_)) => bail!("a new file has nowhere to wait"),
             }
         }
         let cannot_write = |folder: &Path| format!("cannot write to {}", folder.display());

@@ -1,7 +1,7 @@
 //! Adding, replacing, removing and restoring files within a transaction. None is ever deleted.
 
 use super::moves::MovedFrom;
-use super::{NewFile, Staged, Writer};
+use super::{Staged, Writer};
 use crate::library::catalog::{Entry, Footprint, Removed, id_from, mint_id};
 use crate::library::{RideFile, catalog_path, layout, naming};
 use crate::sys::disk;
@@ -22,18 +22,13 @@ impl Writer<'_> {
         let id = mint_id(file.summary.hash, 0, |id| catalog.iter().any(|entry| entry.id == id));
         catalog.push(Entry { id, ..Entry::default() });
         let index = catalog.len() - 1;
-        Ok(self.install(index, NewFile::Bytes(gpx), file, name))
+        let gpx = self.stage(&gpx)?;
+        Ok(self.install(index, gpx, file, name))
     }
 
     /// Gives the entry at `index` a GPX as it came from its source, in `gpx/` under a name like
     /// `name`. If it has a file already, the new one takes its path, and the old goes to the trash.
-    pub fn install(
-        &mut self,
-        index: usize,
-        gpx: NewFile,
-        file: RideFile,
-        name: &str,
-    ) -> &mut Entry {
+    pub fn install(&mut self, index: usize, gpx: Staged, file: RideFile, name: &str) -> &mut Entry {
         let path = self.make_way(index, layout::TRASH, name);
         let entry = &mut self.entries()[index];
         (entry.hash, entry.edited_hash) = (file.summary.hash, None);
@@ -44,10 +39,11 @@ impl Writer<'_> {
     pub fn replace_ride(&mut self, id: &str, gpx: Vec<u8>) -> Result<&mut Entry> {
         let index = self.indices_of(&[id])?[0];
         let file = self.read_new(&gpx, Some(self.library.catalog[index].present_hash()))?;
-        Ok(self.replace(index, NewFile::Bytes(gpx), file))
+        let gpx = self.stage(&gpx)?;
+        Ok(self.replace(index, gpx, file))
     }
 
-    pub(super) fn replace(&mut self, index: usize, gpx: NewFile, file: RideFile) -> &mut Entry {
+    pub(super) fn replace(&mut self, index: usize, gpx: Staged, file: RideFile) -> &mut Entry {
         let entry = &mut self.entries()[index];
         // An import that meets the old bytes then knows them for this ride.
         entry.add_source(entry.present_hash());
@@ -73,7 +69,7 @@ impl Writer<'_> {
             name = naming::variant(&distinct, choices);
         }
         let path = self.moves.same_or_free_path(root, &folder.join(name), false);
-        self.moves.plan(MovedFrom::New(NewFile::Staged(file)), path.clone(), Some(hash));
+        self.moves.plan(MovedFrom::New(file), path.clone(), Some(hash));
         (catalog_path(&path), true)
     }
 
@@ -130,7 +126,7 @@ impl Writer<'_> {
             let to = self.moves.same_or_free_path(self.library.root(), &home, false);
             self.library.catalog_mut()[index].take_back(&file, remade.is_some());
             let from = file.found.path.clone();
-            let source = remade.map(NewFile::Bytes).map(MovedFrom::New);
+            let source = remade.map(|gpx| self.stage(&gpx)).transpose()?.map(MovedFrom::New);
             self.place(index, source.unwrap_or(MovedFrom::Library(from.clone())), file, to.clone());
             moves.push((from, to));
         }
@@ -164,7 +160,9 @@ impl Writer<'_> {
     fn make_way(&mut self, index: usize, folder: &str, name: &str) -> PathBuf {
         let (root, entry) = (self.library.root().to_owned(), &self.library.catalog[index]);
         let home = usable_path(&entry.path, true);
-        if entry.expects_a_file() && disk::is_taken(&root.join(&entry.path)) {
+        let is_there =
+            disk::is_taken(&root.join(&entry.path)) || self.moves.is_arriving(entry.path.as_ref());
+        if entry.expects_a_file() && is_there {
             let set_aside = self.set_aside(&[index], folder);
             if !set_aside.is_empty() {
                 let vacated = set_aside.iter().any(|(_, (from, _))| *from == home);
@@ -182,6 +180,9 @@ impl Writer<'_> {
         path: PathBuf,
     ) -> &mut Entry {
         file.found.path.clone_from(&path);
+        if let MovedFrom::New(Staged(staged)) = &from {
+            file.staged_at = Some(staged.clone());
+        }
         self.library.catalog_mut()[index].note_file(&file);
         self.moves.plan(from, path.clone(), Some(file.summary.hash));
         self.moves.arrive(&mut self.library, file, &path);

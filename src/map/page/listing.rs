@@ -90,7 +90,7 @@ impl Listing {
             waypoints: sketch.waypoints.chunks(1).map(encode).collect::<Result<_>>()?,
             new_roads: encode_all(&new_roads.lines)?,
             new_road_m: hundredths(new_road_m.unwrap_or(0.0)),
-            series: Series::along(&lines),
+            series: Series::along(&lines, &record.unpedalled_m()),
             sketch,
             spans_m: lines.iter().map(MeasuredLine::span_m).collect(),
         })

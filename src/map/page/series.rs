@@ -19,7 +19,8 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn along(lines: &[MeasuredLine]) -> Self {
+    /// There is no speed on the `unpedalled` stretches, which are in metres along the track.
+    pub fn along(lines: &[MeasuredLine], unpedalled: &[Range<f64>]) -> Self {
         let length_of = |line: &MeasuredLine| line.span_m().end - line.span_m().start;
         let length_m: f64 = lines.iter().map(length_of).sum();
         if length_m <= 0.0 {
@@ -37,7 +38,9 @@ impl Series {
                 let before_s = clock.seconds;
                 clock.advance(point, last_m.replace(along_m).map(|last_m| along_m - last_m));
                 let moving_s = clock.seconds - before_s;
-                if moving_s > 0.0 && along_m > timed_m {
+                let is_pedalled =
+                    || !unpedalled.iter().any(|it| it.start < *whole_m && *whole_m <= it.end + 1.0);
+                if moving_s > 0.0 && along_m > timed_m && is_pedalled() {
                     speeds.add(timed_m..along_m, moving_s, (along_m - timed_m) / moving_s * 10.0);
                     if let Some(bpm) = point.sensors.heart_rate_bpm {
                         heart_rates.add(timed_m..along_m, moving_s, bpm.into());
@@ -107,7 +110,7 @@ mod tests {
         };
         let (along_m, points): (_, Vec<_>) =
             fixes.into_iter().map(|(metres, seconds)| (f64::from(metres), at(seconds))).unzip();
-        Series::along(&[MeasuredLine { points: &points, along_m }])
+        Series::along(&[MeasuredLine { points: &points, along_m }], &[])
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-use crate::library::{Library, Record, Topic};
+use crate::library::{Feat, Library, Record, Topic};
 use crate::sys::hash::{Hash, Hasher};
 use crate::track::FIGURES_VERSION;
 use anyhow::Result;
@@ -54,14 +54,16 @@ impl NewRoads {
 }
 
 fn is_on_roads(ride: &Record) -> bool {
-    ride.is_outdoor_cycling() && ride.figures().track_distance_m.is_some()
+    ride.is_outdoor_cycling()
+        && ride.figures().track_distance_m.is_some()
+        && ride.is_fit_for(Feat::Ground)
 }
 
 fn history_key(rides: &[Record]) -> Hash {
     let mut hasher = Hasher::default();
     hasher.update(&FIGURES_VERSION.to_le_bytes());
     for ride in rides {
-        hasher.update(&ride.file.summary.hash.0.to_le_bytes());
+        hasher.update(&ride.track_key().0.to_le_bytes());
     }
     hasher.finish()
 }
@@ -69,9 +71,8 @@ fn history_key(rides: &[Record]) -> Hash {
 /// `rides` are oldest first. One batch is decoded while the batch before it is surveyed.
 fn survey_all(rides: &[Record]) -> Result<Vec<NewRoad>> {
     let (mut network, mut roads) = (Network::new(), Vec::new());
-    let steps_of = |ride: &Record| {
-        Ok(steps::along(&ride.track().geometry()?.segments, &ride.figures().driven))
-    };
+    let steps_of =
+        |ride: &Record| Ok(steps::along(&ride.track().geometry()?.segments, &ride.unpedalled_m()));
     let mut waiting: Vec<Vec<steps::Step>> = Vec::new();
     for batch in rides.chunks(BATCH).chain([&[][..]]) {
         let ((), decoded) = rayon::join(

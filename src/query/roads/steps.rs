@@ -32,8 +32,8 @@ struct StepEnd {
     along_m: f64,
 }
 
-/// The steps of all that was ridden by a known way. `driven` is in metres along the track.
-pub fn along(segments: &[Vec<Point>], driven: &[Range<f64>]) -> Vec<Step> {
+/// The steps of all that was ridden by a known way. `unpedalled` is in metres along the track.
+pub fn along(segments: &[Vec<Point>], unpedalled: &[Range<f64>]) -> Vec<Step> {
     let (mut ruler, mut along_m) = (Ruler::default(), 0.0);
     let (mut steps, mut line) = (Vec::new(), Vec::new());
     for segment in segments {
@@ -48,7 +48,7 @@ pub fn along(segments: &[Vec<Point>], driven: &[Range<f64>]) -> Vec<Step> {
         }
         end_line(&mut line, &mut steps);
     }
-    steps.retain(|step| !driven.iter().any(|drive| drive.contains(&step.along.start)));
+    steps.retain(|step| !unpedalled.iter().any(|stretch| stretch.contains(&step.along.start)));
     steps
 }
 

@@ -15,8 +15,8 @@ mod trail;
 
 pub use hill::{Ascent, Hill};
 
-use super::{RideRef, has_true_times};
-use crate::library::{Library, Record};
+use super::RideRef;
+use crate::library::{Feat, Library, Record};
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::HashSet;
@@ -100,5 +100,7 @@ pub fn climbs_of(library: &Library, ride: &Record) -> Result<Vec<RideClimb>> {
 
 /// A virtual ride's hills are on no map.
 fn is_surveyable(ride: &Record) -> bool {
-    !ride.is_virtual() && ride.figures().track_distance_m > Some(0.0) && has_true_times(ride)
+    !ride.is_virtual()
+        && ride.figures().track_distance_m > Some(0.0)
+        && ride.is_fit_for(Feat::Times)
 }

@@ -37,7 +37,7 @@ pub fn survey(
     topic: &Topic<Vec<Surveyed>>,
 ) -> Result<Vec<Surveyed>> {
     let mut hasher = Hasher::default();
-    rides.iter().for_each(|ride| hasher.update(&ride.file.summary.hash.0.to_le_bytes()));
+    rides.iter().for_each(|ride| hasher.update(&ride.track_key().0.to_le_bytes()));
     store.sole_answer(topic, hasher.finish(), || {
         let trails = rides.par_iter().enumerate().map(|(index, ride)| Trail::all_of(ride, index));
         let trails: Vec<Vec<Trail>> = store.snapshot(|| trails.collect::<Result<_>>())?;

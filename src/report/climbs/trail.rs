@@ -94,7 +94,7 @@ impl Trail {
                 unseen,
             }
         };
-        let parts = unbroken(&track.segments, &figures.driven);
+        let parts = unbroken(&track.segments, &ride.unpedalled_m());
         Ok(parts.iter().map(trail).filter(|trail| trail.steps.len() >= FEWEST_STEPS).collect())
     }
 

@@ -25,6 +25,8 @@ pub struct Stats {
     pub by: Key,
     pub groups: Vec<Group>,
     pub total: Totals,
+    /// The part of the total that is from rides with a doubt.
+    pub in_doubt: Totals,
     /// The activities that count for nothing else here, by sport.
     pub apart: Vec<Group>,
     pub records: Records,
@@ -38,14 +40,18 @@ pub struct Stats {
 /// The metres ridden on each local day that has a ride.
 type Days = BTreeMap<NaiveDate, f64>;
 
-fn days_of<'a>(rides: impl Iterator<Item = &'a Record<'a>>) -> Days {
+/// Leaves out a ride whose `metres` are none though it has a distance.
+fn days_of(rides: &[Record], metres: impl Fn(&Record) -> f64) -> Result<Days> {
     let mut days = Days::new();
     for ride in rides {
-        if let Some(day) = ride.local_day() {
-            *days.entry(day).or_default() += ride.distance_m().unwrap_or(0.0);
+        let metres = metres(ride);
+        if metres > 0.0 || ride.distance_m().unwrap_or(0.0) == 0.0 {
+            ride.days()?
+                .into_iter()
+                .for_each(|(day, share)| *days.entry(day).or_default() += metres * share);
         }
     }
-    days
+    Ok(days)
 }
 
 impl Stats {
@@ -66,13 +72,16 @@ impl Stats {
         let roads = &NewRoads::of(library)?;
         let mut history = library.rides()?;
         history.retain(has_happened);
-        let days = days_of(counted.iter());
+        let days = days_of(counted, |ride| ride.ridden_m())?;
+        let doubted =
+            Vec::from_iter(counted.iter().filter(|ride| !ride.doubts().is_empty()).cloned());
         Ok(Self {
             by,
             groups: groups::group(counted, by, bands, roads)?,
             total: Totals::of(counted, roads),
+            in_doubt: Totals::of(&doubted, roads),
             apart: groups::group(apart, Key::Sport, bands, roads)?,
-            records: Records::of(counted, &days),
+            records: Records::of(counted, &days)?,
             years_to_date: YearsToDate::of(counted, today, roads),
             eddington: Eddington::of(&days),
             distinct_road_m: Totals::of(&history, roads).new_road_m,

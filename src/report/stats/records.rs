@@ -4,6 +4,7 @@ use super::{Days, days_of};
 use crate::library::{Feat, Record};
 use crate::query::Key;
 use crate::report::{RideRef, rounded, thousandths};
+use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
 
@@ -23,6 +24,9 @@ pub struct Records {
     pub month: Option<SpanOfDays>,
     /// The most days in a row.
     pub streak: Option<SpanOfDays>,
+    /// True if some ride has a greater figure than a record, which it has not earned.
+    #[serde(skip)]
+    pub passes_over_a_ride: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,17 +46,21 @@ pub struct SpanOfDays {
 }
 
 impl Records {
-    pub(super) fn of(rides: &[Record], ridden: &Days) -> Self {
-        let best = |feat, figure: fn(&Record) -> Option<f64>| {
-            let trusted = rides.iter().filter(|ride| ride.may_set_record(feat));
-            let figures = trusted.filter_map(|ride| Some((ride, figure(ride)?)));
-            let (ride, value) = greatest(figures, |(_, value)| *value)?;
+    pub(super) fn of(rides: &[Record], ridden: &Days) -> Result<Self> {
+        let mut passes_over_a_ride = false;
+        let mut best = |feat, figure: fn(&Record) -> Option<f64>| {
+            let mut figures =
+                Vec::from_iter(rides.iter().filter_map(|ride| Some((ride, figure(ride)?))));
+            figures.sort_by(|a, b| b.1.total_cmp(&a.1));
+            figures.retain(|(_, value)| *value > 0.0);
+            let earned = figures.iter().position(|(ride, _)| ride.may_set_record(feat));
+            passes_over_a_ride |= !figures.is_empty() && earned != Some(0);
+            let (ride, value) = figures[earned?];
             Some(Best { value: thousandths(value), ride: RideRef::of(ride) })
         };
         let ridden = Vec::from_iter(ridden.clone());
-        let days = Vec::from_iter(days_of(
-            rides.iter().filter(|ride| ride.may_set_record(Feat::Distance)),
-        ));
+        let mut days = Vec::from_iter(days_of(rides, |ride| ride.earned_m())?);
+        days.retain(|(_, metres)| *metres > 0.0);
         let biggest = |key: Key| {
             let periods = days.chunk_by(|a, b| key.period_start(a.0) == key.period_start(b.0));
             let span = greatest(periods.map(SpanOfDays::over), |span| span.distance_m)?;
@@ -64,7 +72,7 @@ impl Records {
             })
         };
         let streaks = ridden.chunk_by(|a, b| a.0.succ_opt() == Some(b.0)).map(SpanOfDays::over);
-        Self {
+        Ok(Self {
             distance_m: best(Feat::Distance, |ride| ride.distance_m()),
             climb_m: best(Feat::Climb, |ride| ride.climb_m()),
             moving_s: best(Feat::Moving, |ride| ride.moving_s()),
@@ -73,7 +81,8 @@ impl Records {
             week: biggest(Key::Week),
             month: biggest(Key::Month),
             streak: greatest(streaks, |span| span.days_ridden as f64),
-        }
+            passes_over_a_ride,
+        })
     }
 }
 

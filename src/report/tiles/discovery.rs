@@ -1,8 +1,9 @@
 //! The ride that first reached each tile.
 
 use super::{Tile, Zoom};
-use crate::library::{ChunkKind, Library, Record, StoredTrack};
-use crate::track::stretches;
+use crate::library::{ChunkKind, Feat, Library, Record};
+use crate::model::ride::Point;
+use crate::track::{pedalled, stretches};
 use anyhow::Result;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashSet};
@@ -15,7 +16,7 @@ pub fn first_visits(library: &Library, rides: &[Record], zoom: Zoom) -> Result<V
     let (mut visited, mut firsts) = (HashSet::new(), Vec::new());
     library.store().snapshot(|| {
         for batch in rides.chunks(BATCH) {
-            let traced = batch.par_iter().map(|ride| unknown_tiles(ride.track(), zoom, &visited));
+            let traced = batch.par_iter().map(|ride| unknown_tiles(ride, zoom, &visited));
             for mut tiles in traced.collect::<Result<Vec<_>>>()? {
                 tiles.retain(|tile| visited.insert(*tile));
                 firsts.push(tiles);
@@ -25,16 +26,26 @@ pub fn first_visits(library: &Library, rides: &[Record], zoom: Zoom) -> Result<V
     })
 }
 
-/// The tiles of the track that are not in `known`. It decodes only the chunks that may have some.
-fn unknown_tiles(track: StoredTrack, zoom: Zoom, known: &HashSet<Tile>) -> Result<Vec<Tile>> {
-    let mut tiles = BTreeSet::new();
-    for chunk in track.chunks().filter(|chunk| chunk.kind != ChunkKind::Waypoints) {
-        let mut covered = zoom.tiles_over(chunk.bounds);
-        if covered.all(|tile| known.contains(&tile) || tiles.contains(&tile)) {
-            continue;
+/// The tiles of the ride that are not in `known`. It decodes only the chunks that may have some.
+fn unknown_tiles(ride: &Record, zoom: Zoom, known: &HashSet<Tile>) -> Result<Vec<Tile>> {
+    let (track, unpedalled, mut tiles) = (ride.track(), ride.unpedalled(), BTreeSet::new());
+    let trace = |segments: &[Vec<Point>], tiles: &mut BTreeSet<Tile>| {
+        for stretch in stretches(segments) {
+            zoom.trace(stretch.iter().map(|point| point.position), tiles);
         }
-        for stretch in stretches(&[track.points(&chunk)?]) {
-            zoom.trace(stretch.iter().map(|point| point.position), &mut tiles);
+    };
+    if !ride.is_fit_for(Feat::Ground) {
+        return Ok(Vec::new());
+    }
+    if !unpedalled.is_empty() {
+        trace(&pedalled(&track.geometry()?.segments, &unpedalled), &mut tiles);
+    }
+    for chunk in
+        track.chunks().filter(|it| it.kind != ChunkKind::Waypoints && unpedalled.is_empty())
+    {
+        if !zoom.tiles_over(chunk.bounds).all(|tile| known.contains(&tile) || tiles.contains(&tile))
+        {
+            trace(&[track.points(&chunk)?], &mut tiles);
         }
     }
     Ok(tiles.into_iter().filter(|tile| !known.contains(tile)).collect())

@@ -1,8 +1,10 @@
 //! What one past ride shows of its rider.
 
 use super::teachers::Teacher;
+use crate::model::ride::Point;
 use crate::timetable::hills::{ByGrade, Gradients, nearest_grades};
 use crate::timetable::logbook::Logbook;
+use crate::track::{Stretch, pedalled};
 use anyhow::Result;
 use chrono::NaiveDate;
 
@@ -31,7 +33,9 @@ pub struct GradedRiding {
 impl Lesson {
     /// `None` if the ride's times say nothing.
     pub fn from_teacher(&Teacher { ride, day, weight }: &Teacher) -> Result<Option<Self>> {
-        let (figures, segments) = (ride.figures(), ride.track().geometry()?.segments);
+        let (figures, unpedalled) = (ride.figures(), ride.unpedalled());
+        let mut segments = pedalled(&ride.track().geometry()?.segments, &unpedalled);
+        close_up(&mut segments, &unpedalled);
         let Some(logbook) = Logbook::of(&segments) else {
             return Ok(None);
         };
@@ -53,6 +57,17 @@ impl Lesson {
             stopped_s: logbook.stopped_s(under_way_s, LONGEST_STOP_S),
             graded: has_heights.then(|| GradedRiding::of(&gradients, &logbook)),
         }))
+    }
+}
+
+/// Takes the time of each stretch out of the clock, since a drive in mid-ride is no stop.
+fn close_up(segments: &mut [Vec<Point>], stretches: &[Stretch]) {
+    for times in stretches.iter().rev().filter_map(|stretch| stretch.times.as_ref()) {
+        let later = segments.iter_mut().flatten().filter_map(|point| point.time.as_mut());
+        let seconds = times.start.seconds_since(times.end);
+        later
+            .filter(|time| **time >= times.end)
+            .for_each(|time| *time = time.plus_seconds(seconds));
     }
 }
 

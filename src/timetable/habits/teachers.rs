@@ -1,6 +1,6 @@
 //! Which past rides say most about a ride to come: the recent ones of about its length.
 
-use crate::library::{Doubt, Record};
+use crate::library::{Feat, Record};
 use chrono::NaiveDate;
 
 const MOST_RIDES: usize = 50;
@@ -30,7 +30,8 @@ pub fn choose<'a>(
     let mut teachers: Vec<Teacher> = Vec::new();
     let mut later_rides = 0.0;
     for ride in rides.iter().rev() {
-        let Some((day, distance_m)) = ride.local_day().zip(ride.figures().track_distance_m) else {
+        let Some((day, distance_m)) = ride.local_day().map(|day| (day, ride.pedalled().distance_m))
+        else {
             continue;
         };
         let is_too_late = before.is_some_and(|before| day >= before);
@@ -52,5 +53,5 @@ pub fn choose<'a>(
 
 fn is_sound(ride: &Record) -> bool {
     let has_times = ride.figures().moving_s.is_some_and(|seconds| seconds > 0.0);
-    has_times && ride.is_outdoor_cycling() && ride.doubts().iter().all(Doubt::spares_the_track)
+    has_times && ride.is_outdoor_cycling() && ride.is_fit_for(Feat::Pace)
 }

@@ -78,7 +78,8 @@ fn each_time_up_a_lift_is_a_stretch() {
     let (lift, down) = ((500, 3.0, 0.3), (250, 6.0, -0.3));
     let stages = [lift, down, STATION, lift, down];
     assert_eq!(found(&stages), [(Lifted, 0.0, 1500.0), (Lifted, 3000.0, 4500.0)]);
-    let pedalled = figures(vec![staged(&stages)]).pedalled();
+    let whole = figures(vec![staged(&stages)]);
+    let pedalled = whole.totals_without(&whole.unpedalled);
     let rounded = [pedalled.distance_m, pedalled.moving_s, pedalled.climb_m].map(f64::round);
     assert_eq!(rounded, [3000.0, 500.0, 0.0]);
     // Nobody boards a lift without stopping.

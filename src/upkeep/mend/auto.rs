@@ -1,65 +1,81 @@
-//! The cuts that need no word from the rider: drives and waits at the ends, and overnight stops.
+//! The cuts that need no word from the rider: what was not pedalled, waits at the ends, and
+//! overnight stops.
 
+use super::RideToMend;
 use super::cut::Numbered;
 use crate::geo::{Ruler, distance};
-use crate::library::LONG_WAIT_S;
-use crate::track::{WAITING_M, measure};
-use crate::upkeep::doubts::ridden_between_drives;
-use std::ops::RangeInclusive;
+use crate::library::{LONG_WAIT_S, Record};
+use crate::model::ride::Ride;
+use crate::model::time::Timestamp;
+use crate::track::{Pace, StretchKind, WAITING_M, as_ridden, pedalled};
 
-/// A wait can hide a drive behind it, and a drive another wait.
-const MOST_ROUNDS: usize = 4;
+/// A journey that leaves less than this is no ride with a drive in it.
+const LEAST_RIDE_M: f64 = 500.0;
 /// A rider who covers this in [`SETTING_OFF_S`] is on their way.
 const SETTING_OFF_M: f64 = 20.0;
 const SETTING_OFF_S: f64 = 30.0;
 
-/// The points that are left without the drives and long waits at either end. `None` if it was
-/// all driven.
-pub fn without_doubtful_ends(track: &Numbered) -> Option<RangeInclusive<usize>> {
-    let (mut first, mut last) = (0, track.last());
-    for _ in 0..MOST_ROUNDS {
-        let (before, figures) = ((first, last), measure(track.part(first..=last)).1);
-        let (offset_m, length_m) = (track.along_m(first), figures.track_distance_m?);
-        let ridden = ridden_between_drives(&figures.driven, length_m);
-        if ridden.is_empty() {
-            return None;
-        }
-        if ridden.start > 0.0 {
-            first = past_the_stop(track, track.at_distance(offset_m + ridden.start)..=last, false);
-        } else if figures.wait_at_start_s > LONG_WAIT_S {
-            first = end_of_wait(track, first..=last);
-        }
-        if ridden.end < length_m {
-            last = past_the_stop(track, first..=track.at_distance(offset_m + ridden.end), true);
-        } else if figures.wait_at_end_s > LONG_WAIT_S {
-            last = end_of_wait(track, (first..=last).rev());
-        }
-        if (first, last) == before || first >= last {
-            break;
-        }
-    }
-    (first < last).then_some(first..=last)
+/// A ride with only what was pedalled, each stretch once.
+pub struct AutoCut {
+    pub ride: Ride,
+    /// True if nothing is cut that the ride's known figures counted.
+    pub keeps_figures: bool,
 }
 
-/// A car slows through the streets before it stops, and the bike comes out at that stop. This
-/// looks for it just inside the ridden part, from its end if `backwards`.
-fn past_the_stop(track: &Numbered, ridden: RangeInclusive<usize>, backwards: bool) -> usize {
-    const STREETS_M: f64 = 1500.0;
-    const UNLOADING_S: f64 = 120.0;
-    let mut numbers: Vec<usize> = ridden.collect();
-    if backwards {
-        numbers.reverse();
+/// The sport of an outing that was all driven or flown, but for a walk to the gate.
+pub fn vehicle_of(ride: &Record) -> Option<&'static str> {
+    let has = |kind| ride.unpedalled().iter().any(|stretch| stretch.kind == kind);
+    let is_only_walked = ride.is_outdoor_cycling() && ride.figures().pace == Some(Pace::Walking);
+    let vehicle = if has(StretchKind::Flown) {
+        Some("flight")
+    } else {
+        has(StretchKind::Driven).then_some("drive")
+    };
+    vehicle.filter(|_| ride.pedalled().distance_m < LEAST_RIDE_M || is_only_walked)
+}
+
+impl AutoCut {
+    /// `None` if there is nothing to cut, or nothing would be left.
+    pub fn of(subject: &RideToMend) -> Option<Self> {
+        Self::of_part(subject, subject.ride.clone(), [true; 2])
     }
-    let Some(&edge) = numbers.first() else { return if backwards { 0 } else { track.last() } };
-    let is_near =
-        |number: &usize| (track.along_m(*number) - track.along_m(edge)).abs() <= STREETS_M;
-    for index in (0..numbers.len()).take_while(|index| is_near(&numbers[*index])) {
-        let stay = stay_from(track, numbers[index..].iter().copied());
-        if seconds_apart(track, numbers[index], stay) > UNLOADING_S {
-            return end_of_wait(track, numbers[index..].iter().copied());
+
+    /// `free_ends` says whether a wait may be cut at the start, and at the finish.
+    pub(super) fn of_part(
+        subject: &RideToMend,
+        mut ride: Ride,
+        free_ends: [bool; 2],
+    ) -> Option<Self> {
+        let segments = as_ridden(std::mem::take(&mut ride.segments));
+        let [old_first, old_last] =
+            [segments.first()?.first()?.time, segments.last()?.last()?.time];
+        ride.segments = pedalled(&segments, &subject.stretches);
+        let is_cut = ride.segments != segments;
+        let times = || subject.stretches.iter().filter_map(|stretch| stretch.times.as_ref());
+        let is_pedalled = |time: Option<Timestamp>| {
+            !times().any(|it| time.is_some_and(|time| it.contains(&time)))
+        };
+        ride.samples.retain(|sample| is_pedalled(sample.time));
+        ride.laps.retain(|_| !is_cut);
+        ride.segments.first()?;
+
+        let track = Numbered::new(ride);
+        let (mut first, mut last) = (0, track.last());
+        // However short a wait for the car was, it goes with the drive.
+        let is_a_wait = |end: usize, old: Option<Timestamp>, stay: usize| {
+            track.time(end) != old || seconds_apart(&track, end, stay) > LONG_WAIT_S
+        };
+        if free_ends[0] && is_a_wait(first, old_first, stay_from(&track, first..=last)) {
+            first = end_of_wait(&track, first..=last);
         }
+        if free_ends[1] && is_a_wait(last, old_last, stay_from(&track, (first..=last).rev())) {
+            last = end_of_wait(&track, (first..=last).rev());
+        }
+        let changes_it = is_cut || subject.repeats || (first, last) != (0, track.last());
+        let keeps_figures = subject.has_its_figures
+            && subject.stretches.iter().all(|stretch| stretch.kind == StretchKind::Cropped);
+        (changes_it && first < last).then(|| Self { ride: track.part(first..=last), keeps_figures })
     }
-    edge
 }
 
 /// Of points listed from a wait outwards, the one at which the rider is about to move.

@@ -34,7 +34,7 @@ pub fn join(writer: &mut Writer, wanted: &[PathBuf]) -> Result<Mended> {
     joined.sport = parts.iter().find_map(|part| part.ride.sport.clone());
 
     let ids: Vec<String> = parts.iter().map(|part| part.summary.id.clone()).collect();
-    parts[0].replace(&joined, writer)?;
+    parts[0].replace(&joined, false, writer)?;
     for part in &mut parts[1..] {
         // The first ride's name and sport stand, wherever it has them from.
         (part.edits.name, part.edits.sport) = (None, None);

@@ -7,8 +7,9 @@ mod split;
 mod spot;
 mod trim;
 
+pub use auto::{AutoCut, vehicle_of};
 pub use join::join;
-pub use split::{Splitting, split};
+pub use split::{Splitting, split, split_outings};
 pub use trim::{Trimming, trim};
 
 use crate::geo::zone::Zone;
@@ -19,6 +20,7 @@ use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use crate::query::title;
+use crate::track::Stretch;
 use anyhow::{Result, bail, ensure};
 use chrono::DateTime;
 use std::path::Path;
@@ -30,9 +32,11 @@ pub struct Mended {
 }
 
 /// What the rider is shown of a ride that is being mended.
+#[derive(Clone)]
 pub struct RideSummary {
     pub id: String,
     pub title: String,
+    pub sport: Sport,
     pub start: Option<DateTime<Zone>>,
     pub distance_m: Option<f64>,
     pub moving_s: Option<f64>,
@@ -41,10 +45,11 @@ pub struct RideSummary {
 }
 
 impl RideSummary {
-    fn of(ride: &Record) -> Self {
+    pub fn of(ride: &Record) -> Self {
         Self {
             id: ride.id.to_string(),
             title: title(ride).into_owned(),
+            sport: ride.counted_sport(),
             start: ride.local_start(),
             distance_m: ride.distance_m(),
             moving_s: ride.moving_s(),
@@ -60,7 +65,7 @@ impl RideSummary {
 }
 
 /// A ride that is about to be mended, held apart from the library so that the library can change.
-struct RideToMend {
+pub struct RideToMend {
     summary: RideSummary,
     /// With the name, sport and times that the library knows it by.
     ride: Ride,
@@ -69,13 +74,20 @@ struct RideToMend {
     /// The whole recordings that it is, or was cut from.
     wholes: Vec<Footprint>,
     zone: Zone,
+    /// Those that were not pedalled, on the clock of `ride`.
+    stretches: Vec<Stretch>,
+    /// Whether an export's and a device's figures are still those of its track.
+    has_its_figures: bool,
     /// Whether its file holds the track more than once.
     repeats: bool,
 }
 
 impl RideToMend {
     fn find(wanted: &Path, library: &Library) -> Result<Self> {
-        let record = library.find_ride(wanted)?;
+        Self::of(&library.find_ride(wanted)?)
+    }
+
+    pub fn of(record: &Record) -> Result<Self> {
         let id = &record.id;
         if let Some(counted) = &record.counted_as {
             bail!(
@@ -95,12 +107,17 @@ impl RideToMend {
         if wholes.is_empty() {
             wholes.push(record.footprint()?);
         }
+        let mut stretches = record.unpedalled().into_owned();
         // The new GPX takes a start that was set, and another recording may have either clock.
         if let Some((set, recorded)) =
             record.start().zip(record.figures().start).filter(|(a, b)| a != b)
         {
             let moved = wholes.iter().map(|whole| whole.moved_by(set.millis() - recorded.millis()));
             wholes.extend(moved.collect::<Vec<_>>());
+            let moved = |time: Timestamp| time.plus_seconds(set.seconds_since(recorded));
+            for times in stretches.iter_mut().filter_map(|stretch| stretch.times.as_mut()) {
+                *times = moved(times.start)..moved(times.end);
+            }
         }
         let edits = || record.entries().filter_map(|entry| entry.edits.as_deref());
         let edits = Edits {
@@ -111,19 +128,29 @@ impl RideToMend {
             recording: record.entry.and_then(Entry::twin_choice),
             ..Edits::default()
         };
-        let (summary, repeats) = (RideSummary::of(&record), record.figures().repeats);
-        Ok(Self { summary, ride, edits, wholes, zone: record.zone(), repeats })
+        let (summary, repeats) = (RideSummary::of(record), record.figures().repeats);
+        let has_its_figures =
+            !record.stated_figures_are_stale() && (record.keeps_figures() || !record.is_mended());
+        let zone = record.zone();
+        Ok(Self { summary, ride, edits, wholes, zone, stretches, has_its_figures, repeats })
     }
 
-    /// Gives it a new track, whose figures and times then take the place of any that were set.
-    fn replace(&self, ride: &Ride, writer: &mut Writer) -> Result<()> {
-        let entry = writer.replace_ride(&self.summary.id, as_gpx(ride)?)?;
+    /// Gives it a new track.
+    fn replace(&self, ride: &Ride, keeps_figures: bool, writer: &mut Writer) -> Result<()> {
+        self.note_cut(writer.replace_ride(&self.summary.id, as_gpx(ride)?)?, keeps_figures);
+        Ok(())
+    }
+
+    /// Unless it `keeps_figures`, those of the new track take the place of any that were known.
+    pub fn note_cut(&self, entry: &mut Entry, keeps_figures: bool) {
+        entry.keeps_figures = keeps_figures;
         entry.edit(|edits| {
-            (edits.distance_m, edits.moving_s, edits.climb_m, edits.start) =
-                (None, None, None, None);
+            (edits.start, edits.accepted) = (None, false);
+            if !keeps_figures {
+                (edits.distance_m, edits.moving_s, edits.climb_m) = (None, None, None);
+            }
         });
         self.pass_on(entry);
-        Ok(())
     }
 
     /// Notes that an entry's GPX was made from this ride.

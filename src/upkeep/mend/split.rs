@@ -3,12 +3,13 @@
 use super::cut::Numbered;
 use super::spot::{Between, SpotFinder};
 use super::{Mended, RideSummary, RideToMend, auto, span};
+use crate::library::catalog::Footprint;
 use crate::library::remake::as_gpx;
-use crate::library::{Writer, naming};
+use crate::library::{LooseRide, Writer, naming};
 use crate::model::ride::Ride;
 use crate::model::sport::Sport;
 use crate::model::wording::counted;
-use crate::track::WAITING_M;
+use crate::track::{WAITING_M, outings};
 use anyhow::{Context, Result};
 use std::path::Path;
 
@@ -62,18 +63,36 @@ pub fn split(writer: &mut Writer, wanted: &Path, splitting: &Splitting) -> Resul
 
     let firsts = [0].into_iter().chain(cuts.iter().map(|cut| cut.1));
     let lasts = cuts.iter().map(|cut| cut.0).chain([track.last()]);
-    let mut ids = vec![subject.summary.id.clone()];
-    for (index, (first, last)) in firsts.zip(lasts).enumerate() {
-        let part = track.part(first..=last);
-        if index == 0 {
-            subject.replace(&part, writer)?;
-        } else {
-            ids.push(add_part(&part, &subject, writer)?);
-        }
-    }
+    let parts: Vec<Ride> =
+        firsts.zip(lasts).map(|(first, last)| track.part(first..=last)).collect();
+    let ids = replace_with_parts(&subject, &parts, writer)?;
     writer.label(format!("split {} into {}", ids[0], counted(ids.len(), "ride")));
     let after = RideSummary::of_ids(&ids, writer.library())?;
     Ok(Some(Mended { before: vec![subject.summary], after }))
+}
+
+/// Makes a ride of each outing in a file. Returns their ids.
+pub fn split_outings(writer: &mut Writer, wanted: &Path) -> Result<Vec<String>> {
+    let mut subject = RideToMend::find(wanted, writer.library())?;
+    let parts = outings(subject.ride.clone());
+    // The months between two outings are no part of either.
+    let whole = subject.wholes.swap_remove(0);
+    let footprint = |part: &Ride| {
+        let own = LooseRide::new(part.clone(), whole.hash).record(subject.zone).footprint()?;
+        Ok(Footprint { edited: whole.edited, ..own })
+    };
+    subject.wholes = parts.iter().map(footprint).collect::<Result<_>>()?;
+    replace_with_parts(&subject, &parts, writer)
+}
+
+fn replace_with_parts(
+    subject: &RideToMend,
+    parts: &[Ride],
+    writer: &mut Writer,
+) -> Result<Vec<String>> {
+    subject.replace(&parts[0], false, writer)?;
+    let later = parts[1..].iter().map(|part| add_part(part, subject, writer));
+    [Ok(subject.summary.id.clone())].into_iter().chain(later).collect()
 }
 
 /// The last point of one part and the first of the next. Where the rider rode straight on, they

@@ -2,8 +2,9 @@
 
 use super::cut::Numbered;
 use super::spot::SpotFinder;
-use super::{Mended, RideSummary, RideToMend, auto};
+use super::{AutoCut, Mended, RideSummary, RideToMend, vehicle_of};
 use crate::library::Writer;
+use crate::model::sport::Sport;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
@@ -11,8 +12,12 @@ use std::path::Path;
 pub struct Trimming<'a> {
     pub from: Option<&'a str>,
     pub to: Option<&'a str>,
-    /// Cut a drive or a long wait at an end that has no spot.
+    /// Cut what was not pedalled, and a long wait at an end that has no spot.
     pub auto: bool,
+}
+
+impl Trimming<'_> {
+    pub const AUTO: Self = Self { from: None, to: None, auto: true };
 }
 
 /// `None` if there is nothing to cut.
@@ -23,14 +28,6 @@ pub fn trim(writer: &mut Writer, wanted: &Path, trimming: &Trimming) -> Result<O
     let spots = SpotFinder::new(&track, &subject, writer);
 
     let (mut first, mut last) = (0, track.last());
-    if trimming.auto && last > 0 {
-        let ridden = auto::without_doubtful_ends(&track);
-        (first, last) = ridden
-            .with_context(|| {
-                format!("all of ride {id} looks driven: `rides remove {id}` removes it")
-            })?
-            .into_inner();
-    }
     if let Some(text) = trimming.from {
         first = spots.find(text).context("--from")?[0].after;
     }
@@ -38,12 +35,30 @@ pub fn trim(writer: &mut Writer, wanted: &Path, trimming: &Trimming) -> Result<O
         let found = spots.find(text).context("--to")?;
         last = found[found.len() - 1].before;
     }
-    if (first, last) == (0, track.last()) && !(trimming.auto && subject.repeats) {
+    let is_whole = (first, last) == (0, track.last());
+    ensure!(
+        is_whole || first < last,
+        "nothing of ride {id} would be left: --from must come before --to"
+    );
+    let (part, free_ends) =
+        (track.part(first..=last), [trimming.from, trimming.to].map(|it| it.is_none()));
+    let vehicle =
+        vehicle_of(&writer.library().find_ride(id.as_ref())?).filter(|_| trimming.auto && is_whole);
+    if let Some(vehicle) = vehicle {
+        writer
+            .monitor()
+            .note(&format!("none of {id} was ridden, so it is kept whole, as a {vehicle}"));
+        let entries = writer.entries().iter_mut().filter(|entry| entry.id == *id);
+        entries.for_each(|entry| entry.edit(|edits| edits.sport = Sport::parse(vehicle)));
+    } else if let Some(cut) =
+        trimming.auto.then(|| AutoCut::of_part(&subject, part.clone(), free_ends)).flatten()
+    {
+        subject.replace(&cut.ride, cut.keeps_figures && is_whole, writer)?;
+    } else if is_whole {
         return Ok(None);
+    } else {
+        subject.replace(&part, false, writer)?;
     }
-    ensure!(first < last, "nothing of ride {id} would be left: --from must come before --to");
-
-    subject.replace(&track.part(first..=last), writer)?;
     writer.label(format!("trim {id}"));
     let after = RideSummary::of_ids(std::slice::from_ref(id), writer.library())?;
     Ok(Some(Mended { before: vec![subject.summary], after }))

@@ -98,8 +98,12 @@ fn beside_the_tracks(
     }
 }
 
-fn doubt(DoubtReport { detail, fix, .. }: &DoubtReport) -> String {
-    lines(&[("doubt", Some(detail.clone())), ("to mend it", Some(fix.clone()))])
+fn doubt(DoubtReport { detail, fix, advice, .. }: &DoubtReport) -> String {
+    lines(&[
+        ("doubt", Some(detail.clone())),
+        ("to mend it", fix.clone()),
+        ("to settle it", advice.clone()),
+    ])
 }
 
 fn sensors(readings: &Readings, units: Units) -> String {

@@ -88,6 +88,11 @@ fn groups(stats: &Stats, units: Units) -> String {
         let distinct = total(units.distance_unit(), stats.distinct_road_m);
         text += &format!("You have ridden {distinct} of distinct road in all.\n");
     }
+    let Totals { count, distance_m, .. } = stats.in_doubt;
+    if count > 0 {
+        let (rides, distance) = (counted(count, "ride"), total(units.distance_unit(), distance_m));
+        text += &format!("In doubt: {rides} and {distance} of these. `rides doctor` says why.\n");
+    }
     text
 }
 
@@ -146,7 +151,11 @@ fn records(records: &Records, units: Units) -> Option<String> {
         period("biggest month", records.month.as_ref(), &distance),
         period("longest streak", streak, &|span| counted(span.days_ridden, "day")),
     ];
-    rows.iter().flatten().next()?;
+    let why = "A greater figure sets no record unless its own timed track bears it out.\n";
+    let why = records.passes_over_a_ride.then_some(why);
+    if rows.iter().all(Option::is_none) {
+        return why.map(str::to_owned);
+    }
     let mut table = Table::new([
         ("records", Align::Left),
         ("", Align::Right),
@@ -154,7 +163,7 @@ fn records(records: &Records, units: Units) -> Option<String> {
         ("", Align::Text),
     ]);
     rows.into_iter().flatten().for_each(|row| table.row(row));
-    Some(table.render())
+    Some(table.render() + why.unwrap_or_default())
 }
 
 fn eddington(eddington: &Eddington, units: Units) -> String {

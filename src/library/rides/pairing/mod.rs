@@ -204,6 +204,7 @@ impl Entry {
         if let Some(earlier) = self.edited_hash.filter(|hash| *hash != file.summary.hash) {
             self.add_source(earlier);
         }
+        self.keeps_figures &= self.present_hash() == file.summary.hash;
         self.path = catalog_path(&file.found.path);
         let hash;
         (hash, self.start, self.end) = file.identity();

@@ -4,7 +4,7 @@ use crate::geo::{LatLon, SHORTEST_DEGREE_M, distance};
 use crate::library::Record;
 use crate::library::catalog::Footprint;
 use crate::library::rides::Span;
-use crate::library::rides::rules::{Agreement, MOMENTS, STRAYING_M_PER_S};
+use crate::library::rides::rules::{Agreement, MOMENTS, MOST_STRAYING_M, STRAYING_M_PER_S};
 use crate::model::time::Timestamp;
 use anyhow::Result;
 use geo_types::Coord;
@@ -114,5 +114,6 @@ impl Trace {
     fn error_m(&self, time: i64) -> f64 {
         self.nearest_known(time)
             .map_or(0.0, |at| (at - time).abs() as f64 / 1000.0 * STRAYING_M_PER_S)
+            .min(MOST_STRAYING_M)
     }
 }

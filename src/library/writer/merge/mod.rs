@@ -2,7 +2,7 @@
 
 mod offers;
 
-use super::{NewFile, Staged, Staging, Writer, content_hash};
+use super::{Staged, Staging, Writer, content_hash};
 use crate::format::Content;
 use crate::library::catalog::{Entry, Removed};
 use crate::library::{Library, Record, RideFile, layout};
@@ -120,13 +120,14 @@ impl Writer<'_> {
         }
         if let Some((gpx, file)) = gpx {
             if offer.ours_is_sound {
-                self.replace(index, NewFile::Staged(gpx), file);
+                self.replace(index, gpx, file).keeps_figures = theirs.keeps_figures;
                 merged.updated.insert(index);
             } else {
                 let name = Record::new(&file, Some(&theirs), other.home_zone(), other.store())
                     .file_name(&name);
-                let entry = self.install(index, NewFile::Staged(gpx), file, &name);
+                let entry = self.install(index, gpx, file, &name);
                 (entry.hash, entry.edited_hash) = (theirs.hash, theirs.edited_hash);
+                entry.keeps_figures = theirs.keeps_figures;
                 merged.added.insert(index);
             }
         }
@@ -159,6 +160,9 @@ impl Writer<'_> {
         if version != Version::Conflict {
             theirs.sources.iter().for_each(|source| ours.add_source(*source));
             ours.add_cut_from(&theirs.cut_from);
+            if version != Version::Ours && theirs.mended {
+                ours.keeps_figures = theirs.keeps_figures;
+            }
             ours.mended |= theirs.mended && theirs.removed.is_none();
         }
         let mut is_updated = false;

@@ -1,0 +1,161 @@
+//! The mend for a doubt. None is offered until it has been tried on a copy of the ride, and has
+//! cleared its doubt, raised no other, and made no figure leap.
+
+use crate::library::catalog::{Edits, Entry};
+use crate::library::remake::as_gpx;
+use crate::library::{Doubt, Record, RideFile, Writer, agree};
+use crate::model::sport::Sport;
+use crate::track::{Pace, outings};
+use crate::upkeep::mend::{self, AutoCut, RideToMend};
+use crate::upkeep::remove;
+use anyhow::Result;
+use std::mem::discriminant;
+
+/// A small figure may change by this much, whatever share of it that is: metres, seconds, metres.
+const SMALL_CHANGE: [f64; 3] = [500.0, 300.0, 50.0];
+/// A cut may raise a figure by this share, since the track's measure then replaces the known one.
+const MOST_RISE: f64 = 0.1;
+
+pub enum Remedy {
+    Trim,
+    /// The sport, or the track's measure in place of some figures.
+    Edit(Edits),
+    SplitOutings,
+    MakeRoute,
+}
+
+impl Remedy {
+    pub fn sure_for(doubt: Doubt, ride: &Record) -> Option<Self> {
+        let remedy = Self::for_doubt(doubt, ride).filter(|_| ride.counted_as.is_none())?;
+        remedy.rehearse(doubt, ride).unwrap_or(false).then_some(remedy)
+    }
+
+    fn for_doubt(doubt: Doubt, ride: &Record) -> Option<Self> {
+        let (figures, track) = (ride.figures(), ride.witness());
+        let sport =
+            |name| Some(Self::Edit(Edits { sport: Sport::parse(name), ..Edits::default() }));
+        let belied = |known: Option<f64>, measured: f64| {
+            (measured >= 1.0 && known.is_some_and(|known| !agree(known, measured)))
+                .then_some(measured.round())
+        };
+        let (distance_m, moving_s) =
+            (belied(ride.distance_m(), track.distance_m), belied(ride.moving_s(), track.moving_s));
+        let edits = match doubt {
+            // Riders whose device failed do upload the plan in place of the ride.
+            Doubt::Plan => return (!ride.is_listed()).then_some(Self::MakeRoute),
+            Doubt::Untimed => return None,
+            Doubt::SeveralOutings => return Some(Self::SplitOutings),
+            Doubt::Unpedalled(_) => return mend::vehicle_of(ride).map_or(Some(Self::Trim), sport),
+            Doubt::RepeatedTrack | Doubt::LongWait => return Some(Self::Trim),
+            Doubt::WalkingPace => return sport("walk"),
+            Doubt::TrackTooFast => {
+                return sport("ride")
+                    .filter(|_| ride.is_on_foot() && figures.pace == Some(Pace::Cycling));
+            }
+            // A track with less distance may only have lost its fix, and then has less time too.
+            Doubt::FiguresTooFast | Doubt::TimerNotPaused if distance_m.is_none() => {
+                Edits { moving_s, ..Edits::default() }
+            }
+            Doubt::FiguresTooFast if moving_s.is_none() => Edits { distance_m, ..Edits::default() },
+            Doubt::FiguresTooFast | Doubt::TimerNotPaused => return None,
+            Doubt::DistanceFallsShort => {
+                let moving_s = moving_s.filter(|measured| ride.moving_s() < Some(*measured));
+                Edits {
+                    distance_m: distance_m.filter(|_| ride.is_outdoor_cycling()),
+                    moving_s,
+                    ..Edits::default()
+                }
+            }
+            Doubt::AbsurdClimb | Doubt::ClimbNotInHeights => {
+                let is_measured = figures.has_sound_heights() && distance_m.is_none();
+                Edits { climb_m: is_measured.then_some(track.climb_m.round()), ..Edits::default() }
+            }
+        };
+        Some(Self::Edit(edits))
+    }
+
+    fn rehearse(&self, doubt: Doubt, ride: &Record) -> Result<bool> {
+        let mut entry = ride
+            .entry
+            .cloned()
+            .unwrap_or_else(|| Entry { hash: ride.file.summary.hash, ..Entry::default() });
+        let is_better = |after: &Record| {
+            let (old, new) = (ride.doubts(), after.doubts());
+            let is_like = |a: &Doubt, b: &Doubt| discriminant(a) == discriminant(b);
+            new.iter().all(|it| !is_like(it, &doubt) && old.iter().any(|old| is_like(it, old)))
+        };
+        Ok(match self {
+            Self::Edit(edits) => {
+                entry.edit(|own| set(own, edits));
+                is_better(&ride.with(ride.file, &entry))
+            }
+            Self::Trim => {
+                let subject = RideToMend::of(ride)?;
+                let Some(cut) = AutoCut::of(&subject) else { return Ok(false) };
+                let file = RideFile::read(&as_gpx(&cut.ride)?)?;
+                subject.note_cut(&mut entry, cut.keeps_figures);
+                let after = ride.with(&file, &entry);
+                is_better(&after) && !leaps(ride, &after)
+            }
+            // Each part is then judged for itself.
+            Self::SplitOutings => outings(ride.whole_ride()?).len() > 1,
+            Self::MakeRoute => true,
+        })
+    }
+
+    pub fn command(&self, id: &str) -> String {
+        let Self::Edit(Edits { sport, distance_m, moving_s, climb_m, .. }) = self else {
+            return match self {
+                Self::Trim => format!("rides trim {id} --auto"),
+                _ => format!("rides doctor --mend {id}"),
+            };
+        };
+        let clock = |s: u64| format!("{}:{:02}:{:02}", s / 3600, s / 60 % 60, s % 60);
+        let flags = [
+            sport.as_ref().map(|sport| format!("--set-sport {sport}")),
+            distance_m.map(|metres| format!("--set-distance {}", metres / 1000.0)),
+            moving_s.map(|seconds| format!("--set-moving {}", clock(seconds as u64))),
+            climb_m.map(|metres| format!("--set-climb {metres}")),
+        ];
+        format!("rides edit {id} {}", Vec::from_iter(flags.into_iter().flatten()).join(" "))
+    }
+
+    /// Returns the ids of the rides that this one has become.
+    pub fn apply(&self, id: &str, writer: &mut Writer) -> Result<Vec<String>> {
+        match self {
+            Self::Edit(edits) => {
+                let entries = writer.entries().iter_mut().filter(|entry| entry.id == id);
+                entries.for_each(|entry| entry.edit(|own| set(own, edits)));
+            }
+            Self::Trim => drop(mend::trim(writer, id.as_ref(), &mend::Trimming::AUTO)?),
+            Self::SplitOutings => return mend::split_outings(writer, id.as_ref()),
+            Self::MakeRoute => return remove::into_routes(writer, id).map(|()| Vec::new()),
+        }
+        Ok(vec![id.to_owned()])
+    }
+}
+
+fn set(own: &mut Edits, new: &Edits) {
+    own.sport = new.sport.clone().or(own.sport.take());
+    own.distance_m = new.distance_m.or(own.distance_m);
+    own.moving_s = new.moving_s.or(own.moving_s);
+    own.climb_m = new.climb_m.or(own.climb_m);
+}
+
+/// A cut should take from each figure what lay in its stretches, or nothing if the figure left
+/// them out already.
+fn leaps(before: &Record, after: &Record) -> bool {
+    let (whole, kept) = (before.figures().totals_without(&[]), before.pedalled());
+    let cut = whole.less(kept);
+    // A timer that ran through a wait comes down to the track's moving time.
+    let timer_s = (before.moving_s().unwrap_or(0.0) - kept.moving_s).max(cut.moving_s);
+    let figures = |ride: &Record| [ride.distance_m(), ride.moving_s(), ride.climb_m()];
+    let changes = figures(before).into_iter().zip(figures(after));
+    changes.zip([cut.distance_m, timer_s, cut.climb_m]).zip(SMALL_CHANGE).any(
+        |(((old, new), cut), slack)| {
+            let (Some(old), new) = (old, new.unwrap_or(0.0)) else { return false };
+            let least = old - cut;
+            new > old * (1.0 + MOST_RISE) + slack || (new < least - slack && !agree(new, least))
+        },
+    )
+}

@@ -1,0 +1,51 @@
+//! The files that we read and a stricter program refuses. Its reader is slow, so each verdict is kept.
+
+use super::{DoubtKind, DoubtReport};
+use crate::format::Content;
+use crate::library::{Library, Record, Topic};
+use crate::sys::monitor::Monitor;
+use anyhow::Result;
+use std::io::BufReader;
+use std::path::PathBuf;
+
+/// The strict reader holds the whole file in memory several times over, so the largest are spared.
+const MOST_BYTES: u64 = 20_000_000;
+
+const REFUSALS: Topic<Option<String>> = Topic::new("strict refusals", 1);
+
+/// One for each ride. A damaged file is a fault already.
+pub fn doubts(
+    library: &Library,
+    rides: &[Record],
+    monitor: &dyn Monitor,
+) -> Result<Vec<Option<DoubtReport>>> {
+    let key = |ride: &Record| ride.file.summary.hash;
+    let of_every_file = || library.files().iter().map(|file| file.summary.hash).collect();
+    let read = |ride: &Record| {
+        monitor.step();
+        Ok(refusal(&ride.readable_path()).filter(|_| ride.file.summary.damage.is_none()))
+    };
+    monitor.begin("reading strictly", rides.len());
+    let refusals = library.store().answer_each(&REFUSALS, rides, key, of_every_file, read);
+    monitor.end();
+    let report = |(ride, refusal): (&Record, Option<String>)| {
+        Some(DoubtReport {
+            kind: DoubtKind::NotStrict,
+            detail: format!("rides reads it, but strict programs will not ({})", refusal?),
+            advice: Some(format!(
+                "`rides export {} --full -o valid-copies` writes a copy that they will",
+                ride.id
+            )),
+            fix: None,
+            id: ride.id.to_string(),
+            path: ride.path(),
+        })
+    };
+    Ok(rides.iter().zip(refusals?).map(report).collect())
+}
+
+fn refusal(path: &PathBuf) -> Option<String> {
+    let content = Content::load(path).ok().filter(|content| content.len <= MOST_BYTES)?;
+    let refusal = content.stream(|bytes| Ok(gpx::read(BufReader::new(bytes)).err())).ok()??;
+    Some(format!("{:#}", anyhow::Error::new(refusal)).replace('\n', " "))
+}
