@@ -109,3 +109,20 @@ fn of_many_rides_from_one_start_line_only_the_copies_are_twins() {
     assert_eq!(home.list("").len(), 24);
     assert_eq!(home.rides("dupes --json").json().as_array().unwrap().len(), 24);
 }
+
+#[test]
+fn what_two_rides_share_counts_once_unless_they_were_apart() {
+    let (road, other_road) = (line(START, 0.0, 500.0, 200), line(START, 10.0, 500.0, 200));
+    for (phones, phone_m) in [(&road, 30_000.0), (&other_road, 60_000.0)] {
+        let home = Home::new();
+        home.write("rides/computer.gpx", gpx("Computer", JUNE_15, 60, &road[..=140]));
+        home.write("rides/phone.gpx", gpx("Phone", JUNE_15 + 80 * 60, 60, &phones[80..]));
+        for command in ["doctor", "doctor --mend"] {
+            home.rides(command).expect(0);
+            let rides = home.list("");
+            assert_near(&rides[0]["distance_m"], 70_000.0, 1.0);
+            assert_near(&rides[1]["distance_m"], phone_m, 1.0);
+        }
+        assert_near(&home.list("")[1]["track_distance_m"], phone_m, 1.0);
+    }
+}

@@ -35,8 +35,8 @@ impl Doubt {
             Self::Plan | Self::WalkingPace => return true,
             Self::TrackTooFast => &[Distance, Moving, Speed, Climb, Times, Pace],
             Self::Untimed | Self::SeveralOutings => &[Distance, Moving, Speed, Climb, Pace],
-            // The export's figures are those of what was kept.
-            Self::Unpedalled(StretchKind::Cropped) => &[],
+            // The known figures leave these out.
+            Self::Unpedalled(StretchKind::Cropped | StretchKind::Repeated) => &[],
             Self::Unpedalled(_) => &[Distance, Moving, Speed, Climb],
             Self::FiguresTooFast | Self::DistanceFallsShort => &[Distance, Moving, Speed],
             Self::TimerNotPaused => &[Moving],

@@ -29,6 +29,8 @@ struct Claims {
     export: Option<f64>,
     device: Option<f64>,
     track: Option<f64>,
+    /// How much of it counts in another ride.
+    repeated: f64,
 }
 
 impl<'a> Record<'a> {
@@ -80,6 +82,7 @@ impl<'a> Record<'a> {
             export: self.stated_by_export(|row| unless_zero(row.distance_m, track)),
             device: unless_dead(self.device().distance_m, track),
             track,
+            repeated: self.repeated().distance_m,
         })
     }
 
@@ -92,6 +95,7 @@ impl<'a> Record<'a> {
             export: self.stated_by_export(|row| unless_zero(row.moving_s, track)).filter(fits),
             device: unless_dead(self.device_moving_s(), track),
             track,
+            repeated: self.repeated().moving_s,
         })
     }
 
@@ -105,13 +109,15 @@ impl<'a> Record<'a> {
             export: self.stated_by_export(|row| unless_zero(row.climb_m, hilly)),
             device: unless_zero(self.device().climb_m, hilly),
             track: figures.climb_m,
+            repeated: self.repeated().climb_m,
         })
     }
 
     fn choose(&self, claims: Claims) -> Option<(f64, Origin)> {
-        let from = |figure: Option<f64>, origin| Some((figure?, origin));
+        let from =
+            |figure: Option<f64>, origin| Some(((figure? - claims.repeated).max(0.0), origin));
         if claims.edit.is_some() && !self.is_measured {
-            return from(claims.edit, Origin::Edit);
+            return claims.edit.zip(Some(Origin::Edit));
         }
         let is_cut = self.is_mended() && !self.keeps_figures();
         if self.is_measured || is_cut || (claims.track.is_some() && self.stated_figures_are_stale())

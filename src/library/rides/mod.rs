@@ -86,6 +86,7 @@ pub struct Rides {
     standings: HashMap<usize, Standing>,
     /// Each has two accounts or more.
     outings: Vec<Vec<usize>>,
+    overlaps: Vec<same::Overlap>,
 }
 
 impl Library {
@@ -136,6 +137,7 @@ impl Rides {
             new_ids: library.ids_to_mint().into_iter().collect(),
             standings: HashMap::default(),
             outings: Vec::new(),
+            overlaps: Vec::new(),
         };
         let blank = library.blank_record();
         let account = |index: usize| Account {
@@ -150,6 +152,10 @@ impl Rides {
         }
         let mut in_order: Vec<usize> = (0..pairings.len()).collect();
         let mut starts: Vec<_> = in_order.iter().map(|at| accounts[*at].record.start()).collect();
+        let is_counted = |at: &usize| !matches!(standings.get(at), Some(Standing::Twin { .. }));
+        let mut counted: Vec<usize> = in_order.iter().copied().filter(is_counted).collect();
+        counted.sort_by_key(|account| accounts[*account].record.figures().start);
+        let overlaps = same::overlaps(&accounts, &counted, &library.store)?;
         drop(accounts);
         rides.standings = standings;
         rides.outings = outings.into_iter().map(|outing| outing.accounts).collect();
@@ -160,7 +166,7 @@ impl Rides {
             let path = &library.files[pairings[*account].file].found.path;
             (starts[*account].map_or(i64::MAX, |start| start.millis()), path)
         });
-        Ok(Self { in_order, ..rides })
+        Ok(Self { in_order, overlaps, ..rides })
     }
 
     fn alone<'a>(&'a self, account: usize, library: &'a Library, blank: &Record<'a>) -> Record<'a> {
@@ -179,6 +185,9 @@ impl Rides {
         blank: &Record<'a>,
     ) -> Record<'a> {
         let mut record = self.alone(account, library, blank);
+        for overlap in self.overlaps.iter().filter(|overlap| overlap.repeated_in == account) {
+            record.overlaps.push((overlap.span, self.alone(overlap.counted_in, library, blank).id));
+        }
         match self.standings.get(&account) {
             None => {}
             Some(Standing::Twin { of }) => {

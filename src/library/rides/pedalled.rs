@@ -16,12 +16,24 @@ impl<'a> Record<'a> {
     /// In order. It is empty for a sport in which a vehicle may take part.
     pub fn unpedalled(&self) -> Cow<'a, [Stretch]> {
         let (found, kept) = (&self.figures().unpedalled, self.shorter_row());
-        let has_any = !found.is_empty() || kept.is_some();
+        let has_any = !found.is_empty() || kept.is_some() || !self.overlaps.is_empty();
         if !has_any || !(self.is_outdoor_cycling() || self.is_on_foot()) || self.is_accepted() {
             return Cow::Borrowed(&[]);
         }
-        kept.and_then(|(span, metres)| self.with_crop(span, metres))
-            .map_or(found.into(), Cow::Owned)
+        if kept.is_none() && self.overlaps.is_empty() {
+            return found.into();
+        }
+        self.with_cuts(kept).map_or(found.into(), Cow::Owned)
+    }
+
+    /// What lies in the stretches that count in other rides.
+    pub(super) fn repeated(&self) -> Totals {
+        if self.overlaps.is_empty() {
+            return Totals::default();
+        }
+        let mut stretches = self.unpedalled().into_owned();
+        stretches.retain(|stretch| stretch.kind == StretchKind::Repeated);
+        self.figures().totals_without(&[]).less(self.figures().totals_without(&stretches))
     }
 
     /// [`Self::unpedalled`], in metres along the track.
@@ -62,29 +74,42 @@ impl<'a> Record<'a> {
             .then_some((Span::lasting(row.start, Some(seconds))?, metres))
     }
 
-    /// Strava exports a cropped ride whole. The row then has the times of what the rider kept, and
-    /// the track between those times has the row's distance.
-    fn with_crop(&self, kept: Span, stated_m: f64) -> Option<Vec<Stretch>> {
+    /// The track's own stretches, with those that were cropped off or that count in other rides.
+    fn with_cuts(&self, row: Option<(Span, f64)>) -> Option<Vec<Stretch>> {
         let (whole, segments) = (Span::of_file(self.file)?, self.track().geometry().ok()?.segments);
-        let during = |kind, start: i64, end: i64| {
+        let during = |kind, Span { start, end }| {
             Stretch::during(
                 kind,
                 Timestamp::from_millis(start)..Timestamp::from_millis(end),
                 &segments,
             )
         };
-        let kept_m = during(StretchKind::Cropped, kept.start, kept.end)?.within.distance_m;
-        if (kept_m - stated_m).abs() > stated_m * CROP_AGREEMENT {
-            return None;
+        // Strava exports a cropped ride whole. The row then has the times of what the rider kept,
+        // and the track between those times has the row's distance.
+        let is_a_crop = |(kept, stated_m): &(Span, f64)| {
+            let kept = during(StretchKind::Cropped, *kept);
+            kept.is_some_and(|it| {
+                (it.within.distance_m - stated_m).abs() <= stated_m * CROP_AGREEMENT
+            })
+        };
+        let mut cuts = Vec::new();
+        if let Some((kept, _)) = row.filter(is_a_crop) {
+            let ends = [Span { end: kept.start, ..whole }, Span { start: kept.end, ..whole }];
+            cuts.extend(ends.map(|span| (StretchKind::Cropped, span)));
         }
-        let within = self.figures().unpedalled.iter().filter_map(|stretch| {
+        cuts.extend(self.overlaps.iter().map(|(span, _)| (StretchKind::Repeated, *span)));
+        cuts.extend(self.figures().unpedalled.iter().filter_map(|stretch| {
             let times = stretch.times.as_ref()?;
-            let shared = Span::between(Some(times.start), Some(times.end))?.shared_with(kept);
-            during(stretch.kind, shared.start, shared.end)
-        });
-        let before = during(StretchKind::Cropped, whole.start, kept.start);
-        let after = during(StretchKind::Cropped, kept.end, whole.end);
-        let all = before.into_iter().chain(within).chain(after);
-        Some(all.filter(|stretch| stretch.within.distance_m > 0.0).collect())
+            Some((stretch.kind, Span::between(Some(times.start), Some(times.end))?))
+        }));
+        // Where two meet, the first of them in that order has the time.
+        let mut edges: Vec<i64> =
+            cuts.iter().flat_map(|(_, span)| [span.start, span.end]).collect();
+        edges.sort_unstable();
+        let stretch = |pair: &[i64]| {
+            let span = Span { start: pair[0], end: pair[1] };
+            during(cuts.iter().find(|(_, cut)| cut.holds(span))?.0, span)
+        };
+        Some(edges.windows(2).filter_map(stretch).filter(|it| it.within.distance_m > 0.0).collect())
     }
 }

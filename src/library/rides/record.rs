@@ -1,5 +1,6 @@
 //! A ride as queries see it: the rider's edits, over the newest export, over the file.
 
+use super::Span;
 use super::counting::Adds;
 use crate::geo::distance;
 use crate::geo::zone::Zone;
@@ -34,6 +35,8 @@ pub struct Record<'a> {
     /// The id of the recording that stands for this ride, if it is another.
     pub counted_as: Option<Cow<'a, str>>,
     pub(super) twins: Vec<Twin<'a>>,
+    /// Each stretch of it that counts in another ride, with that ride's id.
+    pub overlaps: Vec<(Span, Cow<'a, str>)>,
     /// False for a row that tells of less than another of the ride's rows does.
     pub(super) own_rows_are_whole: bool,
     /// True if its figures are to be our own measure, whatever else is known.
@@ -57,6 +60,7 @@ impl<'a> Record<'a> {
             entry,
             counted_as: None,
             twins: Vec::new(),
+            overlaps: Vec::new(),
             own_rows_are_whole: true,
             is_measured: false,
             home_zone,

@@ -9,6 +9,8 @@ pub const SAME_START_S: f64 = 120.0;
 const SAME_LENGTH_SHARE: f64 = 0.03;
 /// One device may be started a little before the other is stopped.
 pub const HANDOVER_S: f64 = 60.0;
+/// Two rides that share less time than this are not worth comparing.
+pub const LEAST_OVERLAP_S: f64 = 300.0;
 /// A false start is shorter than this share of the ride that follows it.
 pub const FALSE_START_SHARE: f64 = 0.25;
 /// A service that copies a device's distance rounds it by less than this.

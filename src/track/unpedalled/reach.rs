@@ -36,7 +36,7 @@ pub fn extended(kind: StretchKind, span: Range<usize>, marks: &[Mark]) -> Range<
     let reach = match kind {
         StretchKind::Driven => STREETS,
         StretchKind::Flown => TAXIWAYS,
-        StretchKind::Lifted | StretchKind::Cropped => return span,
+        StretchKind::Lifted | StretchKind::Cropped | StretchKind::Repeated => return span,
     };
     let length_m = marks[marks.len() - 1].travelled_m - marks[0].travelled_m;
     // On a short track, the last few kilometres may be the ride itself.

@@ -16,6 +16,8 @@ pub enum StretchKind {
     Flown,
     /// Cut off by the rider on a website. The track alone never shows this.
     Cropped,
+    /// Counted in another ride, which the track alone cannot show either.
+    Repeated,
 }
 
 /// The legs from one point of a track to a later one.

@@ -18,6 +18,7 @@ pub enum DoubtKind {
     CarSpeed,
     Lift,
     Cropped,
+    Overlap,
     RepeatedTrack,
     LongWait,
     WalkingPace,
@@ -36,6 +37,7 @@ impl DoubtKind {
             Doubt::SeveralOutings => Self::SeveralOutings,
             Doubt::Unpedalled(StretchKind::Lifted) => Self::Lift,
             Doubt::Unpedalled(StretchKind::Cropped) => Self::Cropped,
+            Doubt::Unpedalled(StretchKind::Repeated) => Self::Overlap,
             Doubt::TrackTooFast | Doubt::FiguresTooFast if ride.is_on_foot() => Self::TooFastOnFoot,
             Doubt::Unpedalled(_) | Doubt::TrackTooFast | Doubt::FiguresTooFast => Self::CarSpeed,
             Doubt::RepeatedTrack => Self::RepeatedTrack,
@@ -61,7 +63,7 @@ pub fn detail(doubt: Doubt, ride: &Record, units: Units) -> String {
         Doubt::SeveralOutings => {
             format!("its file holds {} outings, on other days or in other sports", figures.outings)
         }
-        Doubt::Unpedalled(_) => stretches(&ride.unpedalled(), units),
+        Doubt::Unpedalled(_) => stretches(ride, units),
         Doubt::RepeatedTrack => {
             "its file holds the track more than once, and the figures count it once".to_owned()
         }
@@ -102,13 +104,16 @@ pub fn detail(doubt: Doubt, ride: &Record, units: Units) -> String {
     }
 }
 
-fn stretches(stretches: &[Stretch], units: Units) -> String {
+fn stretches(ride: &Record, units: Units) -> String {
+    let others = Vec::from_iter(ride.overlaps.iter().map(|(_, id)| id.as_ref())).join(" and ");
+    let repeated = format!("was also recorded, and is counted, in {others}");
     let of_one_kind = |stretches: &[Stretch]| {
         let how = match stretches[0].kind {
             StretchKind::Driven => "goes at a car's speed",
             StretchKind::Flown => "flies",
             StretchKind::Lifted => "takes a lift",
             StretchKind::Cropped => "was cropped on Strava, but its file still goes",
+            StretchKind::Repeated => &repeated,
         };
         let span = |it: &Stretch| {
             format!(
@@ -124,6 +129,7 @@ fn stretches(stretches: &[Stretch], units: Units) -> String {
             times => format!("{how} {times} times, first {}", span(&stretches[0])),
         }
     };
+    let stretches = ride.unpedalled();
     let kinds = stretches.chunk_by(|a, b| a.kind == b.kind).map(of_one_kind);
     format!("it {}", Vec::from_iter(kinds).join(", and "))
 }

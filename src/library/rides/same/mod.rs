@@ -2,6 +2,7 @@
 //! one has no track, by their times.
 
 mod by_time;
+mod overlaps;
 mod shifted;
 mod together;
 mod trace;
@@ -12,6 +13,7 @@ use crate::library::catalog::{Footprint, TwinChoice};
 use crate::sys::hash::Hash;
 use anyhow::Result;
 use foldhash::{HashMap, HashMapExt, HashSet};
+pub use overlaps::{Overlap, overlaps};
 use trace::Trace;
 
 /// The accounts of one outing. It may count as several rides, as the parts of a split do.
@@ -53,6 +55,10 @@ impl Trail<'_> {
             None => (self.record.file.summary.hash, self.record.track().chunks().len() as i64),
         };
         Hash(hash.0 ^ detail as u128)
+    }
+
+    fn key_with(&self, other: &Self) -> Hash {
+        Hash::of([self, other].map(|trail| trail.key().0.to_le_bytes()).as_flattened())
     }
 
     fn trace(&self) -> Result<Trace> {

@@ -6,7 +6,6 @@ use crate::library::rides::rules::{
     COPY_LEAST_M, COPY_LEAST_POINTS, COPY_LIKENESS, MOST_COMPARED, SAME_RECORDING, SAME_START_S,
 };
 use crate::library::{Store, Topic};
-use crate::sys::hash::Hash;
 use anyhow::Result;
 
 const HALF_HOUR_MS: i64 = 30 * 60_000;
@@ -36,8 +35,7 @@ pub fn copies(trails: &[Trail], store: &Store) -> Result<Vec<(usize, usize)>> {
             }
         }
     }
-    let key =
-        |(a, b, _): &Suspects| Hash::of([a, b].map(|it| it.key().0.to_le_bytes()).as_flattened());
+    let key = |(earlier, later, _): &Suspects| earlier.key_with(later);
     let verdicts = store.answer_each(&IS_COPY, &suspects, key, Vec::new, is_copy)?;
     let copies = suspects.iter().zip(verdicts).filter(|(_, is_copy)| *is_copy);
     Ok(copies.map(|((earlier, later, _), _)| (earlier.account, later.account)).collect())
