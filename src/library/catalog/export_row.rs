@@ -23,6 +23,8 @@ pub enum Provider {
     Runkeeper,
     AppleHealth,
     GoogleFit,
+    /// The rider, who entered a ride that was not recorded.
+    Entered,
 }
 
 impl Provider {
@@ -34,6 +36,7 @@ impl Provider {
             Self::Runkeeper => "runkeeper",
             Self::AppleHealth => "apple-health",
             Self::GoogleFit => "google-fit",
+            Self::Entered => "entered",
         }
     }
 
