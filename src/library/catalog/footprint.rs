@@ -24,6 +24,9 @@ pub struct Footprint {
     /// True if the rider had edited its GPX by hand.
     #[serde(skip_serializing_if = "is_default")]
     pub edited: bool,
+    /// True if it was mended in format 2, and the migration worked this out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inferred: bool,
 }
 
 impl Footprint {

@@ -14,6 +14,7 @@ use std::path::Path;
 pub struct Version(u32);
 
 impl Version {
+    pub const SECOND: Self = Self(2);
     pub const CURRENT: Self = Self(layout::FORMAT);
 }
 

@@ -265,6 +265,8 @@ impl Contest<'_> {
             !self.is_only_a_part(other, ride)
                 && (!is_shared || (is_as_long && record.has_positions()))
         };
+        // Format 2 wrote into each part's GPX what it was to have from the exports.
+        let was_cut_in_format_2 = self.accounts[ride].footprints().iter().any(|it| it.inferred);
         let twin = |&other: &usize| {
             let account = &self.accounts[other];
             let is_a_part = parts.contains(&other);
@@ -277,7 +279,7 @@ impl Contest<'_> {
             let adds = Adds {
                 // A split and a join give each ride the edits that it is to have.
                 edits: fits && parts.len() == 1 && !was_joined,
-                rows: fits && (!is_a_part || record.is_mended()),
+                rows: fits && !(is_a_part && was_cut_in_format_2),
                 figures: fits && !is_a_part && figures_fit(other),
                 is_a_part,
             };

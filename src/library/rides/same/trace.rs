@@ -42,6 +42,7 @@ impl Record<'_> {
             distance_m: self.figures().track_distance_m.unwrap_or(0.0).round(),
             line,
             edited: self.is_edited(),
+            inferred: false,
         })
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Entries are compared as JSON, so a new field in the catalog is undoable with no work here.
 
-use crate::library::catalog::Entry;
+use crate::library::catalog::jsonl::Version;
+use crate::library::catalog::{Entry, migrate};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -14,6 +15,9 @@ const WHEREABOUTS: [&str; 5] = ["path", "start", "end", "removed", "restores"];
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct EntryChanges {
+    /// `None` before format 3.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<Version>,
     /// By id, the edits that each new entry came with.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     added: BTreeMap<String, Value>,
@@ -50,6 +54,7 @@ impl EntryChanges {
         }
         let is_dropped = |entry: &&Entry| old.contains_key(entry.id.as_str());
         changes.dropped = before.iter().filter(is_dropped).cloned().collect();
+        changes.format = (changes != Self::default()).then_some(Version::CURRENT);
         Ok(changes)
     }
 
@@ -74,6 +79,12 @@ impl EntryChanges {
             if catalog.iter().all(|entry| entry.id != dropped.id) {
                 catalog.push(dropped.clone());
             }
+        }
+        // The migration came after such a change, so what it worked out may no longer be so.
+        if self.format.is_none() && *self != Self::default() {
+            let is_affected =
+                |it: &&mut Entry| self.changed.contains_key(&it.id) || !it.cut_from.is_empty();
+            catalog.iter_mut().filter(is_affected).for_each(migrate::forget);
         }
         Ok(())
     }
@@ -111,13 +122,7 @@ fn reverted(entry: &Entry, fields: &[FieldChange]) -> Result<Entry> {
             anyhow::bail!("{field} of ride {id} has been changed in the catalog since");
         }
     }
-    let mut entry =
-        Entry::deserialize(&json).with_context(|| format!("the journal does not fit ride {id}"))?;
-    // A mend from before format 3 did not note what it cut from, and the migration did.
-    if !entry.mended && entry.cut_from.iter().any(|whole| whole.hash == entry.present_hash()) {
-        entry.cut_from.clear();
-    }
-    Ok(entry)
+    Entry::deserialize(&json).with_context(|| format!("the journal does not fit ride {id}"))
 }
 
 /// Setting null takes the field away, and with it any object that is left empty.

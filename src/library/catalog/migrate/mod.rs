@@ -1,10 +1,11 @@
 //! From formats 1 and 2 to format 3. A library is migrated by the first change to it, never by a
 //! query. A migration only adds facts, so the journal's older changes can still be undone.
 
+mod mends;
+
 use super::jsonl::{self, Version};
 use super::{Entry, ExportRow, Footprint, mint_id};
 use crate::format::{Content, read_without_gpsbabel};
-use crate::library::files::walk::walk;
 use crate::library::rides::{Span, Spans};
 use crate::library::{Library, Record, RideFile, layout};
 use crate::sys::hash::Hash;
@@ -12,7 +13,6 @@ use crate::sys::monitor::Monitor;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::cmp::Reverse;
 use std::path::Path;
 use toml_edit::{DocumentMut, Item, Value};
 
@@ -33,19 +33,17 @@ pub fn settings(settings: &mut DocumentMut) {
 /// Brings the catalog up to date, in memory.
 pub fn entries(library: &mut Library, monitor: &dyn Monitor) -> Result<()> {
     let unconverted = unconverted(library)?;
-    let old = library.catalog.iter().filter(|entry| entry.format != Version::CURRENT).count();
-    if old > 0 {
-        let (root, in_use) = (library.root().to_owned(), times_in_use(library));
-        let replaced = footprints_of_replaced(library);
+    if library.catalog.iter().any(|entry| entry.format != Version::CURRENT) {
+        let in_use = times_in_use(library);
         let mut catalog = std::mem::take(library.catalog_mut());
-        monitor.begin("reading originals", old);
-        catalog.par_iter_mut().filter(|entry| entry.format != Version::CURRENT).for_each(|entry| {
+        let mut old = Vec::from_iter(catalog.iter_mut().filter(|it| it.format != Version::CURRENT));
+        monitor.begin("reading originals", old.len());
+        mends::link(library, &mut old);
+        old.into_par_iter().for_each(|entry| {
             if u32::from(entry.format) == 1 {
-                take_from_original(&root, entry);
+                take_from_original(library.root(), entry);
             }
-            if entry.mended {
-                entry.cut_from = wholes_of(entry, &replaced);
-            } else if entry.removed.is_some() {
+            if entry.removed.is_some() && entry.cut_from.is_empty() {
                 entry.footprint = footprint_of_removed(library, entry, &in_use).map(Box::new);
             }
             entry.removed_as_twin = entry.removed.is_some() && entry.same_as().is_some();
@@ -53,13 +51,19 @@ pub fn entries(library: &mut Library, monitor: &dyn Monitor) -> Result<()> {
             monitor.step();
         });
         monitor.end();
-        link_parts(&mut catalog);
         *library.catalog_mut() = catalog;
     }
     if !unconverted.is_empty() {
         library.catalog_mut().extend(unconverted);
     }
     Ok(())
+}
+
+/// Takes back what the migration worked out for an entry, so that the next change works it out afresh.
+pub fn forget(entry: &mut Entry) {
+    if entry.cut_from.iter().all(|whole| whole.inferred) {
+        (entry.cut_from, entry.footprint, entry.format) = (Vec::new(), None, Version::SECOND);
+    }
 }
 
 /// Formats 1 and 2 listed the files that gave no ride apart from the catalog.
@@ -99,64 +103,16 @@ fn take_from_original(root: &Path, entry: &mut Entry) -> Option<()> {
     Some(())
 }
 
-fn footprint_in(library: &Library, path: &Path, entry: Option<&Entry>) -> Option<Footprint> {
-    let file = RideFile::read(&library.root().join(path)).ok()?;
-    Record::new(&file, entry, Default::default(), library.store()).footprint().ok()
-}
-
-/// Of every file in `originals/replaced/` and every mended ride's own, the longest first.
-fn footprints_of_replaced(library: &Library) -> Vec<Footprint> {
-    let replaced = walk(&library.root().join(layout::REPLACED), &[]).found;
-    let replaced = replaced.iter().map(|found| Path::new(layout::REPLACED).join(&found.path));
-    let mended = library.catalog.iter().filter(|entry| entry.mended);
-    let mended = mended.map(|entry| entry.place_in_trash().unwrap_or(entry.path.as_ref()).into());
-    let paths = Vec::from_iter(replaced.chain(mended));
-    let mut footprints: Vec<_> =
-        paths.par_iter().filter_map(|path| footprint_in(library, path, None)).collect();
-    footprints.sort_by_key(|it| (Reverse(Span::of_footprint(it).map(Span::millis)), it.hash));
-    footprints
-}
-
-/// Each version of a mended ride that no longer version holds.
-fn wholes_of(entry: &Entry, footprints: &[Footprint]) -> Vec<Footprint> {
-    let is_a_version = |hash: Hash| entry.sources.contains(&hash) || entry.present_hash() == hash;
-    let mut wholes: Vec<Footprint> = Vec::new();
-    for version in footprints.iter().filter(|footprint| is_a_version(footprint.hash)) {
-        if !wholes.iter().any(|whole| holds(whole, Span::of_footprint(version))) {
-            wholes.push(Footprint { edited: version.hash != entry.hash, ..version.clone() });
-        }
-    }
-    wholes
-}
-
-fn holds(whole: &Footprint, part: Option<Span>) -> bool {
-    Span::of_footprint(whole).zip(part).is_some_and(|(whole, part)| whole.holds(part))
-}
-
-/// Format 2 did not say what the later parts of a split came from. They are the entries that no
-/// import made, and that lie within what a mended ride was cut from.
-fn link_parts(catalog: &mut [Entry]) {
-    let mut wholes: Vec<Footprint> = catalog.iter().flat_map(|it| it.cut_from.clone()).collect();
-    wholes.sort_by_key(|whole| Reverse(Span::of_footprint(whole).map(Span::millis)));
-    for entry in catalog {
-        let was_imported = entry.original.is_some()
-            || entry.rows.all().iter().any(|row| row.export_reaches.is_some())
-            || (!entry.mended && !entry.sources.is_empty());
-        let whole = wholes.iter().find(|whole| holds(whole, Span::of_entry(entry)));
-        if let Some(whole) = whole.filter(|whole| !was_imported && !entry.cut_from.contains(whole))
-        {
-            (entry.cut_from, entry.footprint) = (vec![whole.clone()], None);
-        }
-    }
-}
-
 fn times_in_use(library: &Library) -> Spans {
     Spans::new(library.files.iter().filter_map(Span::of_file).zip(0..).collect())
 }
 
 /// A ride that was kept beside a removed one stays as it was, so that removal gets no footprint.
 fn footprint_of_removed(library: &Library, entry: &Entry, in_use: &Spans) -> Option<Footprint> {
-    let in_trash = entry.place_in_trash().and_then(|path| footprint_in(library, path, Some(entry)));
-    let footprint = in_trash.unwrap_or_else(|| entry.times_as_footprint());
+    let in_trash = || {
+        let file = RideFile::read(&library.root().join(entry.place_in_trash()?)).ok()?;
+        Record::new(&file, Some(entry), Default::default(), library.store()).footprint().ok()
+    };
+    let footprint = in_trash().unwrap_or_else(|| entry.times_as_footprint());
     in_use.meeting(Span::of_footprint(&footprint)?).next().is_none().then_some(footprint)
 }
