@@ -21,6 +21,21 @@ RESPELLED = {
     ("IT", "Oristrano"): "Oristano",
 }
 
+# Islands that Natural Earth puts in another county than GeoNames puts their towns:
+# a longitude and a latitude on each, by country code and the right county.
+MOVED_ISLANDS = {
+    ("GB", "North Ayrshire"): [(-5.24, 55.58)],  # Arran
+    ("JP", "Kagoshima"): [
+        (129.38, 28.31),  # the Amami Islands
+        (129.24, 28.13),
+        (129.99, 28.34),
+        (128.95, 27.8),
+        (128.59, 27.39),
+        (128.44, 27.03),
+        (130.15, 32.15),  # Nagashima
+    ],
+}
+
 # England's ceremonial counties and Ireland's traditional ones, with the
 # authorities that they hold besides any of their own name.
 COUNTIES = {
@@ -84,6 +99,7 @@ REGIONS = {
         "Outer Hebrides": "Eilean Siar",
         "Shetland": "Shetland Islands",
         "Sussex": "East Sussex, West Sussex",
+        "Western Isles": "Eilean Siar",
         "Yorkshire": "East Riding of Yorkshire, North Yorkshire, South Yorkshire, "
         "West Yorkshire",
     },

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import shapely
 
 from coast import with_inshore_water
-from counties import COUNTRY_NAMES, COUNTY_OF, RESPELLED
+from counties import COUNTRY_NAMES, COUNTY_OF, MOVED_ISLANDS, RESPELLED
 
 K = TypeVar("K")
 
@@ -74,9 +74,21 @@ def read_units(geopackage: Path, countries: dict[str, list[str]]) -> list[Unit]:
         if not shape.is_empty:
             county = COUNTY_OF.get((code, name), name)
             units.append(Unit(name, county, code, country, shape))
+    move_islands(units)
     for unit, shape in zip(units, with_inshore_water([u.shape for u in units])):
         unit.shape = shape
     return units
+
+
+def move_islands(units: list[Unit]) -> None:
+    for (code, name), islands in MOVED_ISLANDS.items():
+        compatriots = [unit for unit in units if unit.country_code == code]
+        right = next(unit for unit in compatriots if unit.name == name)
+        for point in map(shapely.Point, islands):
+            wrong = min(compatriots, key=lambda unit: unit.shape.distance(point))
+            island = min(shapely.get_parts(wrong.shape), key=point.distance)
+            wrong.shape -= island
+            right.shape |= island
 
 
 def read_towns(cities_json: Path, units: list[Unit]) -> list[Town]:

@@ -64,6 +64,12 @@ impl Monitor for Console {
         self.say("", Style::new(), message);
     }
 
+    fn hint(&self, message: &str) {
+        if io::stderr().is_terminal() {
+            self.note(message);
+        }
+    }
+
     fn error(&self, message: &str) {
         self.say("error: ", AnsiColor::Red.on_default(), message);
     }

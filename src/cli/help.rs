@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use std::fmt::Write;
 
 const GROUPS: [(&str, &[&str]); 8] = [
-    ("Bring rides in", &["import", "convert", "init"]),
+    ("Bring rides in", &["import", "add", "convert", "init"]),
     ("Find and sort rides", &["find", "list", "view", "places"]),
     ("Ask about files, by exit code", &["test", "east-of", "near"]),
     ("Look back", &["show", "stats", "map", "passes", "climbs", "best", "tiles"]),

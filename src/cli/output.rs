@@ -1,10 +1,12 @@
 //! Standard output, and paths as the rider can use them.
 
-use crate::sys::escape::{is_disruptive, terminal_safe};
+use crate::report::fields;
+use crate::sys::escape::{is_disruptive, spreadsheet_safe, terminal_safe};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
 use clap::builder::styling::Style;
 use serde::Serialize;
+use serde_json::Value;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -46,6 +48,28 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
             .collect();
     }
     print(&json)
+}
+
+/// No text in it can be taken for a formula, nor for a terminal's command.
+pub fn print_csv<'a>(
+    headings: impl IntoIterator<Item = &'a str>,
+    rows: impl Iterator<Item = impl Iterator<Item = Value>>,
+) -> Result<()> {
+    let for_people = io::stdout().is_terminal();
+    let cell = |value: Value| {
+        let text = fields::cell(&value);
+        let is_text = value.is_string() || value[0].is_string();
+        let text = if is_text { spreadsheet_safe(&text).into_owned() } else { text };
+        if for_people { terminal_safe(&text).into_owned() } else { text }
+    };
+    with_stdout(|out| {
+        let mut csv = csv::Writer::from_writer(out);
+        csv.write_record(headings)?;
+        for row in rows {
+            csv.write_record(row.map(cell))?;
+        }
+        Ok(csv.flush()?)
+    })
 }
 
 /// Prints absolute paths as the rider can use them, each followed by `end`.

@@ -50,10 +50,14 @@ pub fn lines(report: &Report, added: &str) -> Vec<String> {
     add(report.without_positions > 0, "  without positions", report.without_positions.to_string());
     add(damaged > 0, "  damaged", counted(damaged, "file") + ", read as far as possible");
     add(true, "already there", report.already_there.to_string());
+    let repeats = format!("{}: this import holds their files twice", report.repeats);
+    add(report.repeats > 0, "  repeats", repeats);
     add(report.updated > 0, "  updated", report.updated.to_string());
     add(report.restored > 0, "restored", counted(report.restored, "file"));
     let removed = report.removed_earlier;
     add(removed > 0, "removed earlier", format!("{removed}, left out"));
+    add(report.photos > 0, "photos and videos", report.photos.to_string());
+    add(report.photos_left_out > 0, "photos and videos", format!("{}, left out", report.photos_left_out));
     add(report.routes > 0, "routes", report.routes.to_string());
     add(skipped > 0, "skipped", counted(skipped, "file") + " with no activity");
     add(true, "failed", report.failed.len().to_string());

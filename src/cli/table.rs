@@ -13,7 +13,7 @@ const LEAST_TEXT_WIDTH: usize = 12;
 pub enum Align {
     Left,
     Right,
-    /// On the left, and cut short when the terminal is narrow.
+    /// On the left, and cut when the terminal is narrow.
     Text,
 }
 
@@ -21,13 +21,14 @@ pub struct Table {
     aligns: Vec<Align>,
     /// The headings, then the rows.
     rows: Vec<Vec<String>>,
+    least_text_width: usize,
 }
 
 impl Table {
     /// If every heading is empty, there is no heading line.
     pub fn new<Heading: AsRef<str>>(columns: impl IntoIterator<Item = (Heading, Align)>) -> Self {
         let (headings, aligns): (Vec<_>, _) = columns.into_iter().unzip();
-        let mut table = Self { aligns, rows: Vec::new() };
+        let mut table = Self { aligns, rows: Vec::new(), least_text_width: LEAST_TEXT_WIDTH };
         table.row(headings);
         table
     }
@@ -36,6 +37,11 @@ impl Table {
         self.rows.push(
             cells.into_iter().map(|cell| terminal_safe(cell.as_ref()).into_owned()).collect(),
         );
+    }
+
+    /// Leaves columns off the right sooner than cut text to less than this.
+    pub fn with_text_of(self, least_text_width: usize) -> Self {
+        Self { least_text_width, ..self }
     }
 
     pub fn print(&self) -> Result<()> {
@@ -67,7 +73,7 @@ impl Table {
         let mut narrowest = widths.clone();
         for (width, align) in narrowest.iter_mut().zip(&self.aligns) {
             if *align == Align::Text {
-                *width = LEAST_TEXT_WIDTH.min(*width);
+                *width = self.least_text_width.min(*width);
             }
         }
         while widths.len() > 1 && line_width(&narrowest[..widths.len()]) > room {
@@ -94,13 +100,16 @@ fn line_width(widths: &[usize]) -> usize {
     widths.iter().sum::<usize>() + GAP * widths.len().saturating_sub(1)
 }
 
+/// The middle goes, because the days of a tour differ at their ends.
 fn cut(cell: &str, width: usize) -> String {
     if cell.width() <= width {
         return cell.to_owned();
     }
-    let ends =
-        cell.char_indices().map(|(end, _)| end).take_while(|end| cell[..*end].width() < width);
-    format!("{}…", &cell[..ends.last().unwrap_or(0)])
+    let places = || cell.char_indices().map(|(place, _)| place);
+    let head = places().take_while(|end| cell[..*end].width() <= width.saturating_sub(1) / 2);
+    let head = &cell[..head.last().unwrap_or(0)];
+    let tail = places().rev().take_while(|start| cell[*start..].width() + head.width() < width);
+    format!("{head}…{}", &cell[tail.last().unwrap_or(cell.len())..])
 }
 
 #[cfg(test)]
@@ -124,7 +133,7 @@ mod tests {
 
     #[test]
     fn text_is_cut_and_then_columns_go() {
-        assert_eq!(table().lines(Some(17))[1], "東京から富…   107");
-        assert_eq!(table().lines(Some(14))[1], "東京から富士…");
+        assert_eq!(table().lines(Some(17))[1], "東京…山まで   107");
+        assert_eq!(table().lines(Some(14))[1], "東京か…山まで");
     }
 }

@@ -149,6 +149,24 @@ pub fn head_of(source: &dyn Source) -> Result<Vec<u8>, ReadError> {
     Ok(head)
 }
 
+/// Copies a content of any size, up to any damage. Returns what that is.
+pub fn copy_inflated(
+    source: &dyn Source,
+    out: &mut dyn io::Write,
+) -> Result<Option<String>, ReadError> {
+    let copied = inflate(source, |bytes, stored| {
+        let mut len = 0;
+        while let copied @ 1.. = io::copy(&mut bytes.take(1 << 20), out)? {
+            len += copied;
+            if len > limits::most_inflated(stored.get()) {
+                return Err(ReadError::bomb());
+            }
+        }
+        Ok(())
+    });
+    copied.map(|((), damage)| damage)
+}
+
 /// Runs `reading` on the inflated bytes and a count of the stored bytes behind them.
 fn inflate<T>(
     source: &dyn Source,

@@ -1,7 +1,7 @@
 //! Telling a format from a file's first bytes. Its name is never trusted.
 
 use super::fit::ruby;
-use super::{ReadError, xml};
+use super::{ReadError, json, xml};
 use serde::Serialize;
 use std::fmt;
 
@@ -11,6 +11,8 @@ pub enum Format {
     Gpx,
     Fit,
     Tcx,
+    /// Polar Flow's or Runtastic's.
+    Json,
     /// Any other binary data, which may be a logger's dump.
     Bin,
 }
@@ -21,12 +23,28 @@ impl fmt::Display for Format {
     }
 }
 
+/// Binary files that are no logger's dump, by some bytes and where they lie.
+const NOT_DUMPS: [(usize, &[u8], &str); 9] = [
+    (0, b"\xFF\xD8\xFF", "a picture"),
+    (0, b"\x89PNG", "a picture"),
+    (4, b"ftyp", "a picture or a video"),
+    (0, b"%PDF", "a PDF"),
+    (0, b"SQLite format", "a database"),
+    (0, b"7z\xBC\xAF", "a 7z archive (unpack it first)"),
+    (0, b"Rar!", "a RAR archive (unpack it first)"),
+    (0, b"\xFD7zXZ", "an xz file (unpack it first)"),
+    (4, b"1AY&SY", "a bzip2 file (unpack it first)"),
+];
+
 pub fn detect(head: &[u8]) -> Result<Format, ReadError> {
     if head.get(8..12) == Some(b".FIT") || ruby::is_printed_fit(head) {
         return Ok(Format::Fit);
     }
-    if is_zip(head) {
+    if is_zip(head) || is_tar(head) {
         return Err(ReadError::Archive);
+    }
+    if let Some((.., what)) = NOT_DUMPS.iter().find(|(at, bytes, _)| has_at(head, *at, bytes)) {
+        return Err(ReadError::Foreign(what));
     }
     let text = xml::head_as_text(head);
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\0');
@@ -36,6 +54,7 @@ pub fn detect(head: &[u8]) -> Result<Format, ReadError> {
         Some("trainingcenterdatabase") => Ok(Format::Tcx),
         _ if text.trim().is_empty() => Err(ReadError::Empty),
         _ if !is_text => Ok(Format::Bin),
+        _ if json::reader_for(text).is_some() => Ok(Format::Json),
         Some("html") => Err(ReadError::Foreign("a web page")),
         Some("kml") => Err(ReadError::Foreign("KML")),
         // The root lies beyond the head, behind a long comment or DTD.
@@ -48,6 +67,14 @@ pub fn detect(head: &[u8]) -> Result<Format, ReadError> {
 
 pub fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub fn is_tar(head: &[u8]) -> bool {
+    has_at(head, 257, b"ustar\0") || has_at(head, 257, b"ustar  \0")
+}
+
+fn has_at(head: &[u8], at: usize, bytes: &[u8]) -> bool {
+    head.get(at..).is_some_and(|rest| rest.starts_with(bytes))
 }
 
 /// The local name of the first element.

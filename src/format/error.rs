@@ -11,7 +11,7 @@ pub enum ReadError {
     Empty,
     #[error("it is {0}, not GPX, FIT or TCX")]
     Foreign(&'static str),
-    #[error("it is a zip archive, not one ride: bring it in with `rides import`")]
+    #[error("it is a zip or tar archive, not one ride: bring it in with `rides import`")]
     Archive,
     /// Sound, but something else: settings, a workout plan, a day's steps.
     #[error("it is {0}, not an activity")]

@@ -9,6 +9,7 @@ mod gpsbabel;
 mod gpx;
 mod gzip;
 mod input;
+mod json;
 mod logger;
 #[cfg(test)]
 mod mutation_tests;
@@ -22,17 +23,19 @@ mod xml;
 
 use crate::model::ride::Ride;
 use crate::sys::decode::Undecodable;
-pub use content::{Content, Source, head_of};
-pub use detect::{Format, detect, is_zip};
+pub use content::{Content, Source, copy_inflated, head_of};
+pub use detect::{Format, detect, is_tar, is_zip};
 pub use error::ReadError;
 pub use gpsbabel::Gpsbabel;
 pub use gpx::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
 pub use input::{is_stdin, read_if_stream};
+pub use json::LooseNumber;
 use xml::UnreadTimes;
 
 /// Rises whenever a file would convert to a different GPX, so that older ones can be made again.
 /// Version 2 added laps, readings with no position, merged FIT records and the kind of bike.
-/// Version 3 added twelve-hour times, a strap's stored heart rate and the sport in a GPX's metadata.
+/// Version 3 added twelve-hour times, a strap's stored heart rate and the sport in a GPX's metadata,
+/// and joined the stretches of a Google Fit session.
 pub const CONVERTER_VERSION: u32 = 3;
 
 /// What a reader got out of a file.
@@ -105,6 +108,7 @@ impl Reader {
             Format::Gpx => xml::with_text(content, gpx::read),
             Format::Tcx => xml::with_text(content, tcx::read),
             Format::Fit => fit::read(fit_bytes(content)?),
+            Format::Json => json::read(content),
             Format::Bin => {
                 let rides =
                     logger::read(&content.whole()?, self.bin_format.as_deref(), &self.gpsbabel)?;
@@ -136,6 +140,7 @@ impl Reader {
             Format::Fit => return self.gpsbabel.read("garmin_fit", &fit_bytes(content)?),
             Format::Tcx => "gtrnctr",
             Format::Gpx | Format::Bin => "gpx",
+            Format::Json => return Err(ReadError::Foreign("JSON")),
         };
         // It refuses the spaces that start many of Strava's files.
         self.gpsbabel.read(name, content.whole()?.trim_ascii_start())
@@ -160,7 +165,7 @@ pub fn looks_like_a_ride(head: &[u8]) -> bool {
     match detect(head) {
         Ok(Format::Bin) => logger::is_mtk(head),
         Ok(Format::Gpx) => xml::head_as_text(head).contains("gpx"),
-        Ok(Format::Fit | Format::Tcx) => true,
+        Ok(Format::Fit | Format::Tcx | Format::Json) => true,
         Err(_) => false,
     }
 }

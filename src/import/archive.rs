@@ -1,17 +1,17 @@
 //! Zip archives, read in place by many threads at once.
 
+use super::slice::FileSlice;
 use crate::format::{ReadError, Source};
 use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
-use crate::sys::{limits, platform};
+use crate::sys::limits;
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::sync::Arc;
+use std::io::{self, BufReader, Read};
 use zip::ZipArchive;
 
 #[derive(Clone)]
-pub struct Archive(ZipArchive<SharedFile>);
+pub struct Archive(ZipArchive<FileSlice>);
 
 /// A file in an archive.
 pub struct ZipEntry {
@@ -32,25 +32,27 @@ impl Allowance {
     pub fn for_archive_of(bytes: u64) -> Self {
         Self { bytes: limits::most_inflated(bytes).into(), entries: limits::ZIP_ENTRIES }
     }
+
+    pub fn spend(&mut self, entries: usize, bytes: u128) -> Result<()> {
+        let most = limits::ZIP_ENTRIES;
+        ensure!(entries <= self.entries, "it is refused: it has over {most} entries");
+        ensure!(bytes <= self.bytes, ReadError::bomb());
+        self.entries -= entries;
+        self.bytes -= bytes;
+        Ok(())
+    }
 }
 
 impl Archive {
     pub fn open(file: File, allowance: &mut Allowance) -> Result<Self> {
-        let shared = SharedFile { len: file.metadata()?.len(), file: Arc::new(file), position: 0 };
-        let zip = ZipArchive::new(shared).context("it is not a whole zip: download it again")?;
-        ensure!(
-            zip.len() <= allowance.entries,
-            "it is refused: it has over {} entries",
-            limits::ZIP_ENTRIES
-        );
+        let zip = ZipArchive::new(FileSlice::whole(file)?);
+        let zip = zip.context("it is not a whole zip: download it again")?;
         let archive = Self(zip);
         let bytes: u128 = (0..archive.0.len())
             .filter(|index| !archive.is_bomb(*index))
             .map(|index| u128::from(archive.entry_size(index)))
             .sum();
-        ensure!(bytes <= allowance.bytes, ReadError::bomb());
-        allowance.entries -= archive.0.len();
-        allowance.bytes -= bytes;
+        allowance.spend(archive.0.len(), bytes)?;
         Ok(archive)
     }
 
@@ -64,8 +66,7 @@ impl Archive {
     pub fn entries(&self) -> impl Iterator<Item = ZipEntry> {
         (0..self.0.len()).filter_map(|index| {
             let entry = self.0.by_index_data(index).ok().filter(|entry| entry.is_file())?;
-            let name = entry.name().ok()?.replace('\\', "/");
-            let name = name.trim_start_matches("./").trim_start_matches('/').to_owned();
+            let name = tidy_name(&entry.name().ok()?);
             let fingerprint =
                 Hash::of(format!("zipped {} {} {name}", entry.crc32(), entry.size()).as_bytes());
             Some(ZipEntry { index, name, fingerprint })
@@ -100,30 +101,7 @@ impl Archive {
     }
 }
 
-/// A file that each clone reads at a position of its own, with no lock.
-#[derive(Clone)]
-struct SharedFile {
-    file: Arc<File>,
-    len: u64,
-    position: u64,
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = platform::read_at(&self.file, buffer, self.position)?;
-        self.position += read as u64;
-        Ok(read)
-    }
-}
-
-impl Seek for SharedFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(offset) => self.len.checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.position)
-    }
+/// A name in an archive, with `/` between folders and none at its start.
+pub fn tidy_name(name: &str) -> String {
+    name.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
 }

@@ -11,10 +11,24 @@ use std::io::Write;
 pub fn is_no_loss(member: &Member, error: &ReadError) -> bool {
     match error {
         ReadError::NotAnActivity(_) => true,
-        ReadError::UnknownLogger(_) | ReadError::Foreign(_) | ReadError::Empty => {
+        ReadError::UnknownLogger(_)
+        | ReadError::Foreign(_)
+        | ReadError::Empty
+        | ReadError::OverLimit(_)
+        | ReadError::Archive => {
             member.role == Role::MaybeDump
         }
         _ => false,
+    }
+}
+
+/// Whether a file that failed belongs in `originals/`, where a later import may yet read it.
+pub fn is_worth_keeping(member: &Member, error: &ReadError) -> bool {
+    match error {
+        ReadError::OverLimit(_) | ReadError::Archive => false,
+        ReadError::Foreign("KML") => true,
+        ReadError::Foreign(_) | ReadError::Empty => !member.rows.is_empty(),
+        _ => member.stored.fault().is_none(),
     }
 }
 

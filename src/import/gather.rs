@@ -1,9 +1,10 @@
-//! Listing what the sources hold: files, folders, zips and the zips inside them.
+//! Listing what the sources hold: files, folders, archives and the archives inside them.
 
 use super::archive::{Allowance, Archive, ZipEntry};
 use super::member::{Member, Role, extension};
 use super::providers;
 use super::storage::Storage;
+use super::tarball;
 use crate::format::{self, Source};
 use crate::library::catalog::Provider;
 use crate::library::{Stamp, catalog_path, layout};
@@ -39,14 +40,20 @@ fn open(source: &Path, monitor: &dyn Monitor) -> Result<Vec<Member>> {
         return Ok(sort_out(members, Some(&mut allowance), 1, monitor));
     }
     let member = file_member(name.into_owned(), source, &metadata);
+    if member.is_a_tar() {
+        let mut allowance = Allowance::for_archive_of(metadata.len());
+        let members = tarball::list(&member.stored, &label, &mut allowance)?;
+        return Ok(sort_out(members, Some(&mut allowance), 1, monitor));
+    }
     match providers::of_summary(&member) {
         Some(Provider::Strava) => return open(disk::folder_of(source), monitor),
         Some(provider) => return Ok(listed_by(provider, disk::folder_of(source), monitor)),
         None => {}
     }
     ensure!(
-        extension(&member.name) != "zip" || member.looks_like_a_ride(),
-        "it is not a zip: download it again"
+        !member.is_an_archive() || member.looks_like_a_ride(),
+        "it is not a {}: download it again",
+        extension(&member.name)
     );
     let mut members = vec![Member { role: Role::Ride, ..member }];
     providers::join(&mut members, monitor);
@@ -128,15 +135,14 @@ fn sort_out(
     providers::join(&mut members, monitor);
     let mut sorted = Vec::new();
     for member in members {
-        if extension(&member.name) != "zip" || member.role != Role::Unknown {
+        if !member.is_an_archive() {
             sorted.push(member);
             continue;
         }
         let mut own = Allowance::for_archive_of(member.stored.size_hint());
         let allowance = allowance.as_deref_mut().unwrap_or(&mut own);
-        match open_inner(&member.stored, allowance, depth) {
-            Ok(archive) => {
-                let mut inner = list_archive(&archive, &member.label);
+        match list_inner(&member, allowance, depth) {
+            Ok(mut inner) => {
                 for file in &mut inner {
                     file.rows_by_start.clone_from(&member.rows_by_start);
                 }
@@ -148,12 +154,16 @@ fn sort_out(
     sorted
 }
 
-fn open_inner(stored: &Storage, allowance: &mut Allowance, depth: usize) -> Result<Archive> {
+fn list_inner(member: &Member, allowance: &mut Allowance, depth: usize) -> Result<Vec<Member>> {
     ensure!(depth < limits::ZIP_DEPTH, "it is refused: zips nest over {} deep", limits::ZIP_DEPTH);
-    match stored {
-        Storage::File(path) => Archive::open(File::open(path)?, allowance),
-        _ => Archive::open_inner(stored, allowance),
-    }
+    let archive = match &member.stored {
+        stored if extension(&member.name) != "zip" => {
+            return tarball::list(stored, &member.label, allowance);
+        }
+        Storage::File(path) => Archive::open(File::open(path)?, allowance)?,
+        stored => Archive::open_inner(stored, allowance)?,
+    };
+    Ok(list_archive(&archive, &member.label))
 }
 
 /// Strava, Garmin and Wahoo keep planned routes in a folder beside that of the activities, and
@@ -162,14 +172,14 @@ fn mark_by_folder(members: &mut [Member]) {
     let activities = ["/activities/", "/activities.csv", "/routes.csv", "/activity/", "/exports/"];
     let homes: HashSet<String> =
         members.iter().filter_map(|member| path_before(member, &activities)).collect();
-    if homes.is_empty() {
-        return;
-    }
     for member in members.iter_mut().filter(|member| member.role == Role::Ride) {
-        if path_before(member, &["/routes/", "/courses/"]).is_some_and(|home| homes.contains(&home))
+        let is_a_bin = extension(&member.name) == "bin";
+        if is_a_bin && member.label.to_lowercase().contains("remotesw") {
+            member.role = Role::Unknown;
+        } else if path_before(member, &["/routes/", "/courses/"]).is_some_and(|home| homes.contains(&home))
         {
             member.role = Role::Route;
-        } else if extension(&member.name) == "bin" && path_before(member, &activities).is_none() {
+        } else if is_a_bin && !homes.is_empty() && path_before(member, &activities).is_none() {
             member.role = Role::MaybeDump;
         }
     }

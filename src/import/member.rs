@@ -24,6 +24,8 @@ pub struct Member {
     pub rows_by_start: Option<Arc<RowsByStart>>,
     /// The library that it is one of the files of.
     pub library: Option<Arc<OtherLibrary>>,
+    /// A photo's.
+    pub caption: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,8 @@ pub enum Role {
     Route,
     /// Some loggers name their dumps `.dat`, but so does much else.
     MaybeDump,
+    /// A photo or a video. It has the row of its activity, if the export says which that is.
+    Photo,
     /// It is read only if its first bytes look like a ride.
     Unknown,
 }
@@ -57,6 +61,7 @@ impl Member {
             rows: Vec::new(),
             rows_by_start: None,
             library: None,
+            caption: None,
         }
     }
 
@@ -87,9 +92,18 @@ impl Member {
         self.stored.fault().is_some()
     }
 
-    /// False if it stands for a row that has no file.
+    /// False for a photo, and if it stands for a row that has no file.
     pub fn has_file(&self) -> bool {
-        !matches!(self.stored, Storage::Nowhere(_))
+        !matches!(self.stored, Storage::Nowhere(_)) && self.role != Role::Photo
+    }
+
+    /// By its name.
+    pub fn is_an_archive(&self) -> bool {
+        self.role == Role::Unknown && ["zip", "tar", "tgz"].contains(&extension(&self.name).as_str())
+    }
+
+    pub fn is_a_tar(&self) -> bool {
+        format::head_of(&self.stored).is_ok_and(|head| format::is_tar(&head))
     }
 
     /// By its first bytes, whatever it is called.
@@ -102,7 +116,7 @@ impl Member {
     }
 
     pub fn may_be_a_ride(&self) -> bool {
-        !self.is_broken() && self.is_worth_reading()
+        !self.is_broken() && self.role != Role::Photo && self.is_worth_reading()
     }
 
     pub fn file_name(&self) -> &str {

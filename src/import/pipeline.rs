@@ -9,11 +9,13 @@ use crate::format::Reader;
 use crate::library::catalog::Entry;
 use crate::library::{Library, Staging, Topic, Writer, layout};
 use crate::model::wording::counted;
+use crate::query::Selection;
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use crate::sys::jobs::in_batches;
 use crate::sys::monitor::{Monitor, Silent};
 use crate::upkeep;
+use crate::upkeep::edit::{Changes, edit};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use std::sync::Arc;
@@ -29,40 +31,84 @@ pub(super) enum ImportMode {
     Repair,
 }
 
-/// Imports `members` into the library at `root`, which is made if need be. The rides are in even
-/// if a view cannot be refreshed, so that error is given beside the report.
+#[derive(Default)]
+pub struct Options {
+    pub reader: Reader,
+    pub dry_run: bool,
+    pub leaves_photos_out: bool,
+    /// What to set on the new rides.
+    pub changes: Changes,
+    /// What `rides log` is to call it, if not an import of its sources.
+    pub label: Option<String>,
+}
+
+pub struct Imported {
+    pub report: Report,
+    /// With the new rides in it, even after a dry run.
+    pub library: Library,
+    /// The rides are in even if a view cannot be refreshed.
+    pub views: Result<()>,
+}
+
+/// Imports `members` into the library at `root`, which is made if need be.
 pub fn import(
     root: &Path,
-    members: &[Member],
-    reader: &Reader,
-    dry_run: bool,
+    mut members: Vec<Member>,
+    options: &Options,
     monitor: &dyn Monitor,
-) -> Result<(Report, Result<()>)> {
+) -> Result<Imported> {
+    let is_left_out = |it: &mut Member| options.leaves_photos_out && it.role == Role::Photo;
+    let photos_left_out = members.extract_if(.., is_left_out).count();
+    let (mut writer, mode) = begin(root, &members, options, monitor)?;
+    let report = bring_in(&mut writer, &members, &options.reader, mode)?;
+    if options.changes != Changes::default() && !report.ids.is_empty() {
+        let named = Some(report.ids.iter().map(Into::into).collect());
+        edit(&mut writer, &Selection { named, ..Selection::default() }, &options.changes)?;
+        writer.label(label(&members, options));
+    }
+    let report = Report { photos_left_out, ..report };
+    let (library, views) = match mode {
+        ImportMode::DryRun => (writer.into_rehearsed(), Ok(())),
+        _ => writer.commit_despite_views()?,
+    };
+    Ok(Imported { report, library, views })
+}
+
+fn label(members: &[Member], options: &Options) -> String {
+    options.label.clone().unwrap_or_else(|| format!("import {}", name_of_sources(members)))
+}
+
+fn begin<'a>(
+    root: &Path,
+    members: &[Member],
+    options: &Options,
+    monitor: &'a dyn Monitor,
+) -> Result<(Writer<'a>, ImportMode)> {
+    let Options { reader, dry_run, .. } = options;
     let is_library = root.join(layout::CONFIG).exists();
     // With nothing to read there is no reason to make a library.
-    if dry_run
+    if *dry_run
         || (!is_library && !members.iter().any(|it| it.library.is_some() || it.may_be_a_ride()))
     {
-        let mut writer = if root.exists() {
+        let writer = if root.exists() {
             Writer::rehearse(root, monitor)
                 .inspect(|it| it.library().warn_of_unreadable(monitor))?
         } else {
             Writer::rehearse_new(root, monitor)?
         };
         require_the_disk(writer.library(), members, reader, monitor)?;
-        return Ok((bring_in(&mut writer, members, reader, ImportMode::DryRun)?, Ok(())));
+        return Ok((writer, ImportMode::DryRun));
     }
     let mut writer = upkeep::create(root, monitor)?;
     require_the_disk(writer.library(), members, reader, monitor)?;
-    writer.label(format!("import {}", name_of_sources(members)));
+    writer.label(label(members, options));
     if !root.join(layout::CONFIG).exists() || !root.join(layout::GPX).exists() {
         upkeep::views::add_defaults(&mut writer)?;
         // The settings mark the folder as a library before any file arrives in it.
         writer.checkpoint()?;
         disk::create_folder(&root.join(layout::GPX))?;
     }
-    let report = bring_in(&mut writer, members, reader, ImportMode::Import)?;
-    Ok((report, writer.commit_despite_views()?.1))
+    Ok((writer, ImportMode::Import))
 }
 
 /// A ride written under the mount point of an unplugged disk would be hidden when the disk came
@@ -147,6 +193,8 @@ pub(super) fn bring_in(
         monitor,
     )?);
     committer.add_rows(members)?;
+    let photos = Vec::from_iter(members.iter().filter(|member| member.role == Role::Photo));
+    committer.add_photos(&photos, &staging, mode != ImportMode::DryRun)?;
     if mode != ImportMode::DryRun {
         committer.library().store().keep_answers(&SOURCE_OF_FINGERPRINT, learned);
     }

@@ -10,7 +10,6 @@ use crate::library::catalog::ExportRow;
 use crate::library::{RideFile, Staged, Staging};
 use crate::model::ride::{DeviceFigures, Ride};
 use crate::sys::hash::{Hash, Hasher};
-use crate::sys::limits;
 use crate::track::outings;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
@@ -21,6 +20,7 @@ pub enum Prepared {
     Read(Converted),
     Skipped,
     Failed {
+        /// The default if it could not even be opened.
         source: Hash,
         cause: String,
         copy: Option<Staged>,
@@ -84,6 +84,7 @@ impl Preparer<'_> {
         }
         let content = match Content::load(&member.stored) {
             Ok(content) => content,
+            Err(error) if decode::is_no_loss(member, &error) => return Ok(Prepared::Skipped),
             Err(error) => return self.fail(member, None, &error),
         };
         // Only reading a file tells which row starts with it.
@@ -146,8 +147,13 @@ impl Preparer<'_> {
     fn fail(&self, member: &Member, source: Option<Hash>, error: &ReadError) -> Result<Prepared> {
         let cause = error.to_string();
         let cannot_be_opened = source.is_none() && matches!(error, ReadError::Io(_));
-        if cannot_be_opened || member.stored.size_hint() > limits::FILE_BYTES {
-            return Ok(Prepared::Failed { source: source.unwrap_or_default(), cause, copy: None });
+        if cannot_be_opened {
+            return Ok(Prepared::Failed { source: Hash::default(), cause, copy: None });
+        }
+        if !decode::is_worth_keeping(member, error) {
+            let unread = || format!("{} {}", member.file_name(), member.stored.size_hint());
+            let source = source.unwrap_or_else(|| Hash::of(unread().as_bytes()));
+            return Ok(Prepared::Failed { source, cause, copy: None });
         }
         let copy = self.copy(member)?;
         let source = match source {

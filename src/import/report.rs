@@ -21,6 +21,16 @@ pub struct Report {
     pub skipped: usize,
     pub damaged: Vec<Fault>,
     pub failed: Vec<Failure>,
+    /// Of the new rides, oldest first. Another recording of a ride that was there is not one.
+    pub ids: Vec<String>,
+    /// New photos and videos.
+    #[serde(skip_serializing_if = "is_default")]
+    pub photos: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub photos_left_out: usize,
+    /// Of the rides already there, how many came earlier in this very import.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeats: usize,
     /// Damaged GPX files and deleted originals that were put right.
     #[serde(skip_serializing_if = "is_default")]
     pub restored: usize,

@@ -1,6 +1,7 @@
 //! Where a member's bytes are.
 
 use super::archive::Archive;
+use super::slice::FileSlice;
 use crate::format::{ReadError, Source};
 use crate::model::time::Timestamp;
 use crate::sys::hash::Hash;
@@ -11,6 +12,8 @@ pub enum Storage {
     File(PathBuf),
     /// The entry with this number.
     Zipped(Archive, usize),
+    /// A file in a tar, or one that a provider has put together.
+    Slice(FileSlice),
     Bytes(Vec<u8>),
     /// An export's row that has no file, and the hash that stands for one.
     Nowhere(Hash),
@@ -38,6 +41,7 @@ impl Storage {
         match self {
             Self::File(path) => path.read_with(reading),
             Self::Zipped(archive, index) => archive.read_entry(*index, reading),
+            Self::Slice(slice) => reading(&mut slice.clone()),
             Self::Bytes(bytes) => bytes.read_with(reading),
             Self::Nowhere(_) => reading(&mut io::empty()),
             Self::Broken(cause) => Err(io::Error::other(cause.clone())),
@@ -54,9 +58,14 @@ impl Storage {
 
     /// Copies the bytes as they are stored, as far as they can be read.
     pub fn copy_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut written = Ok(());
         // Whatever stops the reading has already been reported as the file's fault.
-        let _ = self.read_with(&mut |bytes| {
+        self.copy_up_to_damage(out).map(drop)
+    }
+
+    /// The outer error is in writing. The inner is what stopped the reading.
+    pub fn copy_up_to_damage(&self, out: &mut dyn Write) -> io::Result<io::Result<()>> {
+        let mut written = Ok(());
+        let read = self.read_with(&mut |bytes| {
             let mut buffer = vec![0; 64 << 10];
             while written.is_ok() {
                 match bytes.read(&mut buffer)? {
@@ -66,7 +75,7 @@ impl Storage {
             }
             Ok(())
         });
-        written
+        written.map(|()| read)
     }
 }
 
@@ -85,6 +94,7 @@ impl Source for Storage {
         match self {
             Self::File(path) => path.size_hint(),
             Self::Zipped(archive, index) => archive.entry_size(*index),
+            Self::Slice(slice) => slice.len,
             Self::Bytes(bytes) => bytes.size_hint(),
             Self::Nowhere(_) | Self::Broken(_) => 0,
         }

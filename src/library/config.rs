@@ -54,6 +54,10 @@ pub struct SavedView {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<String>,
     pub link: Option<Link>,
+    /// A template for the name of each entry.
+    pub names: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub photos: bool,
     /// The view's folder, if not `views/NAME`. A relative one is within the library.
     pub out: Option<PathBuf>,
 }
@@ -108,7 +112,7 @@ impl Config {
         Ok(disk::read_text_if_present(&root.join(CONFIG))?.unwrap_or_else(|| {
             format!(
                 "# Settings for this ride library. Your own comments here are kept.\n\
-                 format = {FORMAT}\nunits = \"metric\" # or \"imperial\"\n"
+                 format = {FORMAT}\nunits = \"metric\" # or \"imperial\", or \"british\" for miles with metres\n"
             )
         }))
     }

@@ -9,13 +9,14 @@ mod rides;
 mod writer;
 
 use crate::geo::zone::Zone;
+use crate::places::Gazetteer;
 use anyhow::Result;
 use catalog::Entry;
 pub use catalog::catalog_path;
 pub use config::Config;
 pub use files::losses::{CONFLICTED_COPY, Loss, lists_entries};
 pub use files::ride_file::{RideFile, Summary};
-pub use files::walk::{Stamp, Unreadable};
+pub use files::walk::{Found, Stamp, Unreadable};
 pub use files::{layout, naming, remake};
 pub use index::Store;
 pub use index::answers::Topic;
@@ -91,6 +92,11 @@ impl Library {
     /// What opening it had to read.
     pub fn scanned(&self) -> &ScanReport {
         &self.scanned
+    }
+
+    /// The built-in towns, and any places that the rider has imported.
+    pub fn gazetteer(&self) -> Gazetteer {
+        Gazetteer::with_imported(&self.root().join(layout::PLACES))
     }
 
     /// The cache of points and of slow answers. Nothing in it is the library's truth.

@@ -89,6 +89,12 @@ pub struct Waypoint {
     pub name: Option<String>,
 }
 
+impl Waypoint {
+    pub fn named(point: Point, name: &str) -> Self {
+        Self { point, name: Some(name.to_owned()) }
+    }
+}
+
 /// The trimmed text of a name or a description. `None` if it is blank.
 pub fn non_blank(text: &str) -> Option<String> {
     let text = text.trim();

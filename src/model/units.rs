@@ -111,6 +111,8 @@ pub enum Units {
     #[default]
     Metric,
     Imperial,
+    /// Miles, with metres and °C.
+    British,
 }
 
 /// A unit of length for display.
@@ -121,16 +123,20 @@ pub struct Unit {
 }
 
 impl Units {
+    pub fn is_miles(self) -> bool {
+        self != Self::Metric
+    }
+
     pub fn distance_unit(self) -> Unit {
         match self {
             Self::Metric => Unit { metres: KILOMETRE, symbol: "km" },
-            Self::Imperial => Unit { metres: MILE, symbol: "mi" },
+            Self::Imperial | Self::British => Unit { metres: MILE, symbol: "mi" },
         }
     }
 
     pub fn height_unit(self) -> Unit {
         match self {
-            Self::Metric => Unit { metres: METRE, symbol: "m" },
+            Self::Metric | Self::British => Unit { metres: METRE, symbol: "m" },
             Self::Imperial => Unit { metres: FOOT, symbol: "ft" },
         }
     }
@@ -144,7 +150,7 @@ impl Units {
     pub fn speed_symbol(self) -> &'static str {
         match self {
             Self::Metric => "km/h",
-            Self::Imperial => "mph",
+            Self::Imperial | Self::British => "mph",
         }
     }
 

@@ -1,10 +1,13 @@
 //! The built-in towns, from GeoNames.
 
 use super::asked_name::AskedName;
+use super::boundaries::divisions_near;
 use super::fold::fold;
 use super::packed::Packed;
+use super::town_at::town_at;
 use crate::geo::{Bounds, LatLon};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 static FILE: Packed =
@@ -18,22 +21,88 @@ static REGION_TEXT: LazyLock<String> = LazyLock::new(|| FILE.block(1).text());
 static REGIONS: LazyLock<Vec<&str>> = LazyLock::new(|| REGION_TEXT.lines().collect());
 static COUNTRIES: LazyLock<String> = LazyLock::new(|| FILE.block(2).text());
 
-/// A city, town or village.
-#[derive(Clone, Debug, PartialEq)]
+/// A city, town or village or, among the places that a rider has imported, a pass or a summit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Town {
     pub name: String,
     pub position: LatLon,
     /// To two significant digits, or 0 if it is not known.
     pub population: u32,
-    region: usize,
+    pub kind: PlaceKind,
+    region: Region,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum PlaceKind {
+    Pass,
+    Summit,
+    Town,
+}
+
+impl PlaceKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Summit => "summit",
+            Self::Town => "town",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Region {
+    /// The number of its row in [`REGIONS`].
+    Listed(usize),
+    /// An imported place has only the code of its country. Its county is found when it is wanted.
+    InCountry([u8; 2]),
 }
 
 impl Town {
+    pub(super) fn imported(
+        name: &str,
+        position: LatLon,
+        population: u32,
+        kind: PlaceKind,
+        country: [u8; 2],
+    ) -> Self {
+        let (name, region) = (name.to_owned(), Region::InCountry(country));
+        Self { name, position, population, kind, region }
+    }
+
+    /// True if GeoNames has its position only to the minute, which may be a kilometre out.
+    pub fn is_roughly_placed(&self) -> bool {
+        let is_whole = |degrees: f64| (degrees * 60.0 - (degrees * 60.0).round()).abs() < 0.001;
+        matches!(self.region, Region::InCountry(_))
+            && is_whole(self.position.lat)
+            && is_whole(self.position.lon)
+    }
+
+    /// Its country's code, its state's code, its state and its county, with tabs between them.
+    fn region_row(&self) -> &'static str {
+        let code = match self.region {
+            Region::Listed(row) => return REGIONS[row],
+            Region::InCountry(code) => code,
+        };
+        let here = [(self.position, self.position)];
+        let mut divisions = divisions_near(Bounds::at(self.position));
+        let county = divisions.find(|it| it.shape().meets(&here)).map(|it| it.county);
+        let is_in_the_country = |row: &&str| row.as_bytes().starts_with(&code);
+        let mut rows = REGIONS.iter().copied().filter(is_in_the_country);
+        let is_its_county = |row: &&str| {
+            // Two countries' counties of one name are told apart as `Limburg (NL)`.
+            county.and_then(|county| county.split(" (").next()) == Some(smallest_part(row))
+        };
+        let neighbours = || town_at(self.position).map(Self::region_row).filter(is_in_the_country);
+        let country = || COUNTRIES.lines().find(is_in_the_country).map_or("  ", |row| &row[..2]);
+        rows.find(is_its_county).or_else(neighbours).unwrap_or_else(country)
+    }
+
     /// The radius of a disc that would house its people at a usual urban density.
     pub fn radius_m(&self) -> f64 {
         const PEOPLE_PER_KM2: f64 = 3000.0;
         let km = (f64::from(self.population) / PEOPLE_PER_KM2 / std::f64::consts::PI).sqrt();
-        ((km * 10.0).round() * 100.0).clamp(500.0, LARGEST_RADIUS_M)
+        let least_m = if self.is_roughly_placed() { 1000.0 } else { 500.0 };
+        ((km * 10.0).round() * 100.0).clamp(least_m, LARGEST_RADIUS_M)
     }
 
     /// "Spalding, Lincolnshire, GB", which is also a way to ask for it.
@@ -46,17 +115,29 @@ impl Town {
 
     /// Its county where that is known, else its state, else nothing.
     pub fn region(&self) -> &'static str {
-        let mut names = REGIONS[self.region].rsplit('\t').take(2);
-        names.find(|name| !name.is_empty()).unwrap_or_default()
+        smallest_part(self.region_row())
     }
 
     pub fn country_code(&self) -> &'static str {
-        &REGIONS[self.region][..2]
+        &self.region_row()[..2]
     }
 
-    fn lies_in(&self, query: &AskedName) -> bool {
-        query.allows(REGIONS[self.region].split('\t').chain(country_names(self.country_code())))
+    pub fn country(&self) -> &'static str {
+        country_names(self.country_code()).nth(1).unwrap_or_default()
     }
+
+    pub(super) fn lies_in(&self, query: &AskedName) -> bool {
+        query.allows(self.region_row().split('\t').chain(country_names(self.country_code())))
+    }
+}
+
+fn smallest_part(region_row: &str) -> &str {
+    region_row.split('\t').skip(2).filter(|name| !name.is_empty()).last().unwrap_or_default()
+}
+
+/// It changes whenever the built-in towns do, since the file begins with the size of each block.
+pub(super) fn key() -> &'static [u8] {
+    &FILE.bytes[..2048]
 }
 
 pub(super) const LARGEST_RADIUS_M: f64 = 15_000.0;
@@ -81,7 +162,8 @@ pub(super) fn read_cell(cell: usize, wanted: impl Fn(&str, LatLon, u32) -> bool)
                 name: names.split('\t').next().unwrap_or(names).to_owned(),
                 position: positions[i],
                 population,
-                region: regions[i] as usize,
+                kind: PlaceKind::Town,
+                region: Region::Listed(regions[i] as usize),
             });
         }
     }
@@ -104,7 +186,7 @@ fn cells_for(name: &str) -> Vec<usize> {
     cells
 }
 
-fn largest_first(mut towns: Vec<Town>) -> Vec<Town> {
+pub(super) fn largest_first(mut towns: Vec<Town>) -> Vec<Town> {
     towns.sort_by_key(|town| std::cmp::Reverse(town.population));
     towns
 }
@@ -201,7 +283,7 @@ mod tests {
         for (cell, bounds) in CELLS.iter().enumerate() {
             for town in read_cell(cell, |_, _, _| true) {
                 count += 1;
-                assert!(bounds.contains(town.position) && town.region < REGIONS.len());
+                assert!(bounds.contains(town.position) && town.country_code().len() == 2);
                 if town.name.chars().filter(|&letter| letters.insert(letter)).count() > 0 {
                     assert!(cells_for(&fold(&town.name)).contains(&cell), "{}", town.name);
                 }

@@ -1,6 +1,6 @@
 //! Places by name, offline: towns, areas, and positions as people paste them.
 //!
-//! The data is compiled in, and nothing is inflated until it is asked for.
+//! The data is compiled in, and nothing is inflated until it is asked for. A library may add to it.
 
 mod along;
 mod asked_name;
@@ -10,6 +10,8 @@ mod coordinates;
 mod fold;
 mod gazetteer;
 mod geojson;
+mod geonames;
+mod imported;
 mod link;
 mod packed;
 mod pasted;
@@ -22,8 +24,10 @@ pub use asked_name::resembles;
 pub use boundaries::{Area, Division, areas_named, borders_within, divisions_near};
 pub use box_text::parse_box;
 pub use fold::{fold, fold_text};
-pub use gazetteer::{Town, towns_named, towns_within};
+pub use gazetteer::{PlaceKind, Town, towns_named, towns_within};
 pub use geojson::{GEOJSON_BYTES, read_geojson};
+pub use geonames::CountryFile;
+pub use imported::Gazetteer;
 pub use packed::Packed;
 pub use pasted::parse_position;
 pub use riding::Riding;

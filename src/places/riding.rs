@@ -2,12 +2,13 @@
 
 use super::boundaries::{Area, areas_resembling};
 use super::gazetteer::{Town, towns_resembling};
-use crate::geo::{Bounds, MEAN_DEGREE_M};
+use crate::geo::{Bounds, LatLon, MEAN_DEGREE_M};
 use std::cmp::Reverse;
 
 /// Closer than this to a ride, one place is as near as another, and the more ridden wins.
 const NEARBY_KM: u32 = 10;
 const FAR_KM: u32 = 100;
+const REMOTE_KM: u32 = 500;
 
 /// The bounds of each of a rider's rides.
 #[derive(Default)]
@@ -53,6 +54,10 @@ impl Riding {
         !self.0.is_empty() && self.remoteness(extents).0 > FAR_KM
     }
 
+    pub fn is_remote_from(&self, position: LatLon) -> bool {
+        !self.0.is_empty() && self.remoteness(&[Bounds::at(position)]).0 > REMOTE_KM
+    }
+
     /// Kilometres to the nearest ride, then how many rides are nearby.
     fn remoteness(&self, extents: &[Bounds]) -> (u32, Reverse<usize>) {
         let (mut nearest, mut nearby) = (u32::MAX, 0);
@@ -79,7 +84,6 @@ fn gap_km(ride: &Bounds, place: &Bounds) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geo::LatLon;
     use crate::places::towns_named;
 
     fn riding(places: &[(f64, f64)]) -> Riding {

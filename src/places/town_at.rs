@@ -34,6 +34,16 @@ impl CellOfTowns {
     }
 }
 
+/// Every built-in town whose disc touches `bounds`, and some that only come close.
+pub(super) fn towns_reaching(bounds: Bounds) -> impl Iterator<Item = &'static Town> {
+    let reach = widened(bounds, LARGEST_RADIUS_M + 1.0);
+    let cells = (0..CELLS.len()).filter(move |&at| CELLS[at].intersects(&reach));
+    let within = move |cell: &'static CellOfTowns| {
+        cell.within(widened(bounds, cell.largest_radius_m + 1.0)).map(|(_, town)| town)
+    };
+    cells.map(CellOfTowns::numbered).flat_map(within)
+}
+
 /// The town whose edge is nearest, or that the position lies deepest in. It is quick enough to ask
 /// of every ride.
 pub fn town_at(position: LatLon) -> Option<&'static Town> {

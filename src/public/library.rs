@@ -1,6 +1,5 @@
 use super::outcome::Transcript;
 use super::{Error, Outcome, Query, Result, RideInfo};
-use crate::format::Reader;
 use crate::query::Selection;
 use crate::sys::disk;
 use crate::sys::monitor::{Monitor, Silent};
@@ -32,9 +31,8 @@ impl Library {
         let transcript = Transcript::default();
         let root = disk::resolve(folder.as_ref()).map_err(Error::new)?;
         let members = transcript.gather(sources).map_err(Error::new)?;
-        let (report, views) =
-            import::import(&root, &members, &Reader::default(), false, &transcript)
-                .map_err(Error::new)?;
+        let import::Imported { report, views, .. } =
+            import::import(&root, members, &Default::default(), &transcript).map_err(Error::new)?;
         if let Err(error) = views {
             transcript.warn(&format!("{error:#}"));
         }

@@ -16,7 +16,7 @@ pub struct Bands {
 impl Bands {
     /// The bands that go with a library's units.
     pub fn usual(units: Units) -> Result<Self> {
-        Self::parse(if units == Units::Imperial { IMPERIAL } else { METRIC })
+        Self::parse(if units.is_miles() { IMPERIAL } else { METRIC })
     }
 
     /// A step (`50`) or a rising list of edges (`50,100,200`). If any is in miles, all are.

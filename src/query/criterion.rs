@@ -2,8 +2,9 @@
 
 use super::condition::{Condition, PlaceCondition};
 use super::roads::NewRoads;
-use super::{Band, Direction, Locator, Period};
+use super::{Band, Direction, GroupKind, Locator, Period};
 use anyhow::Result;
+use chrono::Datelike;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -13,6 +14,10 @@ pub enum Criterion {
     Plain(Condition),
     /// Its days may depend on today's date.
     Date(Period),
+    /// A month and a day, or with `None` today's.
+    Day(Option<(u32, u32)>),
+    /// The name of a regular route or a trip.
+    In(GroupKind, String),
     /// It depends on all the rides that came before.
     NewRoad(Band),
     /// Degrees, or a place.
@@ -58,7 +63,8 @@ impl Criterion {
     pub fn restricts_nothing(&self, negated: bool) -> bool {
         let is_blank = |text: &String| text.trim().is_empty();
         match (self, negated) {
-            (Self::Plain(Condition::Name(text) | Condition::Gear(text)), false) => is_blank(text),
+            (Self::Plain(Condition::Name(text) | Condition::Gear(text) | Condition::Text(text)), false)
+            | (Self::In(_, text), false) => is_blank(text),
             (Self::Plain(Condition::Within(_, band)), false) => band.is_unbounded(),
             (Self::Plain(Condition::Weekday(days)), false) => days.len() == 7,
             (Self::NewRoad(band), false) => band.is_unbounded(),
@@ -72,7 +78,7 @@ impl Criterion {
     /// Its value as a saved view must keep it, or `None` if it names nothing.
     pub fn pinned(&self, locator: &Locator) -> Result<Option<String>> {
         Ok(Some(match self {
-            Self::Plain(_) | Self::Date(_) | Self::NewRoad(_) => return Ok(None),
+            Self::Plain(_) | Self::Date(_) | Self::Day(_) | Self::NewRoad(_) | Self::In(..) => return Ok(None),
             Self::Beyond(_, place) | Self::At(_, place) => locator.pinned_place(place)?,
             Self::Enters(area) => locator.pinned_area(area)?,
             Self::Like(ride) => locator.pinned_route(ride)?,
@@ -94,6 +100,11 @@ impl Criterion {
                     period.fixed_days().unwrap_or_else(|| period.days(at.home_zone().today()));
                 return Ok(Condition::Date(days));
             }
+            Self::Day(day) => {
+                let today = at.home_zone().today();
+                return Ok(Condition::Day(day.unwrap_or((today.month(), today.day()))));
+            }
+            Self::In(kind, name) => return at.rides_in(*kind, name).map(Condition::Id),
             Self::NewRoad(band) => {
                 return Ok(Condition::NewRoad(at.with_library(NewRoads::of)?.into(), *band));
             }

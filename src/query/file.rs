@@ -149,7 +149,7 @@ impl Tester<'_> {
         if !answers.iter().any(|answer| matches!(answer, Some(Ok(true)))) {
             warn_if_swapped(filter, riding(library), self.monitor);
             if filter.asks_about_sport() {
-                filter.warn_of_unused_sports(&library.rides()?, self.monitor);
+                filter.warn_of_unused_words(&library.rides()?, self.monitor);
             }
         }
         Ok(answers)

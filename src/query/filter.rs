@@ -2,11 +2,14 @@
 
 use super::condition::Condition;
 use super::sports::{SportChoice, unused_sport_warning};
+use super::unused;
 use crate::geo::{Bounds, Circle, LatLon};
 use crate::library::{Library, Record};
 use crate::sys::monitor::Monitor;
 use anyhow::Result;
+use chrono::NaiveDate;
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// A condition, or its exact opposite.
 #[derive(Clone, Debug)]
@@ -82,9 +85,20 @@ impl Filter {
         self.conditions().any(|condition| matches!(condition, Condition::Sport(_)))
     }
 
-    /// Warns of each sport that it names and none of these rides has.
-    pub fn warn_of_unused_sports(&self, rides: &[Record], monitor: &dyn Monitor) {
+    /// The days that every ride which it selects must lie in, if it names some.
+    pub fn days(&self) -> Option<Range<NaiveDate>> {
+        let [only] = &self.0[..] else { return None };
+        let periods = only.required().filter_map(|condition| match condition {
+            Condition::Date(days) => Some(days.clone()),
+            _ => None,
+        });
+        periods.reduce(|a, b| a.start.max(b.start)..a.end.min(b.end))
+    }
+
+    /// Warns of each sport, bike or tag that it names and none of these rides has.
+    pub fn warn_of_unused_words(&self, rides: &[Record], monitor: &dyn Monitor) {
         for condition in self.conditions() {
+            unused::warnings(condition, rides).iter().for_each(|warning| monitor.warn(warning));
             let Condition::Sport(choices) = condition else { continue };
             for choice in choices {
                 if let SportChoice::Named(sport) = choice

@@ -1,9 +1,9 @@
 //! What rides can be grouped by, in the folders of a view and in the rows of `stats`.
 
-use super::Bands;
 use super::area::areas_entered;
 use super::period::CalendarUnit;
-use crate::library::Record;
+use super::{Bands, GroupKind, Groups, TownsRidden};
+use crate::library::{Library, Record};
 use anyhow::{Context, Result};
 use chrono::{Datelike, NaiveDate};
 use serde::Serialize;
@@ -21,6 +21,9 @@ pub enum Key {
     Tag,
     County,
     Country,
+    Town,
+    Regular,
+    Trip,
 }
 
 const NAMES: &[(&str, Key)] = &[
@@ -34,6 +37,9 @@ const NAMES: &[(&str, Key)] = &[
     ("tag", Key::Tag),
     ("county", Key::County),
     ("country", Key::Country),
+    ("town", Key::Town),
+    ("regular", Key::Regular),
+    ("trip", Key::Trip),
 ];
 
 impl Key {
@@ -82,20 +88,47 @@ impl Key {
             _ => day.format("%A").to_string(),
         }
     }
+}
+
+/// A key, with all that it needs to know of a library.
+pub struct Grouping {
+    pub key: Key,
+    bands: Bands,
+    groups: Groups,
+    towns: TownsRidden,
+}
+
+impl Grouping {
+    /// Call it outside a snapshot of the store, so that slow answers can be kept.
+    pub fn new(key: Key, bands: &Bands, library: &Library) -> Result<Self> {
+        let (mut groups, mut towns) = Default::default();
+        match key {
+            Key::Regular => groups = Groups::of(library, GroupKind::Regular)?,
+            Key::Trip => groups = Groups::of(library, GroupKind::Trip)?,
+            // All of them, so that a town has one name under any filter.
+            Key::Town => towns = TownsRidden::of(library, &library.rides()?)?,
+            _ => {}
+        }
+        Ok(Self { key, bands: bands.clone(), groups, towns })
+    }
 
     /// The groups that hold the ride, for a key that is not a period. There may be none.
-    pub fn names(self, ride: &Record, bands: &Bands) -> Result<Vec<String>> {
-        let names = match self {
-            Self::Year | Self::Month | Self::Week | Self::Weekday => Vec::new(),
-            Self::Distance => return Ok(vec![bands.folder(ride.distance_m().unwrap_or(0.0))]),
-            Self::Sport => return Ok(ride.sports().iter().map(ToString::to_string).collect()),
-            Self::Gear => Vec::from_iter(ride.gear()),
-            Self::Tag => ride.tags(),
+    pub fn names(&self, ride: &Record) -> Result<Vec<String>> {
+        let mut names = match self.key {
+            Key::Year | Key::Month | Key::Week | Key::Weekday => Vec::new(),
+            Key::Distance => return Ok(vec![self.bands.folder(ride.distance_m().unwrap_or(0.0))]),
+            Key::Sport => return Ok(ride.sports().iter().map(ToString::to_string).collect()),
+            Key::Gear => Vec::from_iter(ride.gear()),
+            Key::Tag => ride.tags(),
             // A virtual ride's positions are made up.
-            Self::County | Self::Country if ride.is_virtual() => Vec::new(),
-            Self::County => Vec::from_iter(areas_entered(ride, |division| division.county)?),
-            Self::Country => Vec::from_iter(areas_entered(ride, |division| division.country)?),
+            Key::County | Key::Country if ride.is_virtual() => Vec::new(),
+            Key::County => Vec::from_iter(areas_entered(ride, |division| division.county)?),
+            Key::Country => Vec::from_iter(areas_entered(ride, |division| division.country)?),
+            Key::Town => self.towns.places_on(ride).iter().map(|at| self.towns.name(*at)).collect(),
+            Key::Regular | Key::Trip => Vec::from_iter(self.groups.name_of(ride)),
         };
+        names.sort_unstable();
+        names.dedup();
         Ok(names.into_iter().map(str::to_owned).collect())
     }
 }

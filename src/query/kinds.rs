@@ -2,9 +2,9 @@
 
 use super::condition::{Condition, Figure};
 use super::criterion::{Criterion, Relation, Side};
-use super::period::parse_weekdays;
+use super::period::{parse_day_of_year, parse_weekdays};
 use super::sports::SportChoice;
-use super::{Band, Period};
+use super::{Band, GroupKind, Period};
 use crate::model::units::{
     KILOMETRE, METRE, parse_duration, parse_length, parse_number_of, parse_speed,
 };
@@ -34,7 +34,7 @@ pub const KINDS: &[FilterKind] = &[
         |text| Ok(Criterion::Beyond(Side::North, text.into()))),
     kind("south-of", "LAT", "Some point lies south of this latitude or place",
         |text| Ok(Criterion::Beyond(Side::South, text.into()))),
-    kind("near", "PLACE", "It passes within the radius: 52.8,-0.15, Spalding@2km, home or a map link",
+    kind("near", "PLACE", "It passes near 52.8,-0.15, Spalding@2km, home or a map link",
         |text| Ok(Criterion::At(Relation::Near, text.into()))),
     kind("avoids", "PLACE", "It never passes within the radius",
         |text| Ok(Criterion::At(Relation::Avoids, text.into()))),
@@ -42,10 +42,14 @@ pub const KINDS: &[FilterKind] = &[
         |text| Ok(Criterion::At(Relation::StartsNear, text.into()))),
     kind("ends-near", "PLACE", "It ends within the radius",
         |text| Ok(Criterion::At(Relation::EndsNear, text.into()))),
-    kind("enters", "AREA", "It enters a county, a country, a GeoJSON file or WEST,SOUTH,EAST,NORTH",
+    kind("enters", "AREA", "It enters a county, a country, a GeoJSON file or W,S,E,N",
         |text| Ok(Criterion::Enters(text.into()))),
     kind("like", "RIDE", "It follows the same route as this ride or file",
         |text| Ok(Criterion::Like(text.into()))),
+    kind("regular", "NAME", "It is on this regular route, or one whose name holds the text",
+        |text| Ok(Criterion::In(GroupKind::Regular, text.into()))),
+    kind("trip", "NAME", "It is part of this trip, or one whose name holds the text",
+        |text| Ok(Criterion::In(GroupKind::Trip, text.into()))),
     kind("distance", "BAND", "80..120, 200.. or ..30mi; a bare number is km",
         |text| within(Figure::Distance, text, |end| parse_length(end, KILOMETRE))),
     kind("climb", "BAND", "1000.. or ..500ft; a bare number is metres",
@@ -54,16 +58,18 @@ pub const KINDS: &[FilterKind] = &[
         |text| within(Figure::Elapsed, text, parse_duration)),
     kind("moving", "BAND", "Moving time: 2h30m.. or ..90m",
         |text| within(Figure::Moving, text, parse_duration)),
-    kind("new-road", "BAND", "Road that you had never ridden before: 10.. or ..1mi; a bare number is km",
+    kind("new-road", "BAND", "Road that was new to you: 10.. or ..1mi; a bare number is km",
         |text| Ok(Criterion::NewRoad(Band::parse(text, |end| parse_length(end, KILOMETRE))?))),
-    kind("speed", "BAND", "Average moving speed: 25.. or ..12mph; a bare number is km/h",
+    kind("speed", "BAND", "Moving speed: 25.. or ..12mph; a bare number is km/h",
         |text| within(Figure::Speed, text, parse_speed)),
     kind("heart-rate", "BAND", "Average heart rate: 140..160",
         |text| within(Figure::HeartRate, text, |end| parse_number_of("bpm", end))),
     kind("power", "BAND", "Average power in watts: 200..",
         |text| within(Figure::Power, text, |end| parse_number_of("W", end))),
-    kind("date", "PERIOD", "Its local start day: 2019, 2019-06-15, 2018..2019-06, today, last-month or 30d",
+    kind("date", "PERIOD", "2019, 2019-06-15, 2018..2019-06, today, last-month or 30d",
         |text| Ok(Criterion::Date(Period::parse(text)?))),
+    kind("day", "MM-DD", "It starts on this day of any year: 06-15 or today",
+        |text| Ok(Criterion::Day(parse_day_of_year(text)?))),
     kind("weekday", "DAYS", "It starts on one of these days: sat,sun or mon..fri",
         |text| plain(Condition::Weekday(parse_weekdays(text)?))),
     kind("sport", "LIST", "One of these sports; 'cycling' is all outdoor riding",
@@ -72,6 +78,8 @@ pub const KINDS: &[FilterKind] = &[
         |text| plain(Condition::Tag(items(text).map(fold_text).collect()))),
     kind("name", "TEXT", "Its name holds this text, whatever the case and accents",
         |text| plain(Condition::Name(fold_text(text)))),
+    kind("text", "TEXT", "Its name, its description or its private note holds this text",
+        |text| plain(Condition::Text(fold_text(text)))),
     kind("gear", "TEXT", "Its gear holds this text, whatever the case and accents",
         |text| plain(Condition::Gear(fold_text(text)))),
     kind("id", "LIST", "It has one of these ids",

@@ -84,6 +84,17 @@ impl Period {
     }
 }
 
+/// The month and the day of `06-15`. `None` for `today`.
+pub fn parse_day_of_year(text: &str) -> Result<Option<(u32, u32)>> {
+    if text.trim().eq_ignore_ascii_case("today") {
+        return Ok(None);
+    }
+    // A leap year has every day.
+    let day = NaiveDate::parse_from_str(&format!("2000-{}", text.trim()), "%Y-%m-%d").ok();
+    let day = day.with_context(|| format!("'{text}' is not a day: write 06-15 (15 June) or today"))?;
+    Ok(Some((day.month(), day.day())))
+}
+
 impl NamedDays {
     fn parse(text: &str) -> Option<Self> {
         if let Some((_, unit, ago)) = ROLLING.iter().find(|(name, ..)| *name == text) {

@@ -9,6 +9,7 @@ use crate::library::Record;
 use crate::model::ride::Point;
 use crate::track::Leg;
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 const STRIDE_M: f64 = 100.0;
 const BESIDE_M: f64 = 100.0;
@@ -19,6 +20,8 @@ const LEAST_LENGTH: f64 = 0.8;
 /// No line is drawn across a longer jump.
 const LONGEST_LEG_M: f64 = 20_000.0;
 const PROBES: usize = 40;
+/// The side of the cubes that a sketch notes. Half of it is over the reach of one stride to another.
+const CUBE_M: f64 = 400.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Direction {
@@ -49,8 +52,8 @@ impl Direction {
 /// The route that other rides are compared with.
 #[derive(Clone, Debug)]
 pub struct RouteMatcher {
-    /// Its strides in each direction that is wanted.
-    ways: Vec<Vec<Stride>>,
+    /// In each direction that is wanted.
+    ways: Vec<Course>,
     /// Places along it, to rule most rides out from their chunks' bounds alone.
     probes: Vec<Circle>,
 }
@@ -59,8 +62,8 @@ impl RouteMatcher {
     /// `None` if the segments go nowhere.
     pub fn new(segments: &[Vec<Point>], direction: Direction) -> Option<Self> {
         let steps = steps(segments);
-        let forward: Vec<Stride> = steps.iter().map(|&(from, to)| Stride::new(from, to)).collect();
-        let backward = steps.iter().rev().map(|&(from, to)| Stride::new(to, from)).collect();
+        let forward = Course(steps.iter().map(|&(from, to)| Stride::new(from, to)).collect());
+        let backward = Course(steps.iter().rev().map(|&(from, to)| Stride::new(to, from)).collect());
         let spaced = steps.iter().step_by(steps.len().div_ceil(PROBES).max(1));
         let probes: Vec<Circle> =
             spaced.map(|step| Circle::new(step.0, BESIDE_M + STRIDE_M)).collect();
@@ -79,20 +82,76 @@ impl RouteMatcher {
             .iter()
             .filter(|probe| chunks.clone().any(|chunk| probe.may_touch(&chunk.bounds)));
         // Probes fall unevenly on a detour, so this asks less than the full test does.
-        Ok(reached.count() * 3 >= self.probes.len() * 2
-            && self.matches(&ride.track().geometry()?.segments))
+        if reached.count() * 3 < self.probes.len() * 2 {
+            return Ok(false);
+        }
+        let course = Course::of(&ride.track().geometry()?.segments);
+        Ok(self.ways.iter().any(|way| way.matches(&course)))
+    }
+}
+
+/// A ride as strides.
+#[derive(Clone, Debug)]
+pub struct Course(Vec<Stride>);
+
+impl Course {
+    pub fn of(segments: &[Vec<Point>]) -> Self {
+        Self(steps(segments).into_iter().map(|(from, to)| Stride::new(from, to)).collect())
     }
 
-    fn matches(&self, segments: &[Vec<Point>]) -> bool {
-        let ride: Vec<Stride> =
-            steps(segments).into_iter().map(|(from, to)| Stride::new(from, to)).collect();
-        self.ways.iter().any(|way| {
-            let (shorter, longer) = (way.len().min(ride.len()), way.len().max(ride.len()));
-            shorter as f64 >= longer as f64 * LEAST_LENGTH
-                && follows(way, &ride)
-                && follows(&ride, way)
-        })
+    pub fn strides(&self) -> usize {
+        self.0.len()
     }
+
+    pub fn matches(&self, other: &Self) -> bool {
+        are_as_long(self.strides(), other.strides())
+            && follows(&self.0, &other.0)
+            && follows(&other.0, &self.0)
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        let in_cubes = |stride: &Stride| stride.middle.map(|metres| (metres / CUBE_M) as f32);
+        let mut cubes: Vec<u32> = self.0.iter().map(|stride| cube_at(in_cubes(stride))).collect();
+        cubes.sort_unstable();
+        cubes.dedup();
+        let spaced = self.0.iter().step_by(self.strides().div_ceil(PROBES).max(1));
+        Sketch { strides: self.strides(), cubes, probes: spaced.map(in_cubes).collect() }
+    }
+}
+
+/// Enough of a [`Course`] to tell quickly that another is not like it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sketch {
+    strides: usize,
+    /// The cubes of space that it passes through, in order of their numbers.
+    cubes: Vec<u32>,
+    /// Places along it, in cubes from the centre of the Earth.
+    probes: Vec<[f32; 3]>,
+}
+
+impl Sketch {
+    pub fn may_match(&self, other: &Self) -> bool {
+        are_as_long(self.strides, other.strides) && self.lies_along(other) && other.lies_along(self)
+    }
+
+    fn lies_along(&self, other: &Self) -> bool {
+        let is_missed = |probe: &&[f32; 3]| {
+            let side = |corner: usize, axis: usize| (corner >> axis & 1) as f32 - 0.5;
+            let cube = |corner| cube_at(std::array::from_fn(|it| probe[it] + side(corner, it)));
+            !(0..8).any(|corner| other.cubes.binary_search(&cube(corner)).is_ok())
+        };
+        // Probes fall unevenly on a detour, so this allows more than the full test does.
+        self.probes.iter().filter(is_missed).nth(self.probes.len() / 5 + 1).is_none()
+    }
+}
+
+/// Only cubes that are hundreds of kilometres apart can share a number.
+fn cube_at(place: [f32; 3]) -> u32 {
+    place.into_iter().fold(0, |number, part| number << 10 | (part.floor() as i32 & 1023) as u32)
+}
+
+fn are_as_long(strides: usize, others: usize) -> bool {
+    strides > 0 && strides.min(others) as f64 >= strides.max(others) as f64 * LEAST_LENGTH
 }
 
 /// The ends of each stride.

@@ -30,12 +30,15 @@ impl Selection {
             None => library.rides()?,
         };
         if self.named.is_none() {
-            filter.warn_of_unused_sports(&candidates, monitor);
+            filter.warn_of_unused_words(&candidates, monitor);
             if !library.unreadable().is_empty() {
                 monitor.left_out();
             }
         } else if filter.asks_about_sport() {
-            filter.warn_of_unused_sports(&library.rides()?, monitor);
+            filter.warn_of_unused_words(&library.rides()?, monitor);
+        }
+        if let Some(typed) = self.query.bare_distance().filter(|_| library.config().units.is_miles()) {
+            monitor.hint(&format!("{typed} is in kilometres: for miles, put mi after the number"));
         }
         let rides = filter.narrow(library, candidates)?;
         if rides.is_empty() {

@@ -137,6 +137,15 @@ impl Query {
         Some(format!("{not}{} '{}'", term.flag(), term.text))
     }
 
+    /// A filter whose distance has no unit, as it was typed: `--distance 50..`.
+    pub fn bare_distance(&self) -> Option<String> {
+        let is_bare = |term: &&Term| {
+            ["distance", "new-road"].contains(&term.kind.name)
+                && !term.text.contains(char::is_alphabetic)
+        };
+        self.terms().find(is_bare).map(|term| format!("{} {}", term.flag(), term.text))
+    }
+
     /// Narrows every alternative to the rides that have these ids.
     pub fn limit_to<'a>(&mut self, ids: impl Iterator<Item = &'a str>) -> Result<()> {
         let mut limit = Self::default();

@@ -2,20 +2,59 @@
 
 use crate::geo::{LatLon, distance};
 use crate::library::Record;
-use crate::model::names::is_timestamp;
+use crate::model::names::{is_stock_name, is_timestamp};
 use crate::places::town_at;
 use std::borrow::Cow;
+use std::fmt;
 
 /// A ride has come back if it ends within this share of its greatest distance from the start.
 const BACK_SHARE: f64 = 0.1;
 /// A one-way ride has gone out of its way if it was this many times as far off as where it ended.
 const DETOUR_TIMES: f64 = 1.5;
+
 /// The ride's name. One with no name, or with only a timestamp for one, is called after where it
 /// went: "Ibstock to Spalding and back". If that is not known, it is called after its sport.
 pub fn title<'a>(ride: &Record<'a>) -> Cow<'a, str> {
     match given_name(ride) {
         Some(name) => name.into(),
-        None => Journey::of(ride).and_then(Journey::in_words).unwrap_or_else(|| sport(ride)).into(),
+        None => where_it_went(ride).unwrap_or_else(|| sport(ride)).into(),
+    }
+}
+
+/// "Ibstock to Spalding and back". `None` if the ride has no real positions, or met no town.
+pub fn where_it_went(ride: &Record) -> Option<String> {
+    Journey::of(ride)?.in_words()
+}
+
+/// What a table or the map calls a ride: its [`title`], and after a stock name where it went. The
+/// towns are looked up only if it is shown.
+#[derive(Clone, Debug)]
+pub struct Caption {
+    /// Or else its sport.
+    name: String,
+    is_named: bool,
+    journey: Option<Journey>,
+}
+
+impl Caption {
+    pub fn of(ride: &Record) -> Self {
+        let name = given_name(ride);
+        Self {
+            name: name.map_or_else(|| sport(ride), str::to_owned),
+            is_named: name.is_some(),
+            journey: Journey::of(ride),
+        }
+    }
+}
+
+impl fmt::Display for Caption {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, is_named, journey } = self;
+        match journey.filter(|_| !is_named || is_stock_name(name)).and_then(Journey::in_words) {
+            Some(journey) if *is_named => write!(f, "{name}: {journey}"),
+            Some(journey) => f.write_str(&journey),
+            None => f.write_str(name),
+        }
     }
 }
 
@@ -44,6 +83,7 @@ fn sport(ride: &Record) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+#[derive(Clone, Copy, Debug)]
 struct Journey {
     start: LatLon,
     farthest: LatLon,

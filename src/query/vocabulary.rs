@@ -2,6 +2,7 @@
 
 use super::period::ROLLING;
 use super::sports::{CYCLING, sports_of};
+use super::{GroupKind, Groups};
 use crate::library::{Config, Library, Record, layout};
 use crate::sys::monitor::Silent;
 use anyhow::Result;
@@ -13,6 +14,7 @@ pub enum Vocabulary {
     Tags,
     Gear,
     Sports,
+    Groups(GroupKind),
     Places,
     Views,
     Dates,
@@ -28,6 +30,10 @@ impl Vocabulary {
             Self::Sports => of_rides(root, |rides| {
                 owned(sports_of(rides).iter().map(|sport| sport.as_str()).chain([CYCLING]))
             }),
+            Self::Groups(_) if !layout::has_our_files(root) => Ok(Vec::new()),
+            Self::Groups(kind) => {
+                Ok(owned(Groups::of(&Library::open(root, &Silent)?, kind)?.names().into_iter()))
+            }
             Self::Places => Ok(Config::load(root)?.places.into_keys().collect()),
             Self::Views => Ok(Config::load(root)?.views.into_keys().collect()),
             Self::Dates => Ok(ROLLING.map(|(name, ..)| name.to_owned()).into()),

@@ -1,6 +1,7 @@
 //! What one ride's points say, beyond the figures that the index keeps.
 
 use super::climbs::{RideClimb, climbs_of};
+use super::regular::Standing;
 use super::{hundredths, rounded, thousandths};
 use crate::library::catalog::strava_url;
 use crate::library::{Library, Record};
@@ -8,6 +9,7 @@ use crate::model::ride::{Lap, Point};
 use crate::model::time::Timestamp;
 use crate::places;
 use crate::query::roads::NewRoads;
+use crate::query::{GroupKind, Groups};
 use crate::track::{PassFinder, Profile, Readings, Runs, Track, measure};
 use anyhow::Result;
 use serde::Serialize;
@@ -25,6 +27,9 @@ pub struct Details {
     /// In the order ridden.
     pub climbs: Vec<RideClimb>,
     pub laps: Vec<LapTaken>,
+    pub regular: Option<String>,
+    pub on_regular: Option<Standing>,
+    pub trip: Option<String>,
     #[serde(skip)]
     pub profile: Option<Profile>,
 }
@@ -56,7 +61,15 @@ impl Details {
         if ride.is_outdoor_cycling() && ride.has_positions() {
             details.climbs = climbs_of(library, ride)?;
             details.new_road_m = NewRoads::of(library)?.metres(ride).map(hundredths);
+            let regulars = Groups::of(library, GroupKind::Regular)?;
+            if let Some(name) = regulars.name_of(ride) {
+                let mut others = library.rides()?;
+                others.retain(|other| regulars.name_of(other) == Some(name));
+                details.regular = Some(name.to_owned());
+                details.on_regular = Some(Standing::of(ride, &others));
+            }
         }
+        details.trip = Groups::of(library, GroupKind::Trip)?.name_of(ride).map(str::to_owned);
         Ok(details)
     }
 
@@ -75,6 +88,9 @@ impl Details {
             strava_url: strava_id.map(strava_url),
             new_road_m: None,
             climbs: Vec::new(),
+            regular: None,
+            on_regular: None,
+            trip: None,
             laps: laps_taken(&laps, track.points().chain(&samples), figures.start),
             profile: Profile::of(&track.segments),
         })

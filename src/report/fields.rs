@@ -4,11 +4,12 @@ mod sort;
 
 pub use sort::SortKey;
 
+use crate::geo::Bounds;
 use crate::library::{Library, Record};
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
 use crate::query::roads::NewRoads;
-use crate::query::{farthest_town, start_town, title};
+use crate::query::{GroupKind, Groups, farthest_town, start_town, title, where_it_went};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -28,6 +29,7 @@ enum Getter {
     Path(fn(&Record) -> Option<PathBuf>),
     /// Empty until [`Field::prepare`] has looked at the whole history.
     NewRoad(Option<Arc<NewRoads>>),
+    Group(GroupKind, Option<Arc<Groups>>),
 }
 
 const fn field(name: &'static str, get: fn(&Record) -> Value) -> Field {
@@ -71,10 +73,41 @@ pub const FIELDS: &[Field] = &[
     field("start_town", |ride| json!(start_town(ride))),
     field("farthest_town", |ride| json!(farthest_town(ride))),
     field("title", |ride| json!(title(ride))),
+    field("where", |ride| json!(where_it_went(ride))),
+    field("private_note", |ride| json!(ride.private_note())),
 ];
 
-/// Fields that are slow to work out, and so are given only to those who name them.
-const ON_REQUEST: &[Field] = &[Field { name: "new_road_m", getter: Getter::NewRoad(None) }];
+/// Fields that are slow to work out or only repeat others, and so are given to those who name them.
+const ON_REQUEST: &[Field] = &[
+    Field { name: "new_road_m", getter: Getter::NewRoad(None) },
+    Field { name: "regular", getter: Getter::Group(GroupKind::Regular, None) },
+    Field { name: "trip", getter: Getter::Group(GroupKind::Trip, None) },
+    field("north", |ride| json!(real_bounds(ride).map(|bounds| bounds.north))),
+    field("south", |ride| json!(real_bounds(ride).map(|bounds| bounds.south))),
+    field("east", |ride| json!(real_bounds(ride).map(|bounds| bounds.east))),
+    field("west", |ride| json!(real_bounds(ride).map(|bounds| bounds.west))),
+];
+
+/// Short names that a field may be asked for by.
+const SHORT_NAMES: [(&str, &str); 12] = [
+    ("date", "start"),
+    ("distance", "distance_m"),
+    ("climb", "climb_m"),
+    ("duration", "elapsed_s"),
+    ("elapsed", "elapsed_s"),
+    ("moving", "moving_s"),
+    ("speed", "speed_m_per_s"),
+    ("heart_rate", "heart_rate_bpm"),
+    ("power", "power_w"),
+    ("cadence", "cadence_rpm"),
+    ("new_road", "new_road_m"),
+    ("track_distance", "track_distance_m"),
+];
+
+/// A virtual ride has been nowhere.
+fn real_bounds(ride: &Record) -> Option<Bounds> {
+    ride.figures().bounds.filter(|_| !ride.is_virtual())
+}
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     FIELDS.iter().chain(ON_REQUEST).map(|field| field.name)
@@ -82,7 +115,9 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 impl Field {
     pub fn named(name: &str) -> Result<Self> {
-        let found = FIELDS.iter().chain(ON_REQUEST).find(|field| field.name == name.trim());
+        let typed = name.trim().replace('-', "_");
+        let full = SHORT_NAMES.iter().find(|(short, _)| *short == typed).map_or(&*typed, |it| it.1);
+        let found = FIELDS.iter().chain(ON_REQUEST).find(|field| field.name == full);
         found.cloned().with_context(|| {
             format!("'{name}' is not a field: choose from {}", Vec::from_iter(names()).join(", "))
         })
@@ -90,8 +125,10 @@ impl Field {
 
     /// Works out what a field that is not among [`FIELDS`] needs to know. Until then it is null.
     pub fn prepare(&mut self, library: &Library) -> Result<()> {
-        if let Getter::NewRoad(roads) = &mut self.getter {
-            *roads = Some(NewRoads::of(library)?.into());
+        match &mut self.getter {
+            Getter::NewRoad(roads) => *roads = Some(NewRoads::of(library)?.into()),
+            Getter::Group(kind, groups) => *groups = Some(Groups::of(library, *kind)?.into()),
+            Getter::Value(_) | Getter::Path(_) => {}
         }
         Ok(())
     }
@@ -106,6 +143,7 @@ impl Field {
         match &self.getter {
             Getter::Value(get) => get(ride),
             Getter::NewRoad(roads) => rounded(roads.as_ref().and_then(|all| all.metres(ride)), 2),
+            Getter::Group(_, groups) => json!(groups.as_ref().and_then(|all| all.name_of(ride))),
             Getter::Path(get) => {
                 get(ride).map_or(Value::Null, |path| json!(show(&path).to_string_lossy()))
             }

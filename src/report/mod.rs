@@ -6,15 +6,17 @@ pub mod details;
 pub mod fields;
 pub mod passes;
 pub mod points;
+pub mod regular;
 pub mod stats;
 pub mod tiles;
+pub mod towns;
 pub mod wording;
 
 use crate::geo::zone::Zone;
 use crate::library::Record;
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
-use crate::query::{Chosen, Filter, title};
+use crate::query::{Caption, Chosen, Filter};
 use chrono::DateTime;
 use serde::{Serialize, Serializer};
 
@@ -27,7 +29,7 @@ pub struct RideRef {
     pub start: Option<DateTime<Zone>>,
     /// What a table calls it.
     #[serde(skip)]
-    pub title: String,
+    pub caption: Caption,
 }
 
 impl RideRef {
@@ -36,7 +38,7 @@ impl RideRef {
             id: ride.id.to_string(),
             name: ride.name().map(Into::into),
             start: ride.local_start(),
-            title: title(ride).into_owned(),
+            caption: Caption::of(ride),
         }
     }
 }

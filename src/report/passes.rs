@@ -5,13 +5,12 @@ use crate::geo::Circle;
 use crate::geo::zone::Zone;
 use crate::library::Record;
 use crate::model::time::Timestamp;
-use crate::query::title;
+use crate::query::Caption;
 use crate::track::{PassFinder, Visit};
 use anyhow::Result;
 use chrono::{DateTime, SubsecRound};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::borrow::Cow;
 
 /// The moment of a ride's closest approach, on one visit to a place.
 #[derive(Debug, Serialize)]
@@ -19,7 +18,7 @@ pub struct Pass<'a> {
     pub id: &'a str,
     pub name: Option<&'a str>,
     #[serde(skip)]
-    pub title: Cow<'a, str>,
+    pub caption: Caption,
     #[serde(serialize_with = "local_time")]
     pub time: Option<DateTime<Zone>>,
     #[serde(serialize_with = "rounded")]
@@ -37,7 +36,7 @@ pub struct Effort<'a> {
     pub id: &'a str,
     pub name: Option<&'a str>,
     #[serde(skip)]
-    pub title: Cow<'a, str>,
+    pub caption: Caption,
     /// When it left the first place.
     #[serde(serialize_with = "local_time")]
     pub time: Option<DateTime<Zone>>,
@@ -57,7 +56,7 @@ pub fn passes<'a>(rides: &'a [Record], place: &Circle) -> Result<Vec<Pass<'a>>> 
         let pass = |Visit { closest, closest_m, .. }| Pass {
             id: &ride.id,
             name: ride.name(),
-            title: title(ride),
+            caption: Caption::of(ride),
             time: closest.time.and_then(|time| local(ride, time)),
             closest_m,
             along_m: closest.along_m,
@@ -107,7 +106,7 @@ fn effort<'a>(ride: &'a Record, start: &Visit, finish: &Visit) -> Option<Effort<
     (elapsed_s > 0.0).then(|| Effort {
         id: &ride.id,
         name: ride.name(),
-        title: title(ride),
+        caption: Caption::of(ride),
         time: local(ride, left),
         elapsed_s,
         distance_m: finish.closest.along_m - start.closest.along_m,

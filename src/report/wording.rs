@@ -26,6 +26,17 @@ pub fn speed(units: Units, metres_per_second: f64) -> String {
     format!("{:.1} {symbol}", metres_per_second * 3600.0 / units.distance_unit().metres)
 }
 
+/// `1st`, `12th`, `22nd`
+pub fn ordinal(number: usize) -> String {
+    let ending = match (number % 10, number % 100) {
+        (_, 11..=13) | (0 | 4.., _) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+    };
+    format!("{number}{ending}")
+}
+
 /// `5.2%`, from 0.052.
 pub fn percent(gradient: f64) -> String {
     format!("{:.1}%", gradient * 100.0)

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 /// Creates or replaces `path`. Through a kill or a power cut it holds the old bytes or the new.
 pub fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
@@ -80,6 +81,10 @@ pub fn read_text_if_present(path: &Path) -> Result<Option<String>> {
 
 pub fn create_empty(path: &Path) -> Result<()> {
     File::create(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_modified(time)
 }
 
 pub fn remove_if_present(path: &Path) -> io::Result<()> {

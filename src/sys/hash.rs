@@ -17,6 +17,11 @@ impl Hash {
         Self(xxh3_128(bytes))
     }
 
+    /// Stands for this and then `next`.
+    pub fn and(self, next: Self) -> Self {
+        Self::of([self.0.to_le_bytes(), next.0.to_le_bytes()].as_flattened())
+    }
+
     pub fn of_reader(mut reader: impl Read) -> io::Result<Self> {
         let mut hasher = Hasher::default();
         io::copy(&mut reader, &mut hasher)?;

@@ -12,6 +12,8 @@ pub trait Monitor: Sync {
     fn end(&self) {}
     /// Something that the rider may like to know.
     fn note(&self, _message: &str) {}
+    /// A note for a rider at a terminal, which would only clutter a script's log.
+    fn hint(&self, _message: &str) {}
     /// Something that may not be as the rider expects.
     fn warn(&self, _message: &str) {}
     /// One part of the job failed, and the rest goes on.

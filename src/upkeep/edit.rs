@@ -7,16 +7,19 @@ use crate::model::ride::non_blank;
 use crate::model::sport::Sport;
 use crate::model::time::{Timestamp, TypedTime};
 use crate::model::units::{KILOMETRE, METRE, parse_duration, parse_length};
-use crate::query::{Selection, unused_sport_warning};
-use anyhow::{Context, Result};
+use crate::query::{GroupKind, Groups, Selection, near_miss, unused_sport_warning};
+use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, TimeZone};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 /// The changes as the rider wrote them.
 #[derive(Default, PartialEq)]
 pub struct Changes {
     pub set_name: Option<String>,
+    pub set_description: Option<String>,
+    pub set_regular: Option<String>,
+    pub set_trip: Option<String>,
     pub set_sport: Option<String>,
     pub set_gear: Option<String>,
     pub set_distance: Option<String>,
@@ -38,6 +41,7 @@ pub struct Edited {
 
 pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Result<Edited> {
     writer.catalogue_files();
+    let selection = &changes.widened(selection, writer)?;
     let recordings = selection.choose_with_twins(writer.library(), writer.monitor())?;
     let counted = recordings.iter().filter(|ride| ride.counted_as.is_none()).count();
     let edited = Edited {
@@ -64,6 +68,12 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
     {
         writer.monitor().warn(&warning);
     }
+    let rides = writer.library().rides()?;
+    if let Some(gear) = changes.set_gear.as_deref().map(str::trim)
+        && let Some(other) = near_miss(gear, rides.iter().filter_map(Record::gear))
+    {
+        writer.monitor().warn(&format!("'{gear}' is new gear, beside '{other}': did you mean that?"));
+    }
     let label = format!("edit {}: {}", name_rides(&recordings), changes.fields().join(", "));
     writer.label(label);
     for entry in writer.entries() {
@@ -75,10 +85,38 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
 }
 
 impl Changes {
+    /// A regular route or a trip is renamed whole, whichever of its rides are chosen.
+    fn widened(&self, selection: &Selection, writer: &Writer) -> Result<Selection> {
+        let fields = self.fields();
+        let kinds = [GroupKind::Regular, GroupKind::Trip];
+        let Some(kind) = kinds.into_iter().find(|kind| fields.contains(&kind.word())) else {
+            return Ok(selection.clone());
+        };
+        let (library, noun) = (writer.library(), kind.noun());
+        ensure!(fields.len() == 1, "naming a {noun} changes all its rides, so do that by itself");
+        let groups = Groups::of(library, kind)?;
+        let (mut ids, mut names) = (BTreeSet::new(), BTreeSet::new());
+        for ride in selection.choose(library, writer.monitor())?.rides {
+            let name = groups.name_of(&ride);
+            ensure!(
+                name.is_some() || kind == GroupKind::Trip,
+                "ride {} is on no regular route: `rides stats --by regular` lists them",
+                ride.id
+            );
+            names.extend(name);
+            ids.insert(PathBuf::from(&*ride.id));
+        }
+        ids.extend(names.into_iter().flat_map(|name| groups.ids_in(name)).map(PathBuf::from));
+        Ok(Selection { named: Some(ids.into_iter().collect()), ..Selection::default() })
+    }
+
     /// The fields that it sets or resets.
     fn fields(&self) -> Vec<&str> {
         let set = [
             ("name", self.set_name.is_some()),
+            ("description", self.set_description.is_some()),
+            ("regular", self.set_regular.is_some()),
+            ("trip", self.set_trip.is_some()),
             ("sport", self.set_sport.is_some()),
             ("gear", self.set_gear.is_some()),
             ("distance", self.set_distance.is_some()),
@@ -97,6 +135,9 @@ impl Changes {
         for field in &self.reset {
             match field.as_str() {
                 "name" => edits.name = None,
+                "description" => edits.description = None,
+                "regular" => edits.regular = None,
+                "trip" => edits.trip = None,
                 "sport" => edits.sport = None,
                 "gear" => edits.gear = None,
                 "distance" => edits.distance_m = None,
@@ -112,6 +153,15 @@ impl Changes {
                 non_blank(name)
                     .context("--set-name: a name cannot be empty; `--reset name` undoes an edit")?,
             );
+        }
+        if let Some(text) = &self.set_description {
+            edits.description = Some(text.trim().to_owned());
+        }
+        if let Some(name) = &self.set_regular {
+            edits.regular = non_blank(name);
+        }
+        if let Some(name) = &self.set_trip {
+            edits.trip = non_blank(name);
         }
         if let Some(text) = &self.set_sport {
             edits.sport = Some(Sport::parse(text).with_context(|| {

@@ -1,12 +1,15 @@
-//! Saving and forgetting the rider's own places.
+//! Saving and forgetting the rider's own places, and importing a country's.
 
+use crate::format;
 use crate::geo::LatLon;
-use crate::library::Writer;
+use crate::library::{Writer, layout};
 use crate::library::config::{self, SavedPlace};
-use crate::places::parse_position;
+use crate::places::{CountryFile, parse_position};
 use crate::query::locate::{rounded, saved_place};
 use crate::query::{Locator, Query};
 use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::path::Path;
 
 /// What was saved, under the spelling of any place that it replaces.
 pub struct Saving {
@@ -58,4 +61,26 @@ pub fn remove(writer: &mut Writer, name: &str) -> Result<String> {
         Ok(())
     })?;
     Ok(name)
+}
+
+/// Adds a GeoNames country file, zipped or not, in place of any earlier one of that country.
+pub fn import(writer: &mut Writer, path: &Path) -> Result<CountryFile> {
+    let mut country = read_country(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let staged = writer.staging()?.write(|out| Ok(country.write(out)?))?;
+    writer.put(&Path::new(layout::PLACES).join(country.file_name()), staged);
+    writer.label(format!("import the places of {}", country.country()?));
+    Ok(country)
+}
+
+fn read_country(path: &Path) -> Result<CountryFile> {
+    let head = format::head_of(&path.to_owned())?;
+    let mut file = File::open(path)?;
+    if !format::is_zip(&head) {
+        return CountryFile::read(&mut file);
+    }
+    let mut zip = zip::ZipArchive::new(file).context("it is not a whole zip: download it again")?;
+    // The other file is GeoNames' readme.
+    let size = |index: &usize| zip.by_index_data(*index).map_or(0, |entry| entry.size());
+    let largest = (0..zip.len()).max_by_key(size).context("the zip is empty")?;
+    CountryFile::read(&mut zip.by_index(largest)?)
 }

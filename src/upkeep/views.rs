@@ -13,13 +13,16 @@ use std::path::PathBuf;
 
 const DEFAULTS: [&str; 3] = ["month", "year", "distance"];
 
-/// What the rider asks of a view. Its link, bands and folder last until they are changed.
+/// What the rider asks of a view. Its link, bands, names, photos and folder last until they are changed.
 #[derive(Default)]
 pub struct ViewRequest {
     pub by: Vec<String>,
     pub selection: Selection,
     pub bands: Option<String>,
     pub link: Option<Link>,
+    /// An empty template is the usual one.
+    pub names: Option<String>,
+    pub photos: Option<bool>,
     pub out: Option<PathBuf>,
 }
 
@@ -56,7 +59,7 @@ pub fn add_defaults(writer: &mut Writer) -> Result<()> {
 /// The bands that a new view saves, where the library's units are not those of the default.
 fn bands_for(by: &[String], units: Units) -> Option<String> {
     let by_distance = by.iter().any(|key| Key::parse(key).is_ok_and(|key| key == Key::Distance));
-    (by_distance && units == Units::Imperial).then(|| bands::IMPERIAL.to_owned())
+    (by_distance && units.is_miles()).then(|| bands::IMPERIAL.to_owned())
 }
 
 /// The name as it is saved. Some disks ignore case and accents' encoding, so `Audax` and `audax` are one view.
@@ -161,6 +164,8 @@ fn definition(
     let usual_bands = bands_for(&request.by, library.config().units);
     saved.bands = request.bands.clone().or(saved.bands).or(usual_bands);
     saved.link = request.link.or(saved.link);
+    saved.names = request.names.clone().or(saved.names).filter(|names| !names.is_empty());
+    saved.photos = request.photos.unwrap_or(saved.photos);
     if let Some(out) = &request.out {
         let out = disk::resolve(out)?;
         let out = out.strip_prefix(library.root()).map(PathBuf::from).unwrap_or(out);

@@ -1,12 +1,13 @@
 //! The folders that each key gives a ride.
 
 use crate::library::{Record, naming};
-use crate::query::{Bands, Key};
+use crate::query::{Grouping, Key};
 use anyhow::Result;
 use chrono::Datelike;
 
 /// The folders that hold the ride: at least one.
-pub fn folders(key: Key, ride: &Record, bands: &Bands) -> Result<Vec<String>> {
+pub fn folders(by: &Grouping, ride: &Record) -> Result<Vec<String>> {
+    let key = by.key;
     if key.is_period() {
         let Some(day) = ride.local_day() else { return Ok(vec!["undated".to_owned()]) };
         let name = key.period_name(day);
@@ -17,7 +18,7 @@ pub fn folders(key: Key, ride: &Record, bands: &Bands) -> Result<Vec<String>> {
         }
         return Ok(vec![name]);
     }
-    let names = key.names(ride, bands)?;
+    let names = by.names(ride)?;
     if key == Key::Distance {
         return Ok(names);
     }
@@ -29,6 +30,9 @@ pub fn folders(key: Key, ride: &Record, bands: &Bands) -> Result<Vec<String>> {
             Key::Gear => "no-gear",
             Key::Tag => "untagged",
             Key::County => "no-county",
+            Key::Town => "no-town",
+            Key::Regular => "no-regular",
+            Key::Trip => "no-trip",
             _ => "no-country",
         };
         folders.push(keyless.to_owned());

@@ -1,7 +1,6 @@
 //! Whether the library still has a file's bytes. Only then may a view's entry be deleted.
 
-use crate::format::Content;
-use crate::library::{Library, layout};
+use crate::library::{Library, content_hash, layout};
 use crate::sys::hash::Hash;
 use crate::sys::platform::{self, FileId};
 use std::cell::{OnceCell, RefCell};
@@ -12,7 +11,7 @@ use walkdir::WalkDir;
 
 pub struct Holdings<'a> {
     library: &'a Library,
-    /// Every ride, and every GPX that was set aside, by size. Listed only when first needed.
+    /// Every ride, photo and GPX that was set aside, by size. Listed only when first needed.
     by_size: OnceCell<HashMap<u64, SameSize>>,
     /// The bytes that this refresh is rescuing.
     rescuing: RefCell<HashSet<Hash>>,
@@ -54,7 +53,7 @@ impl<'a> Holdings<'a> {
                 .paths
                 .push(root.join(&file.found.path));
         }
-        let set_aside = [layout::TRASH, layout::RESCUED, layout::REPLACED]
+        let set_aside = [layout::TRASH, layout::RESCUED, layout::REPLACED, layout::MEDIA]
             .into_iter()
             .flat_map(|folder| WalkDir::new(root.join(folder)).into_iter().flatten())
             .map(|entry| entry.path().to_owned());
@@ -103,7 +102,7 @@ impl SameSize {
     }
 }
 
-/// Whether a file holds just this ride.
-pub fn holds(path: &Path, ride: Hash) -> bool {
-    Content::load(&path.to_owned()).is_ok_and(|content| content.hash == ride)
+/// Whether a file holds just this ride or photo.
+pub fn holds(path: &Path, content: Hash) -> bool {
+    content_hash(path) == Some(content)
 }

@@ -4,16 +4,17 @@ mod apply;
 mod folders;
 mod holdings;
 mod manifest;
+mod names;
 mod plan;
 mod refresh;
 
 use crate::library::config::{Link, SavedView};
 use crate::library::{Library, layout, lists_entries, naming};
-use crate::model::units::Units;
 use crate::query::{Bands, Key, bands};
 use crate::sys::disk;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 pub use apply::best_link;
+use names::Template;
 pub use plan::Plan;
 pub use refresh::{Planner, refresh_all, refresh_each};
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ pub struct View {
     keys: Vec<Key>,
     bands: Bands,
     link: Link,
-    units: Units,
+    names: Template,
+    has_photos: bool,
 }
 
 impl View {
@@ -39,7 +41,8 @@ impl View {
             keys: saved.by.iter().map(|key| Key::parse(key)).collect::<Result<_>>()?,
             bands: Bands::parse(saved.bands.as_deref().unwrap_or(bands::METRIC))?,
             link: saved.link.unwrap_or_default(),
-            units: library.config().units,
+            names: Template::parse(saved.names.as_deref()).context("--names")?,
+            has_photos: saved.photos,
         };
         if saved.out.is_some() {
             view.check_clear_of_the_library(library.root())?;

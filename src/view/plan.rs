@@ -4,12 +4,13 @@ use super::folders::folders;
 use super::holdings::{self, Holdings};
 use super::{View, manifest};
 use crate::library::config::Link;
-use crate::library::{Record, RideFile, Stamp, naming};
-use crate::model::sport::Sport;
-use crate::query::title;
+use crate::library::{Found, Library, Record, Stamp, naming};
+use crate::query::Grouping;
+use crate::sys::hash::Hash;
 use crate::sys::platform;
 use anyhow::Result;
 use rayon::prelude::*;
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::{Component, Path, PathBuf};
@@ -38,12 +39,15 @@ impl Plan {
 }
 
 /// The plan that makes `view` hold just `rides`.
-pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> Result<Plan> {
+pub fn plan(view: &View, rides: &[Record], library: &Library, holdings: &Holdings) -> Result<Plan> {
+    let (root, namer) = (library.root(), view.names.namer(library)?);
+    let groupings = view.keys.iter().map(|key| Grouping::new(*key, &view.bands, library));
+    let groupings: Vec<Grouping> = groupings.collect::<Result<_>>()?;
     let manifest = manifest::read(&view.folder)?;
     let ours: HashSet<&str> =
         manifest.as_deref().map(manifest::entries).into_iter().flatten().collect();
     let mut plan = Plan { folder: view.folder.clone(), link: view.link, ..Plan::default() };
-    let look = |entry: &str, ride: &RideFile| {
+    let look = |entry: &str, ride: &Target| {
         let path = view.folder.join(entry);
         fs::symlink_metadata(&path)
             .ok()
@@ -51,10 +55,15 @@ pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> 
     };
     // Looking at the disk is most of a refresh, so each ride's usual names are looked at in parallel.
     let wanted = |ride| {
-        Ok(entry_names(view, ride)?
-            .into_iter()
-            .map(|entry| (look(&entry, ride.file), entry, ride.file))
-            .collect())
+        let files = files_of(ride, &namer.stem(ride), view.has_photos, root);
+        let mut entries = Vec::new();
+        for folder in folders_of(ride, &groupings)? {
+            for (name, target) in &files {
+                let entry = format!("{folder}{name}");
+                entries.push((look(&entry, target), entry, target.clone()));
+            }
+        }
+        Ok(entries)
     };
     let wanted: Vec<Vec<_>> = rides.par_iter().map(wanted).collect::<Result<_>>()?;
 
@@ -65,13 +74,13 @@ pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> 
     for (first_look, usual, ride) in wanted.into_iter().flatten() {
         for number in last_numbers.get(&usual).map_or(1, |last| last + 1).. {
             let entry = naming::variant(&usual, number);
-            let found = if number == 1 { first_look } else { look(&entry, ride) };
+            let found = if number == 1 { first_look } else { look(&entry, &ride) };
             let path = || view.folder.join(&entry);
             let is_strangers = || match found {
                 Some(true) | None => false,
                 Some(false) if ours.contains(entry.as_str()) => path().is_dir(),
                 // A copy of this very ride is ours, from before the manifest was lost.
-                Some(false) => !holdings::holds(&path(), ride.summary.hash),
+                Some(false) => !holdings::holds(&path(), ride.hash),
             };
             if chosen.contains(&entry) || is_strangers() {
                 continue;
@@ -112,40 +121,39 @@ pub fn plan(view: &View, rides: &[Record], root: &Path, holdings: &Holdings) -> 
     Ok(plan)
 }
 
-/// Where the ride belongs: `2019/2019-06-15_0832_107km_pode-hole-and-back.gpx`.
-fn entry_names(view: &View, ride: &Record) -> Result<Vec<String>> {
-    let path = &ride.file.found.path;
-    let is_gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let unit = view.units.distance_unit();
-    let name = format!(
-        "{}_{}{}_{}.{}",
-        naming::date_part(ride.local_start()),
-        (ride.distance_m().unwrap_or(0.0) / unit.metres) as u32,
-        unit.symbol,
-        name_part(ride),
-        if is_gzipped { "gpx.gz" } else { "gpx" },
-    );
-    view.keys.iter().rev().try_fold(vec![name], |inner, key| {
-        let folders = folders(*key, ride, &view.bands)?;
-        Ok(folders
-            .iter()
-            .flat_map(|folder| inner.iter().map(move |inner| [folder, "/", inner].concat()))
-            .collect())
+/// The file that an entry is to be.
+#[derive(Clone)]
+struct Target<'a> {
+    found: Cow<'a, Found>,
+    hash: Hash,
+}
+
+/// The ride's GPX and then its photos, each with its name, by which they sort together.
+fn files_of<'a>(ride: &Record<'a>, stem: &str, with_photos: bool, root: &Path) -> Vec<(String, Target<'a>)> {
+    let (found, hash) = (&ride.file.found, ride.file.summary.hash);
+    let is_gzipped = found.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
+    let name = format!("{stem}.{}", if is_gzipped { "gpx.gz" } else { "gpx" });
+    let mut files = vec![(name, Target { found: Cow::Borrowed(found), hash })];
+    let photos = if with_photos { ride.photos() } else { Vec::new() };
+    for (photo, number) in photos.into_iter().zip(1..) {
+        let Ok(metadata) = root.join(&photo.path).metadata() else { continue };
+        let kind = Path::new(&photo.path).extension().unwrap_or_default().to_string_lossy();
+        let name = format!("{stem}.photo-{number:02}.{}", naming::name_part([Some(&*kind)]));
+        let found = Cow::Owned(Found::new(photo.path.clone().into(), &metadata));
+        files.push((name, Target { found, hash: photo.hash }));
+    }
+    files
+}
+
+/// Where the ride belongs, such as `2019/2019-06/`.
+fn folders_of(ride: &Record, groupings: &[Grouping]) -> Result<Vec<String>> {
+    groupings.iter().try_fold(vec![String::new()], |outer, grouping| {
+        let inner = folders(grouping, ride)?;
+        Ok(outer.iter().flat_map(|outer| inner.iter().map(move |it| format!("{outer}{it}/"))).collect())
     })
 }
 
-/// The ride's name. With none, its file's name if it is undated, and otherwise its title.
-fn name_part(ride: &Record) -> String {
-    if let Some(slug) = ride.name().and_then(naming::slug) {
-        return slug;
-    }
-    let file_name = ride.file.found.path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = naming::split_extension(&file_name).0.trim_start_matches("undated_");
-    let stem = Some(stem).filter(|_| ride.start().is_none());
-    naming::name_part([stem, Some(&title(ride)), ride.sport().map(Sport::as_str)])
-}
-
-fn is_current(link: Link, path: &Path, metadata: &Metadata, ride: &RideFile, root: &Path) -> bool {
+fn is_current(link: Link, path: &Path, metadata: &Metadata, ride: &Target, root: &Path) -> bool {
     let target = root.join(&ride.found.path);
     let is_linked =
         || metadata.is_file() && platform::is_same_file(path, metadata, &target, ride.found.id);
@@ -157,7 +165,7 @@ fn is_current(link: Link, path: &Path, metadata: &Metadata, ride: &RideFile, roo
         Link::Copy => {
             let (own, rides) = (Stamp::of(metadata), ride.found.stamp);
             let is_same =
-                || own.modified_ns == rides.modified_ns || holdings::holds(path, ride.summary.hash);
+                || own.modified_ns == rides.modified_ns || holdings::holds(path, ride.hash);
             metadata.is_file() && !is_linked() && own.size == rides.size && is_same()
         }
     }

@@ -38,7 +38,7 @@ impl<'a> Planner<'a> {
     pub fn plan_new(&self, view: &View, saved: &SavedView) -> Result<Plan> {
         let filter = self.filter(saved)?;
         if let Some(filter) = &filter {
-            filter.warn_of_unused_sports(&self.rides, self.monitor);
+            filter.warn_of_unused_words(&self.rides, self.monitor);
         }
         self.plan_view(view, &filter)
     }
@@ -53,14 +53,13 @@ impl<'a> Planner<'a> {
     }
 
     fn plan_view(&self, view: &View, filter: &Option<Filter>) -> Result<Plan> {
-        let root = self.library.root();
-        let Some(filter) = filter else { return plan(view, &self.rides, root, &self.holdings) };
-        plan(view, &filter.narrow(self.library, self.rides.clone())?, root, &self.holdings)
+        let Some(filter) = filter else { return plan(view, &self.rides, self.library, &self.holdings) };
+        plan(view, &filter.narrow(self.library, self.rides.clone())?, self.library, &self.holdings)
     }
 
     /// The plan that leaves nothing of ours in the view's folder.
     pub fn plan_emptying(&self, view: &View) -> Result<Plan> {
-        plan(view, &[], self.library.root(), &self.holdings)
+        plan(view, &[], self.library, &self.holdings)
     }
 }
 

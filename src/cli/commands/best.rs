@@ -95,7 +95,7 @@ fn table(efforts: &[BestEffort], is_ranking: bool, units: Units) -> Table {
             day(effort.ride.start),
             units.distance(effort.along_m),
             effort.ride.id.clone(),
-            effort.ride.title.clone(),
+            effort.ride.caption.to_string(),
         ];
         table.row(&cells[first_column..]);
     }

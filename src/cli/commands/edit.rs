@@ -5,14 +5,15 @@ use crate::sys::monitor::Monitor;
 use crate::upkeep::edit::{Changes, edit};
 use anyhow::{Result, ensure};
 
-/// Set a ride's name, sport, gear, tags, figures or start
+/// Set a ride's name, notes, sport, gear, tags, figures or start
 ///
 /// The change goes in the catalog: the GPX is left alone, and no later import undoes it. The plain
 /// flags such as --name and --gear are filters here as everywhere. Exits 1 if no ride is selected.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides edit last --set-name \"Pode Hole and back\" --add-tag audax
-  rides edit --date 2019 --commute --set-gear Brompton")]
+  rides edit --date 2019 --commute --set-gear Brompton
+  rides edit --trip 2019-05 --set-trip \"Hebridean Way\"")]
 pub struct Args {
     /// Say which rides would change, and change nothing
     #[arg(long)]
@@ -31,6 +32,18 @@ struct ChangeFlags {
     /// The ride's name
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     set_name: Option<String>,
+
+    /// Your notes; "" for none
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    set_description: Option<String>,
+
+    /// Name the regular route that it is on; "" takes your name away
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    set_regular: Option<String>,
+
+    /// Name the trip that it is part of, or make the chosen rides a trip; "" takes your name away
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    set_trip: Option<String>,
 
     /// Such as ride, run or virtual-ride
     #[arg(long, value_name = "SPORT")]
@@ -65,7 +78,7 @@ struct ChangeFlags {
     remove_tag: Vec<String>,
 
     /// Undo earlier edits of these fields
-    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = ["name", "sport", "gear", "tags", "distance", "moving", "climb", "start", "accepted"])]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = ["name", "description", "regular", "trip", "sport", "gear", "tags", "distance", "moving", "climb", "start", "accepted"])]
     reset: Vec<String>,
 }
 
@@ -75,6 +88,9 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let flags = args.changes;
     let changes = Changes {
         set_name: flags.set_name,
+        set_description: flags.set_description,
+        set_regular: flags.set_regular,
+        set_trip: flags.set_trip,
         set_sport: flags.set_sport,
         set_gear: flags.set_gear,
         set_distance: flags.set_distance,
@@ -87,8 +103,8 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     };
     ensure!(
         changes != Changes::default(),
-        "say what to change with --set-name, --set-sport, --set-gear, --set-distance, --set-moving, \
-         --set-climb, --set-start, --add-tag or --remove-tag (--name and the like choose rides)"
+        "say what to change with --set-name, --add-tag or another of the changes that --help lists \
+         (--name and the like choose rides)"
     );
     let mut writer = context.begin(args.dry_run)?;
     let edited = edit(&mut writer, &selection, &changes)?;

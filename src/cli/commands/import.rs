@@ -1,11 +1,16 @@
+use super::list;
 use crate::cli::output::{self, shown_path};
 use crate::cli::reader_flags::ReaderFlags;
 use crate::cli::{Context, Status, summary};
 use crate::import;
-use crate::import::Sources;
+use crate::import::{Imported, Options, Sources};
 use crate::model::wording::counted;
+use crate::upkeep::edit::Changes;
 use anyhow::Result;
 use std::path::PathBuf;
+
+/// More new rides than this are only counted.
+const MOST_LISTED: usize = 10;
 
 /// Bring an export, a folder or ride files into the library
 ///
@@ -14,12 +19,24 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides import export_1234567.zip
-  rides import /media/GARMIN --dry-run")]
+  rides import /media/GARMIN --set-gear Tourer --add-tag club")]
 pub struct Args {
-    /// An export from Strava, Garmin, Apple Health, Runkeeper or Google Fit, zipped or not;
-    /// another library; any other zip or folder; or files
+    /// An export from Strava, Garmin, Apple Health, Runkeeper, Google Fit, Runtastic or Polar;
+    /// another library; any other zip, tar or folder; or files
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+
+    /// The bike or shoes of the new rides
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    set_gear: Option<String>,
+
+    /// Tags to give the new rides
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
+    add_tag: Vec<String>,
+
+    /// Leave an export's photos and videos out
+    #[arg(long)]
+    no_photos: bool,
 
     /// Say what would happen, and change nothing
     #[arg(long)]
@@ -37,7 +54,14 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let (root, reader, console) = (context.root()?, args.reading.reader()?, &context.console);
     let Sources { members, outcome } =
         Sources::open(&args.sources, &context.console, |source| import::gather(source, console))?;
-    let (report, refreshed) = import::import(&root, &members, &reader, args.dry_run, console)?;
+    let options = Options {
+        reader,
+        dry_run: args.dry_run,
+        leaves_photos_out: args.no_photos,
+        changes: Changes { set_gear: args.set_gear, add_tag: args.add_tag, ..Changes::default() },
+        label: None,
+    };
+    let Imported { report, library, views } = import::import(&root, members, &options, console)?;
     summary::print_faults(&report, (!args.dry_run).then_some(&root), console);
     if args.json {
         output::print_json(&report)?;
@@ -49,6 +73,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
             lines.push(summary::line("in doubt", &format!("{rides}: `rides doctor` says why")));
         }
         output::print_lines(lines)?;
+        if (1..=MOST_LISTED).contains(&report.ids.len()) {
+            let mut rides = library.rides()?;
+            rides.retain(|ride| report.ids.iter().any(|id| *id == ride.id));
+            output::print(&format!("\n{}", list::table_of_rides(&rides, library.config().units).render()))?;
+        }
     }
-    refreshed.and(outcome).map(|()| (!report.has_new_failures()).into())
+    library.close();
+    views.and(outcome).map(|()| (!report.has_new_failures()).into())
 }

@@ -4,13 +4,19 @@ use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
 use crate::model::units::{Units, hours_and_minutes};
-use crate::query::title;
+use crate::query::Caption;
 use crate::report::fields::{self, FIELDS, Field, SortKey};
-use crate::sys::escape::{spreadsheet_safe, terminal_safe};
+use crate::model::wording::counted;
+use crate::query::roads::NewRoads;
+use crate::report::stats::Totals;
+use crate::report::wording::total;
+use crate::sys::escape::terminal_safe;
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result};
-use serde_json::Value;
 use std::io::{self, IsTerminal, Write};
+
+/// Enough to tell the days of a tour apart.
+const LEAST_NAME_WIDTH: usize = 24;
 
 /// Show matching rides as a table, JSON or CSV
 ///
@@ -34,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     fields: Vec<String>,
 
-    /// Sort by date, distance, climb, duration, moving, speed, title or any other field, least first
+    /// Sort by date, distance, climb, duration, moving, speed, north or any other field, least first
     #[arg(long, value_name = "KEY")]
     sort: Option<String>,
 
@@ -78,6 +84,9 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         } else if !rides.is_empty() {
             let table = if args.routes { table_of_routes } else { table_of_rides };
             table(&rides, library.config().units).print()?;
+            if rides.len() > 1 && !args.routes && io::stdout().is_terminal() {
+                output::print_lines([total_of(&rides, library.config().units)])?;
+            }
         } else if status == Status::No {
             context.console.note(if args.routes { "no route matches" } else { "no ride matches" });
         }
@@ -92,22 +101,16 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     Ok(status)
 }
 
+fn total_of(rides: &[Record], units: Units) -> String {
+    let totals = Totals::of(rides, &NewRoads::default());
+    let (count, time) = (counted(totals.count, "ride"), hours_and_minutes(totals.active_s));
+    let distance = total(units.distance_unit(), totals.distance_m);
+    format!("{count}, {distance}, {time} moving, {} of climb", total(units.height_unit(), totals.climb_m))
+}
+
 fn print_csv(rides: &[Record], shown: &[Field]) -> Result<()> {
-    let for_people = io::stdout().is_terminal();
-    let cell = |value: Value| {
-        let text = fields::cell(&value);
-        let is_text = value.is_string() || value[0].is_string();
-        let text = if is_text { spreadsheet_safe(&text).into_owned() } else { text };
-        if for_people { terminal_safe(&text).into_owned() } else { text }
-    };
-    output::with_stdout(|out| {
-        let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(shown.iter().map(|field| field.name))?;
-        for ride in rides {
-            csv.write_record(shown.iter().map(|field| cell(shown_value(field, ride))))?;
-        }
-        Ok(csv.flush()?)
-    })
+    let row = |ride| shown.iter().map(move |field| shown_value(field, ride));
+    output::print_csv(shown.iter().map(|field| field.name), rides.iter().map(row))
 }
 
 /// Tabs and line breaks within a value are escaped, so a line is always one ride.
@@ -143,7 +146,7 @@ fn table_of_routes(routes: &[Record], units: Units) -> Table {
     table
 }
 
-fn table_of_rides(rides: &[Record], units: Units) -> Table {
+pub(super) fn table_of_rides(rides: &[Record], units: Units) -> Table {
     let mut table = Table::new([
         ("id", Align::Left),
         ("start", Align::Left),
@@ -157,12 +160,12 @@ fn table_of_rides(rides: &[Record], units: Units) -> Table {
         table.row([
             ride.id.to_string(),
             start_for_people(ride),
-            title(ride).into_owned(),
+            Caption::of(ride).to_string(),
             ride.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
             ride.moving_s().map(hours_and_minutes).unwrap_or_default(),
             ride.climb_m().map(|metres| units.height(metres)).unwrap_or_default(),
             ride.sport().map(ToString::to_string).unwrap_or_default(),
         ]);
     }
-    table
+    table.with_text_of(LEAST_NAME_WIDTH)
 }

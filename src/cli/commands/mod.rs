@@ -21,6 +21,7 @@ macro_rules! commands {
     };
 }
 
+mod add;
 mod best;
 mod climbs;
 mod completions;
@@ -56,6 +57,7 @@ mod view;
 
 commands! {
     Import => import,
+    Add => add,
     Convert => convert,
     Init => init,
     Scan => scan,

@@ -109,7 +109,7 @@ fn pass_table(passes: &[Pass], units: Units) -> Table {
             units.distance(pass.along_m),
             pass.after_s.map(hours_and_minutes).unwrap_or_default(),
             pass.id.to_owned(),
-            pass.title.to_string(),
+            pass.caption.to_string(),
         ]);
     }
     table
@@ -135,7 +135,7 @@ fn effort_table(efforts: &[Effort], units: Units) -> Table {
             day(effort.time),
             time_of_day(effort.time),
             effort.id.to_owned(),
-            effort.title.to_string(),
+            effort.caption.to_string(),
         ]);
     }
     table

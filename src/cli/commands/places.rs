@@ -1,3 +1,6 @@
+mod towns;
+
+use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::library::layout;
@@ -8,14 +11,16 @@ use crate::upkeep;
 use crate::upkeep::places::Saving;
 use anyhow::{Context as _, Result};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-/// Save your own places, and look up towns and counties
+/// Save your own places, look up towns, and see which you have visited
 ///
 /// A saved place or a town can be given wherever a position can. Alone, this lists the saved places.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides places add home 52.6748,-1.4356
   rides places search Boston
+  rides places unvisited home@30km
   rides find --starts-near home --near Spalding
 
 Towns are from GeoNames (CC BY 4.0), and borders from Natural Earth.")]
@@ -23,7 +28,7 @@ pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 
-    /// Print the list or the search as one JSON array
+    /// Print the list as one JSON array
     #[arg(long, global = true)]
     json: bool,
 }
@@ -73,6 +78,34 @@ enum Action {
         #[arg(long, value_name = "N", default_value = "20")]
         limit: NonZeroUsize,
     },
+
+    /// List the towns that you have ridden through, with your first and last visit
+    #[command(after_help = "Examples:\n  rides places visited --date 2019")]
+    Visited(SelectionArgs),
+
+    /// List the towns around a place that you have never ridden through, nearest first
+    #[command(after_help = "Examples:\n  rides places unvisited home@30km -o todo.gpx")]
+    Unvisited {
+        /// The centre, with a radius after @ [default radius: 30km]
+        #[arg(allow_hyphen_values = true)]
+        place: String,
+
+        /// Write them as waypoints
+        #[arg(short, long, value_name = "FILE.gpx")]
+        output: Option<PathBuf>,
+
+        #[command(flatten)]
+        selection: SelectionArgs,
+    },
+
+    /// Add a country's hamlets, passes and summits from GeoNames
+    #[command(after_help = "Examples:\n  rides places import GB.zip
+
+The files are at https://download.geonames.org/export/dump/")]
+    Import {
+        /// A GeoNames country file, zipped or not
+        file: PathBuf,
+    },
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
@@ -82,6 +115,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
             add(name.trim(), &place, radius.as_deref(), context)
         }
         Action::Remove { name } => remove(&name, context),
+        Action::Visited(selection) => towns::visited(&selection, args.json, context),
+        Action::Unvisited { place, output, selection } => {
+            towns::unvisited(&place, output.as_deref(), &selection, args.json, context)
+        }
+        Action::Import { file } => towns::import(&file, context),
         Action::List => list(args.json, context),
         Action::Search { words, limit } => {
             search(&words.join(" "), limit.get(), args.json, context)

@@ -3,7 +3,7 @@ use crate::cli::output::shown_path;
 use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status};
-use crate::query::{Selection, title};
+use crate::query::{Selection, Caption};
 use crate::sys::monitor::Monitor;
 use crate::upkeep::restore::{choose, restore};
 use anyhow::{Result, ensure};
@@ -74,7 +74,7 @@ fn list(selection: &Selection, context: &Context) -> Result<Status> {
             ride.id.to_string(),
             ride.local_day().map(|day| day.to_string()).unwrap_or_default(),
             ride.distance_m().map(|metres| units.distance(metres)).unwrap_or_default(),
-            title(ride).into_owned(),
+            Caption::of(ride).to_string(),
             shown_path(&ride.path()).display().to_string(),
         ]);
     }

@@ -32,6 +32,13 @@ struct ShowJson<'a> {
     #[serde(flatten)]
     details: Details,
     doubts: Vec<DoubtReport>,
+    photos: Vec<ShownPhoto<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownPhoto<'a> {
+    path: String,
+    caption: Option<&'a str>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
@@ -42,10 +49,15 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         if found.is_route() { Details::of_route(&ride)? } else { Details::of(&library, &ride)? };
     let units = library.config().units;
     let doubts = if found.is_route() { Vec::new() } else { doubts::about(&ride, units) };
+    let photos = ride.photos().into_iter().map(|photo| ShownPhoto {
+        path: output::shown_path(&library.root().join(&photo.path)).display().to_string(),
+        caption: photo.caption.as_deref(),
+    });
+    let photos = Vec::from_iter(photos);
     if args.json {
-        output::print_json(&ShowJson { fields: Described(&ride, FIELDS), details, doubts })?;
+        output::print_json(&ShowJson { fields: Described(&ride, FIELDS), details, doubts, photos })?;
     } else {
-        output::print(&page::render(&ride, &details, &doubts, units))?;
+        output::print(&page::render(&ride, &details, &doubts, &photos, units))?;
     }
     Ok(Status::Yes)
 }

@@ -3,26 +3,35 @@ mod page;
 use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
+use crate::model::units::{KILOMETRE, parse_length};
 use crate::query::Key;
 use crate::report::stats::Stats;
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result, anyhow};
 use chrono::NaiveDate;
+use page::Extent;
 
 /// Show totals, records, this year against others, and your Eddington number
 ///
 /// Outdoor cycling counts, and everything else is shown apart, unless --sport chooses what counts.
+/// A filter leaves out the earlier years and the Eddington number, and --by the records too.
 /// Exits 0 if some activity matches, and 1 if none does.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rides stats
   rides stats --by month --date 2019
-  rides stats --by gear --json
+  rides stats --by regular
+  rides stats --target 5000mi
   rides stats --sport run --as-of 2020-06-30")]
 pub struct Args {
-    /// Total by year, month, week, weekday, distance, sport, gear, tag, county or country
-    #[arg(long, value_name = "KEY", default_value = "year")]
-    by: String,
+    /// Total by year, month, week, weekday, distance, sport, gear, tag, county, country, town, regular
+    /// or trip [default: year]
+    #[arg(long, value_name = "KEY")]
+    by: Option<String>,
+
+    /// Say how the year stands against this distance, such as 5000mi; a bare number is km
+    #[arg(long, value_name = "LENGTH")]
+    target: Option<String>,
 
     /// As things stood at the end of this day, such as 2020-06-30
     #[arg(long, value_name = "DATE")]
@@ -33,15 +42,20 @@ pub struct Args {
     measured: bool,
 
     /// Print one JSON object, in metres and seconds
-    #[arg(long)]
+    #[arg(long, conflicts_with = "csv")]
     json: bool,
+
+    /// Print the table as CSV, in metres and seconds
+    #[arg(long)]
+    csv: bool,
 
     #[command(flatten)]
     selection: SelectionArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let by = Key::parse(&args.by).context("--by")?;
+    let by = Key::parse(args.by.as_deref().unwrap_or("year")).context("--by")?;
+    let target_m = args.target.map(|it| parse_length(&it, KILOMETRE)).transpose().context("--target")?;
     let as_of = args.as_of.as_deref().map(parse_day).transpose()?;
     let selection = args.selection.selection()?;
     let library = context.open()?;
@@ -49,16 +63,33 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if args.measured {
         chosen.rides = chosen.rides.into_iter().map(Record::measured).collect();
     }
-    let stats = Stats::of(&library, chosen, by, as_of)?;
+    let stats = Stats::of(&library, chosen, by, as_of, target_m)?;
     let found = stats.total.count > 0 || !stats.apart.is_empty();
     if args.json {
         output::print_json(&stats)?;
+    } else if args.csv {
+        print_csv(&stats)?;
     } else if found {
-        output::print(&page::render(&stats, library.config().units))?;
+        let extent = match (&args.by, selection.named.is_none() && selection.query.is_empty()) {
+            (Some(_), _) => Extent::Table,
+            (None, true) if target_m.is_none() => Extent::Everything,
+            (None, _) => Extent::Records,
+        };
+        output::print(&page::render(&stats, extent, library.config().units))?;
     } else {
         context.console.note("no ride matches");
     }
     Ok(found.into())
+}
+
+fn print_csv(stats: &Stats) -> Result<()> {
+    let totals =
+        ["key", "count", "distance_m", "moving_s", "elapsed_s", "climb_m", "new_road_m", "speed_m_per_s"];
+    let times = ["usual_distance_m", "best_s", "usual_s"].into_iter();
+    let names = totals.into_iter().chain(times.filter(|_| stats.by == Key::Regular));
+    let groups: Vec<_> = stats.groups.iter().map(serde_json::to_value).collect::<Result<_, _>>()?;
+    let rows = groups.iter().map(|group| names.clone().map(|name| group[name].clone()));
+    output::print_csv(names.clone(), rows)
 }
 
 fn parse_day(text: &str) -> Result<NaiveDate> {

@@ -2,7 +2,7 @@ use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::model::wording::counted;
-use crate::query::title;
+use crate::query::Caption;
 use crate::report::tiles::{Exploration, Missing, TileFile, TileSet, Zoom, middle, write_geojson};
 use crate::report::wording::day;
 use crate::sys::monitor::Monitor;
@@ -145,7 +145,7 @@ fn discoveries(explored: &Exploration, shown: usize) -> String {
         if explored.is_narrowed() {
             cells.push(explored.count_new_ever(new_tiles).to_string());
         }
-        cells.extend([ride.id.to_string(), title(ride).into_owned()]);
+        cells.extend([ride.id.to_string(), Caption::of(ride).to_string()]);
         table.row(cells);
     }
     let mut text = table.render();

@@ -20,19 +20,34 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   rides view audax --by year --distance 200..
   rides view lincolnshire --east-of -0.7
-  rides view --by year,distance --bands 50")]
+  rides view --by year,distance --bands 50
+  rides view trips --by trip --trip '' --photos --names '{date}_{distance}_{where}'")]
 pub struct Args {
     /// The view's name, and its folder's in views/ [default: its keys]
     #[arg(id = "view", value_name = "NAME")]
     name: Option<String>,
 
-    /// Nested folders: year, month, week, weekday, distance, sport, gear, tag, county, country
+    /// Nested folders: year, month, week, weekday, distance, sport, gear, tag, county, country, town,
+    /// regular, trip
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     by: Vec<String>,
 
     /// Distance bands: a step (50) or a list of edges (50,100,200); a bare number is km
     #[arg(long, value_name = "STEP|EDGES")]
     bands: Option<String>,
+
+    /// What to call each entry, from {date}, {time}, {distance}, {climb}, {name}, {where}, {sport},
+    /// {gear}, {regular}, {trip} and {id} [default: {date}_{time}_{distance}_{name}]
+    #[arg(long, value_name = "TEMPLATE")]
+    names: Option<String>,
+
+    /// Put each ride's photos and videos beside it
+    #[arg(long, overrides_with = "no_photos")]
+    photos: bool,
+
+    /// Take them out again
+    #[arg(long)]
+    no_photos: bool,
 
     /// What each entry is [default: hard]; alone, it changes every saved view
     #[arg(long, value_name = "KIND", value_parser = link_parser())]
@@ -47,11 +62,11 @@ pub struct Args {
     dry_run: bool,
 
     /// List the saved views
-    #[arg(long, conflicts_with_all = ["by", "bands", "link", "out", "remove"])]
+    #[arg(long, conflicts_with_all = ["by", "bands", "link", "out", "remove", "names", "photos"])]
     list: bool,
 
     /// Take away the view and its links
-    #[arg(long, requires = "view", conflicts_with_all = ["by", "bands", "link", "out"])]
+    #[arg(long, requires = "view", conflicts_with_all = ["by", "bands", "link", "out", "names", "photos"])]
     remove: bool,
 
     #[command(flatten)]
@@ -70,8 +85,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if args.list {
         return list(context);
     }
-    let Args { name, by, bands, link, out, dry_run, .. } = args;
-    let request = ViewRequest { by, selection: args.selection.selection()?, bands, link, out };
+    let Args { name, by, bands, link, names, out, dry_run, .. } = args;
+    let photos = (args.photos || args.no_photos).then_some(args.photos);
+    let selection = args.selection.selection()?;
+    let request = ViewRequest { by, selection, bands, link, names, photos, out };
     if request.selection.named.as_ref().is_some_and(Vec::is_empty) {
         context.console.note("no ride matches");
         return Ok(Status::No);
@@ -85,7 +102,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let after_keys = || (!request.by.is_empty()).then(|| request.by.join("-").to_lowercase());
     let Some(name) = name.or_else(after_keys) else {
         ensure!(
-            !chooses_rides && request.out.is_none() && request.bands.is_none(),
+            !chooses_rides && request.out.is_none() && request.bands.is_none() && request.names.is_none() && photos.is_none(),
             "give the view a name, or keys with --by"
         );
         return refresh_all(writer, &request, dry_run);

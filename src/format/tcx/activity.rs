@@ -11,6 +11,7 @@ use crate::model::time::Timestamp;
 pub struct Activity {
     pub is_open: bool,
     pub ride: Ride,
+    pub sport_word: String,
     pub from_virtual_world: bool,
     pub tracks_in_lap: usize,
     line: Vec<Point>,

@@ -1,18 +1,19 @@
 //! Reads Garmin's TCX: activities, multisport sessions and courses.
 
 mod activity;
+mod google_fit;
 
 use super::reading::Reading;
 use super::sport::name_sport;
 use super::xml::{self, Handler, OpenPoint, Slot, UnreadTimes, XmlText};
 use super::{Format, Parsed, ReadError};
 use crate::model::ride::{Lap, Ride, Waypoint, non_blank};
-use crate::model::sport::{self, Sport};
+use crate::model::sport;
 use crate::model::time::Timestamp;
 use activity::Activity;
 use quick_xml::events::BytesStart;
 
-/// Course point names are cut to this, which bounds their memory.
+/// Names are cut to this, which bounds their memory.
 const NAME_CHARACTERS: usize = 100;
 
 pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
@@ -22,7 +23,7 @@ pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     reader.end_activity();
     let (mut rides, unread_times) = (reader.rides, reader.unread_times);
     if reader.from_google_fit {
-        rides.iter_mut().for_each(take_sport_from_notes);
+        rides = google_fit::sessions(rides, &reader.sport_words);
     }
     match damage {
         Some(damage) if !was_recording && !rides.iter().any(Ride::has_positions) => {
@@ -71,6 +72,8 @@ pub enum Tag {
 #[derive(Default)]
 pub struct TcxReader {
     rides: Vec<Ride>,
+    /// One for each of the rides.
+    sport_words: Vec<String>,
     activity: Activity,
     open_point: Option<OpenPoint>,
     open_name: Option<String>,
@@ -93,6 +96,7 @@ impl TcxReader {
             self.begin_lap(element);
         } else if let Some(word) = xml::attribute(element, "Sport") {
             name_sport(ride, &word);
+            self.activity.sport_word = word.chars().take(NAME_CHARACTERS).collect();
         }
     }
 
@@ -103,8 +107,9 @@ impl TcxReader {
     }
 
     fn end_activity(&mut self) {
-        let activity = std::mem::take(&mut self.activity);
+        let mut activity = std::mem::take(&mut self.activity);
         if !activity.is_empty() {
+            self.sport_words.push(std::mem::take(&mut activity.sport_word));
             self.rides.push(activity.finish());
         }
     }
@@ -127,14 +132,6 @@ impl TcxReader {
         } else if let (Some(open), Some(slot)) = (&mut self.open_point, Self::slot(parent, tag)) {
             open.set_text(slot, text, &mut self.unread_times);
         }
-    }
-}
-
-/// Google Fit names the sport in the notes. It runs on a phone, whose GPS is often off outdoors.
-fn take_sport_from_notes(ride: &mut Ride) {
-    ride.device.indoor = false;
-    if let Some(word) = ride.description.take_if(|notes| Sport::parse(notes).is_some()) {
-        name_sport(ride, &word);
     }
 }
 

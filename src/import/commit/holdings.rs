@@ -188,6 +188,10 @@ fn adds_to(new: &Summary, held: &Summary) -> bool {
 
 /// False if a second conversion has lost much of the track, as when a logger is guessed wrongly.
 fn is_as_good(new: &Summary, old: &Summary) -> bool {
+    // Another of the file's rides may have come to have its number.
+    if new.sport != old.sport && new.figures.start != old.figures.start && old.sport.is_some() {
+        return false;
+    }
     let Some(old_bounds) = &old.figures.bounds else { return true };
     let is_in_the_same_place = new.figures.bounds.is_some_and(|new| new.intersects(old_bounds));
     let metres = |gpx: &Summary| gpx.figures.track_distance_m.unwrap_or(0.0);

@@ -2,6 +2,7 @@
 
 pub mod holdings;
 mod home_zone;
+mod photos;
 mod take;
 mod tally;
 
@@ -35,13 +36,15 @@ impl<'a, 'w> Committer<'a, 'w> {
         let saved_ids = writer.library().catalog().iter().map(|entry| entry.id.clone()).collect();
         writer.catalogue_files();
         let library = writer.library();
+        let refused = library.catalog().iter().filter(|it| it.failure.is_some()).cloned();
+        let failed = refused.filter(|it| it.original.is_none()).chain(library.unconverted()?);
         Ok(Self {
             holdings: Holdings::of(library, renews_outdated),
             renews_outdated,
             arrivals: Arrivals::to(library)?,
             tally: Tally::new(library),
             saved_ids,
-            failed_before: library.unconverted()?.into_iter().flat_map(|it| it.sources).collect(),
+            failed_before: failed.flat_map(|it| it.sources).collect(),
             failed_now: HashSet::default(),
             writer,
         })
@@ -114,7 +117,7 @@ impl<'a, 'w> Committer<'a, 'w> {
 
     /// Adds the rows that name no file. They go last, when the files have shown where the rider lives.
     pub fn add_rows(&mut self, members: &[Member]) -> Result<()> {
-        if !members.iter().all(Member::has_file) {
+        if members.iter().any(|member| matches!(member.stored, Storage::Nowhere(_))) {
             home_zone::fix(self.writer, &[])?;
         }
         for member in members {
@@ -234,6 +237,11 @@ impl<'a, 'w> Committer<'a, 'w> {
                     (entry.sources, entry.original) = (vec![source], Some(path))
                 });
             }
+        }
+        // A file that is not kept is still remembered, so that it is a new failure only once.
+        if source != Hash::default() && self.holdings.with_source(source).is_empty() {
+            let index = *waiting.insert(self.add_entry(source, 0));
+            self.change(index, |entry| entry.sources = vec![source]);
         }
         if let Some(index) = waiting {
             self.change(index, |entry| {

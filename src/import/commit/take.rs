@@ -55,6 +55,12 @@ impl Committer<'_, '_> {
         if let Some((_, copy)) = original.filter(|_| has_routes || !without_original.is_empty()) {
             self.keep_original(member, source, copy, &without_original);
         }
+        // An older converter may have found more rides in it. They stay as they are.
+        for index in self.holdings.with_source(source).to_vec() {
+            if self.renews_outdated && !entries.contains(&index) {
+                self.change(index, |entry| entry.converter = CONVERTER_VERSION);
+            }
+        }
         self.give_rows(&entries, &waiting_rows);
         self.give_rows(&entries, &member.rows);
     }

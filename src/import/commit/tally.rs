@@ -54,7 +54,7 @@ impl Tally {
 
     pub fn note_merge(
         &mut self,
-        Merged { met, added, updated, routes }: Merged,
+        Merged { met, added, updated, routes, new_photos, .. }: Merged,
         library: &Library,
     ) {
         for index in met {
@@ -69,6 +69,7 @@ impl Tally {
         }
         self.updated.extend(updated);
         self.report.routes += routes;
+        self.report.photos += new_photos;
     }
 
     pub fn count_doubts(&mut self, library: &Library) -> Result<()> {
@@ -104,6 +105,11 @@ impl Tally {
             }
         }
         let mut report = self.report;
+        let had: HashSet<&str> = catalog[..self.earlier_entries].iter().map(|it| &*it.id).collect();
+        let is_added = |ride: &Record| !had.contains(&*ride.id);
+        let new_rides = arrivals.new_rides(library)?.into_iter().filter(is_added);
+        report.ids = new_rides.map(|ride| ride.id.into_owned()).collect();
+        report.repeats = self.met.iter().filter(|it| self.added.contains_key(it)).count();
         report.updated = self.updated.iter().filter(|it| !self.added.contains_key(it)).count();
         for (index, (label, format)) in self.added {
             if let Some(id) = arrivals.left_out.get(&index) {

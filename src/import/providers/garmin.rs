@@ -1,7 +1,8 @@
 //! Garmin Connect's export: JSON summaries, and zips of every file that a device ever uploaded.
 
 use super::rows;
-use crate::import::member::{Member, Role};
+use crate::format::LooseNumber;
+use crate::import::member::Member;
 use crate::import::rows_by_start::RowsByStart;
 use crate::library::catalog::{ExportRow, Provider};
 use crate::model::ride::non_blank;
@@ -34,15 +35,15 @@ struct ConnectActivity {
     name: Value,
     description: Value,
     activity_type: Value,
-    begin_timestamp: Value,
-    start_time_gmt: Value,
-    duration: Value,
-    elapsed_duration: Value,
-    moving_duration: Value,
-    distance: Value,
-    elevation_gain: Value,
-    avg_hr: Value,
-    avg_power: Value,
+    begin_timestamp: LooseNumber,
+    start_time_gmt: LooseNumber,
+    duration: LooseNumber,
+    elapsed_duration: LooseNumber,
+    moving_duration: LooseNumber,
+    distance: LooseNumber,
+    elevation_gain: LooseNumber,
+    avg_hr: LooseNumber,
+    avg_power: LooseNumber,
 }
 
 pub fn is_summary(member: &Member) -> bool {
@@ -62,7 +63,7 @@ pub fn join(members: &mut Vec<Member>, monitor: &dyn Monitor) {
 /// An account's name can be anything, but is often an email address.
 fn starts_with_an_account(member: &Member) -> bool {
     let domain = member.file_name().split_once('@').and_then(|(_, rest)| rest.split_once('_'));
-    let is_uploaded = member.label.contains(UPLOADS) && member.role == Role::Ride;
+    let is_uploaded = member.label.contains(UPLOADS) && !member.is_an_archive();
     is_uploaded || domain.is_some_and(|(domain, _)| domain.contains('.'))
 }
 
@@ -80,7 +81,8 @@ fn join_export(root: &str, members: &mut Vec<Member>, monitor: &dyn Monitor) {
     let is_within = |member: &Member| member.name.to_lowercase().starts_with(root);
     let summaries: Vec<Member> =
         members.extract_if(.., |member| is_within(member) && is_summary(member)).collect();
-    rows::drop_private(members, root);
+    // An upload can have any name, such as `.txt`.
+    members.retain(|member| member.label.contains(UPLOADS) || !rows::is_private(member, root));
     let mut listed = Vec::new();
     for summary in &summaries {
         match read_summary(summary, monitor) {
@@ -130,14 +132,10 @@ fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ExportRow
     Ok(rows)
 }
 
-fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.parse().ok())
-}
-
 impl ConnectActivity {
     fn row(&self) -> Option<ExportRow> {
         let text = |value: &Value| non_blank(value.as_str()?);
-        let timer_s = rows::positive(number(&self.duration), MILLISECOND);
+        let timer_s = rows::positive(self.duration.get(), MILLISECOND);
         let mut fields = ExportRow {
             provider: Provider::Garmin,
             id: self.activity_id.as_u64().map(|id| id.to_string()).or(text(&self.activity_id)),
@@ -146,21 +144,21 @@ impl ConnectActivity {
             description: text(&self.description),
             ..ExportRow::default()
         };
-        fields.elapsed_s = rows::positive(number(&self.elapsed_duration), MILLISECOND).or(timer_s);
+        fields.elapsed_s = rows::positive(self.elapsed_duration.get(), MILLISECOND).or(timer_s);
         // A triathlon's totals would be wrong for the first leg, which starts with it.
         if !self.is_multisport() {
             fields.moving_s =
-                rows::positive(number(&self.moving_duration), MILLISECOND).or(timer_s);
-            fields.distance_m = rows::positive(number(&self.distance), CENTIMETRE);
-            fields.climb_m = rows::amount(number(&self.elevation_gain), CENTIMETRE);
-            fields.heart_rate_bpm = rows::positive(number(&self.avg_hr), 1.0);
-            fields.power_w = rows::positive(number(&self.avg_power), 1.0);
+                rows::positive(self.moving_duration.get(), MILLISECOND).or(timer_s);
+            fields.distance_m = rows::positive(self.distance.get(), CENTIMETRE);
+            fields.climb_m = rows::amount(self.elevation_gain.get(), CENTIMETRE);
+            fields.heart_rate_bpm = rows::positive(self.avg_hr.get(), 1.0);
+            fields.power_w = rows::positive(self.avg_power.get(), 1.0);
         }
         Some(rows::with_sport(fields, self.activity_type.as_str().unwrap_or_default()))
     }
 
     fn start_ms(&self) -> Option<f64> {
-        number(&self.start_time_gmt).or(number(&self.begin_timestamp))
+        self.start_time_gmt.get().or(self.begin_timestamp.get())
     }
 
     fn is_multisport(&self) -> bool {
@@ -171,7 +169,7 @@ impl ConnectActivity {
         let Some((start, whole_start)) = self.start_ms().zip(whole.start_ms()) else {
             return false;
         };
-        let whole_ms = number(&whole.duration).unwrap_or(0.0);
+        let whole_ms = whole.duration.get().unwrap_or(0.0);
         !self.is_multisport() && (whole_start..whole_start + whole_ms).contains(&start)
     }
 }

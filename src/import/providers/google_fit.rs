@@ -1,5 +1,5 @@
-//! Google Fit, from Takeout. Its TCX files call nearly everything "Other", and the true activity
-//! is in the name: `2018-07-05T18_44_25-04_00_PT21M43S_Running.tcx`.
+//! Google Fit, from Takeout. A TCX's name has its start and its sport, which may be translated and
+//! cut short: `2018-07-05T18_44_25-04_00_PT21M43S_Running.tcx`.
 
 use super::rows;
 use crate::import::member::{Member, extension};
@@ -47,7 +47,7 @@ fn row_from_name(stem: &str) -> Option<ExportRow> {
         start: Some(start),
         ..ExportRow::default()
     };
-    Some(rows::with_sport(fields, activity))
+    Some(ExportRow { sport_is_foreign: true, ..rows::with_sport(fields, activity) })
 }
 
 #[cfg(test)]

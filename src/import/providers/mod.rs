@@ -9,8 +9,10 @@ mod dates;
 mod garmin;
 mod google_fit;
 mod library;
+mod polar;
 mod rows;
 mod runkeeper;
+mod runtastic;
 mod strava;
 mod unreadable;
 
@@ -18,13 +20,16 @@ use super::member::Member;
 use crate::library::catalog::Provider;
 use crate::sys::monitor::Monitor;
 pub use library::OtherLibrary;
+pub use rows::without_a_file;
 
-const JOINS: [fn(&mut Vec<Member>, &dyn Monitor); 6] = [
+const JOINS: [fn(&mut Vec<Member>, &dyn Monitor); 8] = [
     unreadable::name,
     apple_health::join,
     garmin::join,
     google_fit::join,
+    polar::join,
     runkeeper::join,
+    runtastic::join,
     strava::join,
 ];
 

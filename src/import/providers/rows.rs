@@ -1,7 +1,7 @@
 //! What every provider does with its summary file and the rows in it.
 
 use crate::format::Content;
-use crate::import::member::{Member, Role, extension, without_gz};
+use crate::import::member::{Member, Role, without_gz};
 use crate::import::storage::Storage;
 use crate::library::catalog::ExportRow;
 use crate::model::sport::{self, Sport};
@@ -40,10 +40,10 @@ pub fn roots(
     members.iter().filter_map(export_root).collect()
 }
 
-/// True for a file under `root` that is neither a ride nor a zip that may hold some.
+/// True for a file under `root` that is neither a ride nor an archive that may hold some.
 pub fn is_private(member: &Member, root: &str) -> bool {
     member.role == Role::Unknown
-        && extension(&member.name) != "zip"
+        && !member.is_an_archive()
         && member.name.to_lowercase().starts_with(root)
 }
 
@@ -60,10 +60,7 @@ pub fn join_by_name(
     monitor: &dyn Monitor,
 ) {
     note_age(activities.iter_mut().map(|activity| &mut activity.row), summary);
-    let mut by_name = HashMap::new();
-    for (index, member) in members.iter().enumerate() {
-        by_name.entry(without_gz(&member.name)).or_insert(index);
-    }
+    let by_name = places_by_name(members);
     for ListedActivity { number, file, mut row } in activities {
         let place = format!("{}, row {number}", summary.label);
         if let Some(file) = file {
@@ -88,6 +85,12 @@ pub fn join_by_name(
         }
         members.push(without_a_file(row, place));
     }
+}
+
+/// Each member's place in the list, by its name [`without_gz`].
+pub fn places_by_name(members: &[Member]) -> HashMap<String, usize> {
+    let places = members.iter().enumerate().rev();
+    places.map(|(index, member)| (without_gz(&member.name), index)).collect()
 }
 
 /// Completes a row with a service's word for its sport.

@@ -16,6 +16,9 @@ const TAGS: &str = "tags";
 pub struct Edits {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// An empty one means none, whatever an export says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sport: Option<Sport>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,6 +33,11 @@ pub struct Edits {
     pub start: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
+    /// The names of its regular route and of its trip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub regular: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trip: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recording: Option<TwinChoice>,
     /// The id of another recording of the same ride.

@@ -23,6 +23,7 @@ pub enum Provider {
     Runkeeper,
     AppleHealth,
     GoogleFit,
+    Runtastic,
     /// The rider, who entered a ride that was not recorded.
     Entered,
 }
@@ -36,6 +37,7 @@ impl Provider {
             Self::Runkeeper => "runkeeper",
             Self::AppleHealth => "apple-health",
             Self::GoogleFit => "google-fit",
+            Self::Runtastic => "runtastic",
             Self::Entered => "entered",
         }
     }
@@ -64,6 +66,9 @@ pub struct ExportRow {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// What the rider wrote for their own eyes. It is never shared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub private_note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sport: Option<Sport>,
     /// True for a word in a language that we do not know, which a file's sport then beats.

@@ -82,6 +82,8 @@ pub struct Entry {
     /// Format 1 had one row, under the key `strava`.
     #[serde(default, alias = "strava", skip_serializing_if = "is_default")]
     pub rows: ExportRows,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub photos: Vec<Photo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edits: Option<Box<Edits>>,
     /// Each field and value that the edits have had and lost, so that a merge can tell which of
@@ -99,6 +101,17 @@ pub struct Entry {
     /// How often it has come back from the trash, so that a merge can tell an old removal.
     #[serde(default, skip_serializing_if = "is_default")]
     pub restores: u32,
+}
+
+/// A photo or a video that an export ties to an activity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Photo {
+    /// Within the library.
+    pub path: String,
+    pub hash: Hash,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caption: Option<String>,
 }
 
 /// What became of a removed recording's GPX.
@@ -164,6 +177,16 @@ impl Entry {
         if !self.sources.contains(&source) {
             self.sources.push(source);
         }
+    }
+
+    /// A photo that it has takes any new caption. Returns whether anything changed.
+    pub fn add_photo(&mut self, photo: Photo) -> bool {
+        let Some(held) = self.photos.iter_mut().find(|held| held.hash == photo.hash) else {
+            self.photos.push(photo);
+            return true;
+        };
+        let photo = Photo { caption: photo.caption.or_else(|| held.caption.clone()), ..photo };
+        photo != std::mem::replace(held, photo.clone())
     }
 
     pub fn add_cut_from(&mut self, wholes: &[Footprint]) {

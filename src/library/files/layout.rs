@@ -16,6 +16,10 @@ pub const ORIGINALS: &str = "originals";
 pub const UNCONVERTED: &str = "originals/.unconverted.jsonl";
 /// The GPX files that a trim, a split or a join has replaced.
 pub const REPLACED: &str = "originals/replaced";
+/// The photos and videos that exports held.
+pub const MEDIA: &str = "originals/media";
+/// The countries that `rides places import` has added.
+pub const PLACES: &str = "originals/places";
 pub const ROUTES: &str = "routes";
 pub const VIEWS: &str = "views";
 pub const RESCUED: &str = "rescued";

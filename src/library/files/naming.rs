@@ -70,7 +70,7 @@ pub fn safe_file_name(name: &str) -> String {
     if name.is_empty() || is_windows_device(name) { format!("_{name}") } else { name.to_owned() }
 }
 
-fn is_windows_device(name: &str) -> bool {
+pub fn is_windows_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let numbered = stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt"));
     matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")

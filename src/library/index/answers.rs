@@ -51,6 +51,16 @@ impl Store {
         Ok(answer)
     }
 
+    /// For a topic whose one answer is added to as the history grows. The answer must itself say
+    /// which rides it is of.
+    pub fn last_answer<T: DeserializeOwned + Default>(&self, topic: &Topic<T>) -> T {
+        self.answer(topic, Hash::default()).unwrap_or_default()
+    }
+
+    pub fn keep_last_answer<T: Serialize>(&self, topic: &Topic<T>, answer: &T) {
+        self.keep_answers(topic, [(Hash::default(), answer)]);
+    }
+
     /// An answer for each of the `questions`, in order. Those that are not kept are worked out in
     /// parallel. They then take the place of any that is neither asked for nor `also_wanted`.
     pub fn answer_each<Question: Sync, T: Serialize + DeserializeOwned + Clone + Send>(
@@ -107,7 +117,7 @@ impl Store {
     }
 
     /// Drops the answers on a topic that are no longer wanted. It writes nothing if all are wanted.
-    fn retain_answers<T>(&self, topic: &Topic<T>, mut is_wanted: impl FnMut(Hash) -> bool) {
+    pub fn retain_answers<T>(&self, topic: &Topic<T>, mut is_wanted: impl FnMut(Hash) -> bool) {
         let mut stale = self.read_index(|index| index.answer_keys(topic.name)).unwrap_or_default();
         stale.retain(|key| !is_wanted(*key));
         if !stale.is_empty() {

@@ -48,16 +48,28 @@ impl<'a> StoredTrack<'a> {
         }
         for chunk in self.chunks().filter(|chunk| circle.may_touch(&chunk.bounds)) {
             let packed = self.packed(chunk.index..chunk.index + 1)?;
-            let mut points = codec::decoded(&packed[0]);
-            let is_reached = match chunk.kind {
-                ChunkKind::Waypoints => points.any(|point| circle.contains(point.position)),
-                _ => comes_within(points, circle),
-            };
-            if is_reached {
+            if reaches(chunk.kind, codec::decoded(&packed[0]), circle) {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// [`Self::passes_within`] for each of many circles, with no chunk decoded twice.
+    pub fn passes_within_each(self, circles: &[Circle]) -> Result<Vec<bool>> {
+        let (mut reached, mut points) = (vec![false; circles.len()], Vec::new());
+        for (chunk, packed) in self.chunks().zip(self.packed(0..self.chunks().len())?.iter()) {
+            points.clear();
+            for (circle, is_reached) in circles.iter().zip(&mut reached) {
+                if !*is_reached && circle.may_touch(&chunk.bounds) {
+                    if points.is_empty() {
+                        codec::decode(packed, &mut points);
+                    }
+                    *is_reached = reaches(chunk.kind, points.iter().copied(), circle);
+                }
+            }
+        }
+        Ok(reached)
     }
 
     /// In the order ridden. Only the chunks near the place are decoded.
@@ -92,5 +104,12 @@ impl<'a> StoredTrack<'a> {
             path.display()
         );
         Ok(file.packed.get_or_init(|| again.packed.into_inner().unwrap_or_default())[wanted].into())
+    }
+}
+
+fn reaches(kind: ChunkKind, mut points: impl Iterator<Item = Point>, circle: &Circle) -> bool {
+    match kind {
+        ChunkKind::Waypoints => points.any(|point| circle.contains(point.position)),
+        _ => comes_within(points, circle),
     }
 }

@@ -32,6 +32,13 @@ impl Arrivals {
             placeholders: Vec::new(),
         })
     }
+
+    /// The rides that the library has gained, oldest first. Another recording of a ride is none.
+    pub fn new_rides<'a>(&self, library: &'a Library) -> Result<Vec<Record<'a>>> {
+        let mut rides = library.rides()?;
+        rides.retain(|ride| !self.ride_ids.contains(&*ride.id));
+        Ok(rides)
+    }
 }
 
 fn removed_places(library: &Library) -> HashSet<usize> {

@@ -132,6 +132,11 @@ impl<'a> Writer<'a> {
         &self.library
     }
 
+    /// The library as a dry run would leave it.
+    pub fn into_rehearsed(self) -> Library {
+        self.library
+    }
+
     pub fn monitor(&self) -> &'a dyn Monitor {
         self.monitor
     }

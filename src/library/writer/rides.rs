@@ -3,7 +3,7 @@
 use super::moves::MovedFrom;
 use super::{Staged, Writer};
 use crate::library::catalog::{Entry, Footprint, Removed, id_from, mint_id};
-use crate::library::{RideFile, catalog_path, layout, naming};
+use crate::library::{Record, RideFile, catalog_path, layout, naming};
 use crate::sys::disk;
 use crate::sys::hash::Hash;
 use anyhow::{Context, Result, bail};
@@ -71,6 +71,19 @@ impl Writer<'_> {
         let path = self.moves.same_or_free_path(root, &folder.join(name), false);
         self.moves.plan(MovedFrom::New(file), path.clone(), Some(hash));
         (catalog_path(&path), true)
+    }
+
+    /// Puts a file that is no ride at `path`. One that is there and differs goes to the trash.
+    pub fn put(&mut self, path: &Path, file: Staged) {
+        let (here, hash) = (self.library.root().join(path), super::content_hash(&file.0));
+        if super::content_hash(&here) == hash {
+            return;
+        }
+        if disk::is_taken(&here) {
+            self.discard(path);
+        }
+        self.is_asked_to_change = true;
+        self.moves.plan(MovedFrom::New(file), path.to_owned(), hash);
     }
 
     /// Moves a file of the library's that is no ride to the trash.
@@ -182,6 +195,12 @@ impl Writer<'_> {
         file.found.path.clone_from(&path);
         if let MovedFrom::New(Staged(staged)) = &from {
             file.staged_at = Some(staged.clone());
+            let entry = Some(&self.library.catalog[index]);
+            let start = Record::new(&file, entry, Default::default(), &self.library.store).start();
+            // A file manager then sorts the rides by date. A disk that refuses loses nothing.
+            if let Some(start) = start.filter(|start| !start.is_from_unset_clock()) {
+                let _ = disk::set_modified(staged, start.utc().into());
+            }
         }
         self.library.catalog_mut()[index].note_file(&file);
         self.moves.plan(from, path.clone(), Some(file.summary.hash));

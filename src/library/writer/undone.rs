@@ -16,8 +16,8 @@ fn key(entry: &Entry) -> Option<(Hash, usize)> {
 }
 
 impl Writer<'_> {
-    /// Keeps those of the entries from before an undo that have a source or a row which the library
-    /// now lacks. `set_aside` has where each file is going, by its content.
+    /// Keeps those of the entries from before an undo that have a source, a row or a photo which the
+    /// library now lacks. `set_aside` has where each file is going, by its content.
     pub(super) fn keep_undone_facts(
         &self,
         mut entries: Vec<Entry>,
@@ -26,13 +26,15 @@ impl Writer<'_> {
         let staying: HashMap<_, &Entry> =
             self.library.catalog.iter().map(|it| (key(it), it)).collect();
         entries.retain(|entry| {
-            let has_its_rows =
-                |it: &&Entry| entry.rows.all().iter().all(|row| it.rows.has_one_like(row));
+            let has_its_facts = |it: &&Entry| {
+                entry.rows.all().iter().all(|row| it.rows.has_one_like(row))
+                    && entry.photos == it.photos
+            };
             // A first mend gives an entry a source too, which is only its own earlier file.
             let is_only_mended = entry.mended && entry.rows.all().is_empty();
             key(entry).is_some()
                 && !is_only_mended
-                && !staying.get(&key(entry)).is_some_and(has_its_rows)
+                && !staying.get(&key(entry)).is_some_and(has_its_facts)
         });
         if entries.is_empty() || self.mode == Mode::Rehearse {
             return Ok(());
@@ -57,6 +59,7 @@ impl Writer<'_> {
             }
             if let Some(earlier) = by_key.get(&key(&entry)).map(|index| &mut kept[*index]) {
                 earlier.rows.all().iter().for_each(|row| _ = entry.rows.add(row.clone()));
+                earlier.photos.drain(..).for_each(|photo| _ = entry.add_photo(photo));
                 *earlier = Entry { id: earlier.id.clone(), ..entry };
                 continue;
             }

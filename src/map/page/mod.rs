@@ -12,7 +12,6 @@ use super::shown::gather;
 use super::{Frame, Sketch, Subject};
 use crate::geo::{Bounds, LatLon};
 use crate::library::{Library, Record, layout};
-use crate::model::units::Units;
 use crate::places;
 use crate::query::roads::NewRoads;
 use crate::query::{Chosen, Locator, Selection};
@@ -98,7 +97,7 @@ impl Page {
         let hidden_count = records.len() - rides.len();
         Ok(Self {
             climbs: climbs::drawn(hills, &rides, hidden)?,
-            miles: library.config().units == Units::Imperial,
+            miles: library.config().units.is_miles(),
             shared: !hidden.is_empty(),
             opening_ride: opens_on.map(|ride| id_among(&rides, ride, library)).transpose()?,
             find_args: find_args(subject, &selection)?,

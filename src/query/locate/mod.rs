@@ -12,7 +12,7 @@ use crate::library::config::SavedPlace;
 use crate::library::{Config, Library, guess_home_zone, layout};
 use crate::model::units::{METRE, parse_length};
 use crate::model::wording::{counted, did_you_mean};
-use crate::places::{self, Area, Riding, Town};
+use crate::places::{self, Area, Gazetteer, Riding, Town};
 use crate::sys::monitor::Monitor;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use std::borrow::Cow;
@@ -21,6 +21,10 @@ use std::path::PathBuf;
 pub const DEFAULT_RADIUS_M: f64 = 100.0;
 /// Names that riders mean as their own, though a village somewhere has them too.
 const PERSONAL_NAMES: [&str; 3] = ["home", "work", "school"];
+/// Nobody means a place with fewer people than this when it is in another part of the world.
+const SMALL_TOWN: u32 = 100_000;
+const MORE_NAMES: &str = "places of under 500 people are not built in: to add them, download your \
+    country's file from https://download.geonames.org/export/dump/ and run `rides places import GB.zip`";
 
 pub struct Place {
     pub position: LatLon,
@@ -125,7 +129,7 @@ impl Locator<'_> {
             !PERSONAL_NAMES.contains(&places::fold(text).as_str()),
             "no place is saved as '{text}': save it with `rides places add {text} LAT,LON`"
         );
-        let mut towns = places::towns_named(text);
+        let mut towns = self.gazetteer().named(text);
         // The library is opened only if there are several towns to choose from.
         let riding = match towns.len() {
             1 => self.riding_at_hand(),
@@ -154,6 +158,9 @@ impl Locator<'_> {
             // The village that they meant may be too small for the gazetteer.
             self.monitor.note(&format!("{text} is {}, far from any ride", town.label()));
         }
+        if is_doubtful && town.population < SMALL_TOWN && riding.is_remote_from(town.position) {
+            self.monitor.note(MORE_NAMES);
+        }
         Ok(town.clone())
     }
 
@@ -161,7 +168,7 @@ impl Locator<'_> {
         let config = self.config()?;
         let saved = config.places.keys().filter(|name| places::resembles(text, name)).cloned();
         let towns = riding.suggest_towns(text);
-        let otherwise = "give LAT,LON, or save it with `rides places add`";
+        let otherwise = "give LAT,LON, save it with `rides places add`, or add hamlets with `rides places import`";
         let advice = did_you_mean(saved.chain(towns.iter().map(Town::label)), otherwise);
         Ok(anyhow!("no place is called '{text}': {advice}"))
     }
@@ -174,6 +181,13 @@ impl Locator<'_> {
             other.map(|other| format!("; for another, write \"{other}\"")).unwrap_or_default();
         let count = counted(labels.len(), "place");
         self.monitor.note(&format!("{text} is {} ({why} of {count}{hint})", labels[0]));
+    }
+
+    pub fn gazetteer(&self) -> Gazetteer {
+        if self.root.as_os_str().is_empty() {
+            return Gazetteer::default();
+        }
+        Gazetteer::with_imported(&self.root.join(layout::PLACES))
     }
 
     pub fn config(&self) -> Result<Cow<'_, Config>> {

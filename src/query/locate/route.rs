@@ -6,8 +6,10 @@ use crate::library::catalog::Removed;
 use crate::library::{Library, Wanted, layout};
 use crate::model::ride::Ride;
 use crate::query::route::{Direction, RouteMatcher};
+use crate::query::{GroupKind, Groups};
 use crate::track::{Track, measure};
 use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashSet;
 use std::path::Path;
 
 impl Locator<'_> {
@@ -40,6 +42,16 @@ impl Locator<'_> {
             format!("{text} has no route to compare with: choose a ride that went somewhere")
         })?;
         Ok(Some(matcher))
+    }
+
+    /// The ids of the rides on a regular route or a trip.
+    pub fn rides_in(&self, kind: GroupKind, name: &str) -> Result<HashSet<String>> {
+        let groups = self.with_library(|library| Groups::of(library, kind))?;
+        let ids: HashSet<String> = groups.ids_in(name).map(str::to_owned).collect();
+        if ids.is_empty() {
+            self.monitor.warn(&groups.unknown(name, kind));
+        }
+        Ok(ids)
     }
 
     fn track_in_file(&self, path: &Path) -> Result<Track> {

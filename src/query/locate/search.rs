@@ -16,7 +16,7 @@ impl Locator<'_> {
     /// first, and then those nearest to the riding.
     pub fn search(&self, text: &str, limit: usize) -> Result<Vec<ListedPlace>> {
         let riding = self.riding()?;
-        let (mut towns, mut areas) = (places::towns_named(text), places::areas_named(text));
+        let (mut towns, mut areas) = (self.gazetteer().named(text), places::areas_named(text));
         riding.sort_towns(&mut towns);
         riding.sort_areas(&mut areas);
         if towns.is_empty() && areas.is_empty() && saved_place(&*self.config()?, text).is_none() {
@@ -62,11 +62,11 @@ impl ListedPlace {
         }
     }
 
-    fn town(town: &Town) -> Self {
+    pub fn town(town: &Town) -> Self {
         Self {
             name: town.name.clone(),
             label: town.label(),
-            kind: "town",
+            kind: town.kind.name(),
             lat: Some(town.position.lat),
             lon: Some(town.position.lon),
             radius_m: Some(town.radius_m()),

@@ -7,34 +7,47 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-use crate::library::{Feat, Library, Record, Topic};
-use crate::sys::hash::{Hash, Hasher};
+use crate::geo::{Bounds, widened};
+use crate::library::{Feat, Library, Record, Store, Topic};
+use crate::sys::hash::Hash;
 use crate::track::FIGURES_VERSION;
 use anyhow::Result;
-use network::Network;
+use network::{Network, PackedStep, REACH_M};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use survey::NewRoad;
 
-/// One answer for the whole history, because a ride's new road depends on every ride before it.
-const NEW_ROADS: Topic<Vec<NewRoad>> = Topic::new("new roads", 2);
+/// What each ride added, oldest first. A ride's new road depends on every ride before it.
+const NEW_ROADS: Topic<Vec<Surveyed>> = Topic::new("new roads", 3);
+/// The pieces of each ride's new road, by its key, for a later ride to be set against.
+const PIECES: Topic<Vec<PackedStep>> = Topic::new("road pieces", 1);
 /// Rides decoded side by side.
 const BATCH: usize = 16;
+/// With more chunks to survey than this, one box round them all is quicker than a box for each.
+const MOST_REACHES: usize = 300;
+
+#[derive(Serialize, Deserialize)]
+struct Surveyed {
+    /// Stands for this ride and all before it.
+    key: Hash,
+    road: NewRoad,
+    /// Of its pieces. `None` if it has none.
+    bounds: Option<Bounds>,
+}
 
 /// The new road of every outdoor bike ride in a library, by the hash of its file.
 #[derive(Clone, Debug, Default)]
 pub struct NewRoads(HashMap<Hash, NewRoad>);
 
 impl NewRoads {
-    /// It reads every track unless the history is as it was last time. Call it outside a
+    /// It reads the tracks from the first ride that differs from last time. Call it outside a
     /// snapshot of the store, so that the answer can be kept.
     pub fn of(library: &Library) -> Result<Self> {
         let mut rides = library.rides()?;
         rides.retain(is_on_roads);
-        let (store, key) = (library.store(), history_key(&rides));
-        let mut roads =
-            store.sole_answer(&NEW_ROADS, key, || store.snapshot(|| survey_all(&rides)))?;
+        let mut roads = Vec::from_iter(surveyed(&rides, library.store())?.into_iter().map(|it| it.road));
         // An export's distance can be a little under the track's, and a part must not exceed it.
         for (ride, road) in rides.iter().zip(&mut roads) {
             road.metres = road.metres.min(ride.distance_m().unwrap_or(f64::INFINITY));
@@ -59,27 +72,82 @@ fn is_on_roads(ride: &Record) -> bool {
         && ride.is_fit_for(Feat::Ground)
 }
 
-fn history_key(rides: &[Record]) -> Hash {
-    let mut hasher = Hasher::default();
-    hasher.update(&FIGURES_VERSION.to_le_bytes());
-    for ride in rides {
-        hasher.update(&ride.track_key().0.to_le_bytes());
+fn surveyed(rides: &[Record], store: &Store) -> Result<Vec<Surveyed>> {
+    let chained = |key: &mut Hash, ride: &Record| {
+        *key = key.and(ride.track_key());
+        Some(*key)
+    };
+    let keys: Vec<Hash> = rides.iter().scan(Hash::of(&FIGURES_VERSION.to_le_bytes()), chained).collect();
+    let mut done = store.last_answer(&NEW_ROADS);
+    let had = done.len();
+    done.truncate(done.iter().zip(&keys).take_while(|(ride, key)| ride.key == **key).count());
+    if done.len() == rides.len() {
+        return Ok(done);
     }
-    hasher.finish()
+    let (is_only_longer, mut pieces) = (done.len() == had, Vec::new());
+    let network = store.snapshot(|| {
+        let mut network = roads_around(&rides[done.len()..], &done, store).unwrap_or_else(|| {
+            done.clear();
+            Network::new()
+        });
+        survey(&rides[done.len()..], &mut network, |road, own, network| {
+            let (key, middles) = (keys[done.len()], network.pieces()[own.clone()].iter());
+            done.push(Surveyed { key, road, bounds: Bounds::around(middles.map(PackedStep::middle)) });
+            pieces.extend((!own.is_empty()).then_some((key, own)));
+        })
+        .map(|()| network)
+    })?;
+    if !is_only_longer {
+        let wanted: HashSet<&Hash> = keys.iter().collect();
+        store.retain_answers(&PIECES, |key| wanted.contains(&key));
+    }
+    let pieces = pieces.into_iter().map(|(key, own)| (key, network.pieces()[own].to_vec()));
+    store.keep_answers(&PIECES, pieces);
+    store.keep_last_answer(&NEW_ROADS, &done);
+    Ok(done)
 }
 
-/// `rides` are oldest first. One batch is decoded while the batch before it is surveyed.
-fn survey_all(rides: &[Record]) -> Result<Vec<NewRoad>> {
-    let (mut network, mut roads) = (Network::new(), Vec::new());
+/// The earlier roads that any of the `later` rides can come near. `None` if the index has lost some.
+fn roads_around(later: &[Record], earlier: &[Surveyed], store: &Store) -> Option<Network> {
+    let chunks = later.iter().flat_map(|ride| ride.track().chunks());
+    // A step can lie a little outside its chunk, between that and the next.
+    let mut reaches: Vec<Bounds> = chunks.map(|it| widened(it.bounds, 4.0 * REACH_M)).collect();
+    if reaches.len() > MOST_REACHES {
+        reaches = Vec::from_iter(reaches.into_iter().reduce(Bounds::union));
+    }
+    let mut network = Network::new();
+    for Surveyed { key, bounds, .. } in earlier {
+        let meets = |reach: &&Bounds| bounds.is_some_and(|bounds| bounds.intersects(reach));
+        let near: Vec<&Bounds> = reaches.iter().filter(meets).collect();
+        if !near.is_empty() {
+            let is_near = |it: &PackedStep| near.iter().any(|reach| reach.contains(it.middle()));
+            let pieces = store.answer(&PIECES, *key)?.into_iter().filter(is_near);
+            pieces.for_each(|piece| network.add_packed(piece));
+        }
+    }
+    Some(network)
+}
+
+/// Tells `done` of each ride's new road, and of where its pieces are in the network. One batch is
+/// decoded while the batch before it is surveyed.
+fn survey(
+    rides: &[Record],
+    network: &mut Network,
+    mut done: impl FnMut(NewRoad, Range<usize>, &Network) + Send,
+) -> Result<()> {
     let steps_of =
         |ride: &Record| Ok(steps::along(&ride.track().geometry()?.segments, &ride.unpedalled_m()));
     let mut waiting: Vec<Vec<steps::Step>> = Vec::new();
     for batch in rides.chunks(BATCH).chain([&[][..]]) {
-        let ((), decoded) = rayon::join(
-            || roads.extend(waiting.iter().map(|steps| NewRoad::survey(steps, &mut network))),
-            || batch.par_iter().map(steps_of).collect::<Result<_>>(),
-        );
-        waiting = decoded?;
+        let survey_waiting = || {
+            for steps in &waiting {
+                let first = network.pieces().len();
+                let road = NewRoad::survey(steps, network);
+                done(road, first..network.pieces().len(), network);
+            }
+        };
+        let decode = || batch.par_iter().map(steps_of).collect::<Result<_>>();
+        waiting = rayon::join(survey_waiting, decode).1?;
     }
-    Ok(roads)
+    Ok(())
 }

@@ -1,7 +1,8 @@
 //! The roads ridden so far, each held once, and how far a step lies from them.
 
 use super::steps::{STEP_M, Step};
-use crate::geo::{Grid, MEAN_DEGREE_M, from_e7, to_e7, wrap_longitude};
+use crate::geo::{Grid, LatLon, MEAN_DEGREE_M, from_e7, to_e7, wrap_longitude};
+use serde::{Deserialize, Serialize};
 
 /// A step this close beside a known road is on it.
 const ON_ROAD_M: f64 = 25.0;
@@ -13,7 +14,7 @@ const ABREAST_M: f64 = 0.8 * STEP_M;
 /// Roads that meet at more than 50 degrees cross. This is the cosine.
 const SAME_WAY: f64 = 0.64;
 /// No piece that matters to a step is farther from it.
-const REACH_M: f64 = 50.0;
+pub const REACH_M: f64 = 50.0;
 
 /// Where a step lies, against the known roads that run its way or the opposite way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +25,8 @@ pub enum Lie {
 }
 
 /// A step of new road, packed small because a history has millions.
-struct PackedStep {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct PackedStep {
     lat_e7: i32,
     lon_e7: i32,
     /// The unit vector, times 127.
@@ -46,8 +48,17 @@ impl Network {
     pub fn add(&mut self, step: &Step) {
         let (lat_e7, lon_e7) = (to_e7(step.middle.lat), to_e7(step.middle.lon));
         let heading = ((step.heading.0 * 127.0) as i8, (step.heading.1 * 127.0) as i8);
-        self.pieces.push(PackedStep { lat_e7, lon_e7, heading });
-        self.grid.add(step.middle);
+        self.add_packed(PackedStep { lat_e7, lon_e7, heading });
+    }
+
+    pub fn add_packed(&mut self, piece: PackedStep) {
+        self.pieces.push(piece);
+        self.grid.add(piece.middle());
+    }
+
+    /// In the order added.
+    pub fn pieces(&self) -> &[PackedStep] {
+        &self.pieces
     }
 
     /// Takes back the last `count` steps that were added.
@@ -79,6 +90,10 @@ impl Network {
 }
 
 impl PackedStep {
+    pub fn middle(&self) -> LatLon {
+        LatLon::new(from_e7(self.lat_e7), from_e7(self.lon_e7))
+    }
+
     fn lie_of(&self, step: &Step, east_m_per_degree: f64) -> Lie {
         let east = wrap_longitude(step.middle.lon - from_e7(self.lon_e7)) * east_m_per_degree;
         let north = (step.middle.lat - from_e7(self.lat_e7)) * MEAN_DEGREE_M;

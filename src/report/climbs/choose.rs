@@ -5,18 +5,27 @@ use super::slopes::Slopes;
 use super::trail::Trail;
 use crate::geo::{Grid, LatLon, Ruler, distance};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Climbs whose feet and tops are both this close take the same course.
 const SAME_END_M: f64 = 150.0;
 const SAME_ROAD_M: f64 = 45.0;
-/// Two courses are one hill if they share this much of either.
+/// Two courses that share this much of either are one hill, unless the later has a climb of its own.
 const SAME_HILL: f64 = 0.3;
+/// That is so many metres, and so much of its gain, off the other's road.
+const OWN_GAIN_M: f64 = 60.0;
+const OWN_SHARE: f64 = 0.1;
+/// A ride that does less of a hill than this has not done most of it.
+pub const MOST_OF_A_HILL: f64 = 0.5;
+/// A part of a hill that is not most of it is a climb too, if it gains this much.
+const BIG_PART_M: f64 = 250.0;
 /// Noise makes smaller hills than this, so one known only from noisy altimeters must be bigger.
 const LEAST_HEARSAY_GAIN_M: f64 = 150.0;
 
 /// One way up a hill, at even steps from the foot to the top.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct WayUp {
     pub line: Vec<LatLon>,
     /// Above the foot.
@@ -28,25 +37,34 @@ impl WayUp {
         self.heights[self.heights.len() - 1].into()
     }
 
-    fn top(&self) -> LatLon {
+    pub fn top(&self) -> LatLon {
         self.line[self.line.len() - 1]
     }
 }
 
-/// Rides join and leave a hill at different places. Of such courses the biggest stands for the
-/// hill, unless a smaller one is ridden far more often.
-pub fn hills(trails: &[Trail], slopes: &Slopes) -> Vec<WayUp> {
-    let climbs = trails.par_iter().enumerate();
-    let climbs = climbs.flat_map_iter(|(index, trail)| climbs_of(trail, index, slopes)).collect();
+/// The ways up that the rides from the `first` on took. Rides join and leave a hill at different
+/// places, so the biggest comes first, unless a smaller one is ridden far more often.
+pub fn courses(trails: &[Trail], first: usize) -> Vec<WayUp> {
+    let slopes = Slopes::agree(trails);
+    let climbs = trails.par_iter().enumerate().skip(first);
+    let climbs = climbs.flat_map_iter(|(index, trail)| climbs_of(trail, index, &slopes)).collect();
     let mut courses: Vec<_> = grouped(climbs).into_iter().map(typical).collect();
     courses.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    let mut taken = Taken { hills: Vec::new(), steps: Vec::new(), grid: Grid::new(SAME_ROAD_M) };
-    for (course, _) in courses {
-        if !taken.holds(&course) {
+    courses.into_iter().map(|(course, _)| course).collect()
+}
+
+/// Those of the `courses` that are none of the `known` hills, nor an earlier course.
+pub fn new_hills<'a>(courses: Vec<WayUp>, known: impl Iterator<Item = &'a WayUp>) -> Vec<WayUp> {
+    let mut taken = Taken { lengths: Vec::new(), steps: Vec::new(), grid: Grid::new(SAME_ROAD_M) };
+    known.for_each(|hill| taken.add(hill));
+    let is_new = |course: &WayUp| {
+        let is_new = !taken.holds(course);
+        if is_new {
             taken.add(course);
         }
-    }
-    taken.hills
+        is_new
+    };
+    courses.into_iter().filter(is_new).collect()
 }
 
 fn climbs_of(trail: &Trail, index: usize, slopes: &Slopes) -> Vec<WayUp> {
@@ -116,34 +134,51 @@ fn typical(mut group: Vec<WayUp>) -> (WayUp, f64) {
 
 /// The hills so far, with each of their steps filed by position.
 struct Taken {
-    hills: Vec<WayUp>,
+    /// In steps.
+    lengths: Vec<usize>,
     steps: Vec<(usize, LatLon)>,
     grid: Grid,
 }
 
+/// What a course has in common with one hill.
+#[derive(Default)]
+struct Shared {
+    steps: usize,
+    gain_m: f64,
+    last_step: Option<usize>,
+}
+
 impl Taken {
-    fn add(&mut self, hill: WayUp) {
+    fn add(&mut self, hill: &WayUp) {
         for position in &hill.line {
             self.grid.add(*position);
-            self.steps.push((self.hills.len(), *position));
+            self.steps.push((self.lengths.len(), *position));
         }
-        self.hills.push(hill);
+        self.lengths.push(hill.line.len());
     }
 
     /// A road is uphill in one direction only, so direction need not be compared.
     fn holds(&self, course: &WayUp) -> bool {
-        let mut ruler = Ruler::default();
-        let (mut shared, mut shared_with_any) = (HashMap::<usize, f64>::new(), 0.0);
-        for position in &course.line {
-            let near = self.grid.around(*position).map(|step| self.steps[step]);
-            let near = near.filter(|(_, other)| ruler.distance(*position, *other) <= SAME_ROAD_M);
-            if let Some(hill) = near.map(|(hill, _)| hill).min() {
-                *shared.entry(hill).or_default() += 1.0;
-                shared_with_any += 1.0;
+        let (mut ruler, mut by_hill) = (Ruler::default(), BTreeMap::<usize, Shared>::new());
+        for (step, position) in course.line.iter().enumerate() {
+            for (hill, other) in self.grid.around(*position).map(|step| self.steps[step]) {
+                let is_counted = by_hill.get(&hill).is_some_and(|it| it.last_step == Some(step));
+                if !is_counted && ruler.distance(*position, other) <= SAME_ROAD_M {
+                    let shared = by_hill.entry(hill).or_default();
+                    let rise_m = course.heights[step] - course.heights[step.saturating_sub(1)];
+                    (shared.steps, shared.last_step) = (shared.steps + 1, Some(step));
+                    shared.gain_m += f64::from(rise_m);
+                }
             }
         }
-        let is_much_of = |course: &WayUp, steps: f64| steps > course.line.len() as f64 * SAME_HILL;
-        is_much_of(course, shared_with_any)
-            || shared.into_iter().any(|(hill, steps)| is_much_of(&self.hills[hill], steps))
+        by_hill.into_iter().any(|(hill, shared)| {
+            let (steps, length) = (shared.steps as f64, self.lengths[hill]);
+            let own_m = course.gain_m() - shared.gain_m;
+            let has_its_own = own_m >= OWN_GAIN_M.max(course.gain_m() * OWN_SHARE);
+            // The margin allows for a ride that is seen to do a little less of the hill than this.
+            let is_a_big_part =
+                course.gain_m() >= BIG_PART_M && steps < length as f64 * (MOST_OF_A_HILL + 0.1);
+            steps > length.min(course.line.len()) as f64 * SAME_HILL && !has_its_own && !is_a_big_part
+        })
     }
 }

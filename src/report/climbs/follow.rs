@@ -1,6 +1,7 @@
 //! Finds each time that a ride went up a hill, from its positions alone.
 
 use super::choose::WayUp;
+use super::partial::Marks;
 use super::trail::{STEP_M, Trail};
 use crate::geo::{Grid, LatLon, Ruler};
 use serde::{Deserialize, Serialize};
@@ -22,20 +23,29 @@ pub struct Passage {
     pub along_m: (f64, f64),
     pub elapsed_s: Option<f64>,
     pub foot_height_m: Option<f32>,
+    /// True if it did most of the hill, and not all.
+    pub is_partial: bool,
+}
+
+impl Passage {
+    pub fn in_part(ride: u32, along_m: (f64, f64)) -> Self {
+        Self { ride, along_m, elapsed_s: None, foot_height_m: None, is_partial: true }
+    }
 }
 
 pub struct Follower<'a> {
-    hills: &'a [WayUp],
+    hills: &'a [&'a WayUp],
+    marks: Marks,
     /// The plane at each hill's foot.
     planes: Vec<Ruler>,
     feet: Grid,
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(hills: &'a [WayUp]) -> Self {
+    pub fn new(hills: &'a [&'a WayUp]) -> Self {
         let mut feet = Grid::new(GATE_M + STEP_M);
         hills.iter().for_each(|hill| feet.add(hill.line[0]));
-        Self { hills, feet, planes: hills.iter().map(|hill| Ruler::at(hill.line[0].lat)).collect() }
+        Self { hills, marks: Marks::of(hills), feet, planes: hills.iter().map(|hill| Ruler::at(hill.line[0].lat)).collect() }
     }
 
     /// Each ascent, with the index of its hill.
@@ -51,6 +61,7 @@ impl<'a> Follower<'a> {
                 }
             }
         }
+        self.marks.add_parts(trail, &mut found);
         found
     }
 }
@@ -99,6 +110,7 @@ fn follow(trail: &Trail, near: usize, line: &[LatLon], plane: &Ruler) -> Option<
         along_m: (trail.along_m(foot).max(0.0), trail.along_m(top)),
         elapsed_s: elapsed_s(trail, foot, top),
         foot_height_m: trail.steps[first].height_m(),
+        is_partial: false,
     })
 }
 

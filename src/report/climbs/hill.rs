@@ -1,5 +1,6 @@
 //! One hill, and the times up it.
 
+use super::choose::WayUp;
 use super::follow::Passage;
 use super::rises;
 use super::survey::Surveyed;
@@ -48,6 +49,8 @@ pub struct Ascent {
     /// The ride's track distance at the foot.
     pub along_m: f64,
     pub top_along_m: f64,
+    /// True if it did most of the hill, and not all. It then has no time.
+    pub partial: bool,
 }
 
 impl Hill {
@@ -57,7 +60,7 @@ impl Hill {
         (id, name): (String, String),
         rides: &[Option<RideRef>],
     ) -> Self {
-        let Surveyed { line, heights, passages, .. } = hill;
+        let Surveyed { way: WayUp { line, heights }, passages, .. } = hill;
         let length_m = (line.len() - 1) as f64 * STEP_M;
         let gain_m = to_places(heights[heights.len() - 1].into(), 1);
         let mut feet: Vec<f32> = passages.iter().filter_map(|up| up.foot_height_m).collect();
@@ -80,6 +83,11 @@ impl Hill {
         }
     }
 
+    /// How many of its ascents went from the foot to the top.
+    pub fn whole_ascents(&self) -> usize {
+        self.ascents.iter().filter(|ascent| !ascent.partial).count()
+    }
+
     /// As a list gives it, with the number of ascents.
     pub fn in_brief(&self) -> impl Serialize {
         #[derive(Serialize)]
@@ -87,8 +95,10 @@ impl Hill {
             #[serde(flatten)]
             hill: &'a Hill,
             ascents: usize,
+            partial_ascents: usize,
         }
-        Brief { hill: self, ascents: self.ascents.len() }
+        let ascents = self.whole_ascents();
+        Brief { hill: self, ascents, partial_ascents: self.ascents.len() - ascents }
     }
 
     /// With its profile and each ascent.
@@ -123,6 +133,7 @@ fn ranked(passages: &[Passage], rides: &[Option<RideRef>], gain_m: f64) -> Vec<A
             elapsed_s: passage.elapsed_s.map(|seconds| to_places(seconds, 1)),
             along_m: hundredths(passage.along_m.0),
             top_along_m: hundredths(passage.along_m.1),
+            partial: passage.is_partial,
         })
     };
     let least_s = (gain_m - RUN_UP_M) / FASTEST_CLIMB_M_PER_S;

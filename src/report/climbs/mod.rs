@@ -1,4 +1,4 @@
-//! The hills in a history, and the rider's times up them. `docs/history.md` gives the rules.
+//! The hills in a history, and the rider's times up them. `docs/climbs.md` gives the rules.
 //!
 //! Each ride becomes a `trail` of even steps. All the rides over a road agree on its `slopes`,
 //! and each ride's `rises` are found on those. We `choose` one course for each hill, and then
@@ -7,7 +7,9 @@
 mod choose;
 mod follow;
 mod hill;
+mod landmark;
 mod names;
+mod partial;
 mod rises;
 mod slopes;
 mod survey;
@@ -19,6 +21,7 @@ use super::RideRef;
 use crate::library::{Feat, Library, Record};
 use anyhow::Result;
 use serde::Serialize;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 /// One hill of one ride.
@@ -33,7 +36,9 @@ pub struct RideClimb {
     pub along_m: f64,
     pub elapsed_s: Option<f64>,
     pub rank: Option<usize>,
-    /// How many times the hill has been ridden in all.
+    /// True if the ride did most of the hill, and not all.
+    pub partial: bool,
+    /// How many times the whole hill has been ridden.
     pub ascents: usize,
 }
 
@@ -43,7 +48,7 @@ pub struct RideClimb {
 pub fn hills(library: &Library, rides: &[Record]) -> Result<Vec<Hill>> {
     let mut hills = every_hill(library, rides)?;
     hills.retain(|hill| !hill.ascents.is_empty());
-    hills.sort_by(|a, b| b.ascents.len().cmp(&a.ascents.len()).then(b.gain_m.total_cmp(&a.gain_m)));
+    hills.sort_by_cached_key(|hill| Reverse((hill.whole_ascents(), (hill.gain_m * 10.0) as u32)));
     Ok(hills)
 }
 
@@ -61,12 +66,12 @@ fn every_hill(library: &Library, rides: &[Record]) -> Result<Vec<Hill>> {
     surveyed
         .extend(rides.iter().filter(|ride| !cycling.contains(&*ride.id) && is_surveyable(ride)));
     let topic = if surveyed.len() > cycling.len() { survey::OF_MORE } else { survey::OF_CYCLING };
-    let found = survey::survey(library.store(), &surveyed, &topic)?;
+    let found = survey::survey(library.store(), &library.gazetteer(), &surveyed, &topic)?;
 
     let chosen: HashSet<&str> = rides.iter().map(|ride| &*ride.id).collect();
     let chosen = |ride: &&Record| chosen.contains(&*ride.id).then(|| RideRef::of(ride));
     let refs: Vec<Option<RideRef>> = surveyed.iter().map(chosen).collect();
-    let labels = names::ids(&found).into_iter().zip(names::names(&found, &library.config().climbs));
+    let labels = names::ids(&found).into_iter().zip(names::names(&found, library.config()));
     let hills = found.into_iter().zip(labels).map(|(hill, label)| Hill::of(hill, label, &refs));
     Ok(hills.collect())
 }
@@ -91,7 +96,8 @@ pub fn climbs_of(library: &Library, ride: &Record) -> Result<Vec<RideClimb>> {
             along_m: ascent.along_m,
             elapsed_s: ascent.elapsed_s,
             rank: ascent.rank,
-            ascents: hill.ascents.len(),
+            partial: ascent.partial,
+            ascents: hill.whole_ascents(),
         }));
     }
     climbs.sort_by(|a, b| a.along_m.total_cmp(&b.along_m));

@@ -1,16 +1,17 @@
 //! What hills are called, and finding one by what the rider types.
 
 use super::Hill;
+use super::landmark::AT_THE_TOP_M;
 use super::survey::Surveyed;
 use super::trail::STEP_M;
 use crate::geo::{LatLon, distance};
 use crate::library::catalog::mint_id;
-use crate::library::config::SavedClimb;
+use crate::library::config::{Config, SavedClimb, SavedPlace};
 use crate::model::wording::did_you_mean;
 use crate::places::{fold, resembles};
 use crate::sys::hash::Hash;
 use anyhow::{Result, bail};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// The ends of a hill move a little as more rides go up it, so its id is made from rough ones.
 const ID_DEGREES: f64 = 0.01;
@@ -20,7 +21,7 @@ pub fn ids(hills: &[Surveyed]) -> Vec<String> {
     let rough = |at: LatLon| [at.lat, at.lon].map(|degrees| (degrees / ID_DEGREES).floor() as i32);
     let mut taken = HashSet::new();
     let id = |hill: &Surveyed| {
-        let ends = format!("{:?}", [hill.line[0], hill.line[hill.line.len() - 1]].map(rough));
+        let ends = format!("{:?}", [hill.way.line[0], hill.way.top()].map(rough));
         let id = mint_id(Hash::of(ends.as_bytes()), 0, |id| taken.contains(id));
         taken.insert(id.clone());
         id
@@ -28,12 +29,19 @@ pub fn ids(hills: &[Surveyed]) -> Vec<String> {
     hills.iter().map(id).collect()
 }
 
-/// A name for each hill: the rider's, else its town's. A town's later hills are numbered.
-pub fn names(hills: &[Surveyed], saved: &BTreeMap<String, SavedClimb>) -> Vec<String> {
+/// A name for each hill: the rider's, else that of their place at the top, else its landmark's.
+/// Later hills of one name are numbered.
+pub fn names<'a>(hills: &[Surveyed], config: &'a Config) -> Vec<String> {
+    let saved = &config.climbs;
     let own_names: HashSet<String> = saved.keys().map(|name| fold(name)).collect();
     let mut counts = HashMap::<String, usize>::new();
     let after_its_town = |hill: &Surveyed| {
-        let town = hill.town.as_deref().unwrap_or("Hill");
+        let from_top = |(name, place): (&'a String, &SavedPlace)| {
+            (distance(LatLon::new(place.lat, place.lon), hill.way.top()), name.as_str())
+        };
+        let own = config.places.iter().map(from_top).filter(|(metres, _)| *metres <= AT_THE_TOP_M);
+        let own = own.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name);
+        let town = own.or(hill.landmark.as_deref()).unwrap_or("Hill");
         let count = counts.entry(fold(town)).or_default();
         loop {
             *count += 1;
@@ -44,19 +52,22 @@ pub fn names(hills: &[Surveyed], saved: &BTreeMap<String, SavedClimb>) -> Vec<St
         }
     };
     let mut names: Vec<String> = hills.iter().map(after_its_town).collect();
+    let mut named = HashSet::new();
     for (name, ends) in saved {
-        if let Some(hill) = hill_between(hills, ends) {
+        if let Some(hill) = hill_between(hills, ends, &named) {
             names[hill].clone_from(name);
+            named.insert(hill);
         }
     }
     names
 }
 
 /// The hill whose ends are nearest to these, if most of it can be the same.
-fn hill_between(hills: &[Surveyed], ends: &SavedClimb) -> Option<usize> {
+fn hill_between(hills: &[Surveyed], ends: &SavedClimb, named: &HashSet<usize>) -> Option<usize> {
     let saved_m = distance(ends.foot, ends.top);
-    let moved = hills.iter().enumerate().filter_map(|(index, Surveyed { line, .. })| {
-        if (line[0].lat - ends.foot.lat).abs() > 1.0 {
+    let moved = hills.iter().enumerate().filter_map(|(index, hill)| {
+        let line = &hill.way.line;
+        if (line[0].lat - ends.foot.lat).abs() > 1.0 || named.contains(&index) {
             return None;
         }
         let moved_m = distance(line[0], ends.foot) + distance(line[line.len() - 1], ends.top);

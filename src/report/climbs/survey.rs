@@ -1,66 +1,168 @@
 //! All the hills that some rides went up. This is slow to work out, so the index keeps it.
+//!
+//! A long history is surveyed whole only up to its last round number of rides. Each ride after
+//! that is added to the survey, so that one new ride costs little. The answer is the same whether
+//! or not anything was kept.
 
 use super::choose::{self, WayUp};
 use super::follow::{Follower, Passage};
-use super::slopes::Slopes;
+use super::landmark::landmark;
 use super::trail::Trail;
-use crate::geo::LatLon;
+use crate::geo::{Bounds, Circle, widened};
 use crate::library::{Record, Store, Topic};
-use crate::places::nearest_town;
-use crate::sys::hash::Hasher;
+use crate::places::Gazetteer;
+use crate::sys::hash::Hash;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// A short search comes first, because it is quicker.
-const TOWN_REACHES_M: [f64; 2] = [5000.0, 50_000.0];
+/// The round numbers are the multiples of this, from [`FEWEST_TO_ADD_TO`] on.
+const RIDES_BETWEEN_SURVEYS: usize = 32;
+const FEWEST_TO_ADD_TO: usize = 128;
+/// So many earlier rides over a new hill have a say in its slope.
+const WITNESSES: usize = 8;
+const NEAR_M: f64 = 100.0;
+
+/// Where one survey, and what has been added to it, are kept.
+pub struct Topics(Topic<Vec<Surveyed>>, Topic<Added>);
 
 /// The survey of the outdoor cycling, and the latest that took in other activities too.
-pub const OF_CYCLING: Topic<Vec<Surveyed>> = Topic::new("hills", 4);
-pub const OF_MORE: Topic<Vec<Surveyed>> = Topic::new("hills of other sports", 4);
+pub const OF_CYCLING: Topics = Topics(Topic::new("hills", 5), Topic::new("later hills", 1));
+pub const OF_MORE: Topics =
+    Topics(Topic::new("hills of other sports", 5), Topic::new("later hills of other sports", 1));
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Surveyed {
-    pub line: Vec<LatLon>,
-    /// Above the foot, at each position of the line.
-    pub heights: Vec<f32>,
-    /// The nearest to the top.
-    pub town: Option<String>,
+    pub way: WayUp,
+    pub bounds: Bounds,
+    /// What it is called unless the rider has a name for it.
+    pub landmark: Option<String>,
     /// In the order of the rides. Never empty.
     pub passages: Vec<Passage>,
+}
+
+/// What the rides after the survey have added.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Added {
+    /// How many rides it reaches to, and the key that stands for them.
+    rides: (usize, Hash),
+    hills: Vec<Surveyed>,
+    /// Each with the index of its hill, which is among the survey's and then these.
+    passages: Vec<(usize, Passage)>,
 }
 
 /// In the order first ridden.
 pub fn survey(
     store: &Store,
+    gazetteer: &Gazetteer,
     rides: &[&Record],
-    topic: &Topic<Vec<Surveyed>>,
+    Topics(whole, later): &Topics,
 ) -> Result<Vec<Surveyed>> {
-    let mut hasher = Hasher::default();
-    rides.iter().for_each(|ride| hasher.update(&ride.track_key().0.to_le_bytes()));
-    store.sole_answer(topic, hasher.finish(), || {
-        let trails = rides.par_iter().enumerate().map(|(index, ride)| Trail::all_of(ride, index));
-        let trails: Vec<Vec<Trail>> = store.snapshot(|| trails.collect::<Result<_>>())?;
-        Ok(hills_of(&trails.into_iter().flatten().collect::<Vec<_>>()))
-    })
+    let mut keys = vec![gazetteer.key()];
+    rides.iter().for_each(|ride| keys.push(keys[keys.len() - 1].and(ride.track_key())));
+    let round = match rides.len() {
+        few @ ..FEWEST_TO_ADD_TO => few,
+        many => many - many % RIDES_BETWEEN_SURVEYS,
+    };
+    let mut hills = store.sole_answer(whole, keys[round], || {
+        let trails = store.snapshot(|| trails_of(rides, 0..round))?;
+        let ways = choose::new_hills(choose::courses(&trails, 0), std::iter::empty());
+        Ok(followed(ways, &trails, gazetteer))
+    })?;
+    let mut added = store.last_answer(later);
+    if added.rides.0 < round || keys.get(added.rides.0) != Some(&added.rides.1) {
+        added = Added { rides: (round, keys[round]), ..Added::default() };
+    }
+    if added.rides.0 < rides.len() {
+        let mut waiting = added.rides.0..rides.len();
+        store.snapshot(|| waiting.try_for_each(|ride| added.add(ride, rides, &hills, gazetteer)))?;
+        added.rides = (rides.len(), keys[rides.len()]);
+        store.keep_last_answer(later, &added);
+    }
+    hills.extend(added.hills);
+    added.passages.into_iter().for_each(|(hill, passage)| hills[hill].passages.push(passage));
+    Ok(hills)
 }
 
-fn hills_of(trails: &[Trail]) -> Vec<Surveyed> {
-    let courses = choose::hills(trails, &Slopes::agree(trails));
-    if courses.is_empty() {
-        return Vec::new();
+impl Added {
+    fn add(
+        &mut self,
+        ride: usize,
+        rides: &[&Record],
+        surveyed: &[Surveyed],
+        gazetteer: &Gazetteer,
+    ) -> Result<()> {
+        let (trails, extent) = (Trail::all_of(rides[ride], ride)?, rides[ride].figures().bounds);
+        let is_near = |hill: &&Surveyed| extent.is_some_and(|it| it.intersects(&hill.bounds));
+        let near = surveyed.iter().chain(&self.hills).filter(is_near);
+        let known: Vec<&WayUp> = near.map(|hill| &hill.way).collect();
+        let mut new: Vec<WayUp> = Vec::new();
+        // What the ride's own heights show is only a lead, which the rides before it must bear out.
+        for lead in choose::new_hills(choose::courses(&trails, 0), known.iter().copied()) {
+            let passers = passers(&lead, &rides[..ride])?;
+            let mut heard = trails_of(rides, passers.into_iter().rev().take(WITNESSES))?;
+            let first = heard.len();
+            heard.extend(trails.iter().cloned());
+            let mut courses = choose::courses(&heard, first);
+            let around = bounds_of(&lead);
+            courses.retain(|course| course.line.iter().any(|at| around.contains(*at)));
+            let borne_out = choose::new_hills(courses, known.iter().copied().chain(&new));
+            new.extend(borne_out);
+        }
+        for way in new {
+            let earlier = trails_of(rides, passers(&way, &rides[..ride])?.into_iter())?;
+            let ways = [&way];
+            let follower = Follower::new(&ways);
+            let found = |trails: &[Trail]| Vec::from_iter(trails.iter().flat_map(|it| follower.passages(it)));
+            if found(&trails).iter().any(|(_, passage)| !passage.is_partial) {
+                let passages = found(&earlier).into_iter().map(|(_, passage)| passage).collect();
+                self.hills.push(Surveyed::new(way, passages, gazetteer));
+            }
+        }
+        let near = surveyed.iter().chain(&self.hills).enumerate().filter(|(_, hill)| is_near(hill));
+        let (indices, ways): (Vec<usize>, Vec<&WayUp>) = near.map(|(at, it)| (at, &it.way)).unzip();
+        let follower = Follower::new(&ways);
+        let found = trails.iter().flat_map(|trail| follower.passages(trail));
+        self.passages.extend(found.map(|(hill, passage)| (indices[hill], passage)));
+        Ok(())
     }
-    let follower = Follower::new(&courses);
-    let found: Vec<_> = trails.par_iter().flat_map_iter(|trail| follower.passages(trail)).collect();
-    let mut passages = vec![Vec::new(); courses.len()];
-    found.into_iter().for_each(|(hill, passage)| passages[hill].push(passage));
-    let ridden = courses.into_par_iter().zip(passages).filter(|(_, passages)| !passages.is_empty());
-    let survey = |(WayUp { line, heights }, passages)| {
-        let top: LatLon = line[line.len() - 1];
-        let town = TOWN_REACHES_M.into_iter().find_map(|reach_m| nearest_town(top, reach_m));
-        Surveyed { line, heights, town: town.map(|town| town.name), passages }
+}
+
+impl Surveyed {
+    fn new(way: WayUp, passages: Vec<Passage>, gazetteer: &Gazetteer) -> Self {
+        Self { bounds: bounds_of(&way), landmark: landmark(&way.line, gazetteer), way, passages }
+    }
+}
+
+fn bounds_of(way: &WayUp) -> Bounds {
+    widened(Bounds::around(way.line.iter().copied()).unwrap_or(Bounds::at(way.top())), NEAR_M)
+}
+
+/// The places of the rides that came past both ends of a way up.
+fn passers(way: &WayUp, rides: &[&Record]) -> Result<Vec<usize>> {
+    let ends = [way.top(), way.line[0]].map(|end| Circle::new(end, NEAR_M));
+    let passes = |(index, ride): (usize, &&Record)| {
+        let track = ride.track();
+        let passes = || Ok(track.passes_within(&ends[0])? && track.passes_within(&ends[1])?);
+        passes().map(|passes: bool| passes.then_some(index)).transpose()
     };
-    let mut hills: Vec<Surveyed> = ridden.map(survey).collect();
+    rides.iter().enumerate().filter_map(passes).collect()
+}
+
+fn trails_of(rides: &[&Record], wanted: impl Iterator<Item = usize>) -> Result<Vec<Trail>> {
+    let trails = Vec::from_iter(wanted).into_par_iter().map(|at| Trail::all_of(rides[at], at));
+    Ok(trails.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+fn followed(ways: Vec<WayUp>, trails: &[Trail], gazetteer: &Gazetteer) -> Vec<Surveyed> {
+    let borrowed = Vec::from_iter(&ways);
+    let follower = Follower::new(&borrowed);
+    let found: Vec<_> = trails.par_iter().flat_map_iter(|trail| follower.passages(trail)).collect();
+    let mut passages = vec![Vec::new(); ways.len()];
+    found.into_iter().for_each(|(hill, passage)| passages[hill].push(passage));
+    let ridden = ways.into_par_iter().zip(passages).filter(|(_, passages)| !passages.is_empty());
+    let mut hills: Vec<Surveyed> =
+        ridden.map(|(way, passages)| Surveyed::new(way, passages, gazetteer)).collect();
     hills.sort_by_key(|hill| (hill.passages[0].ride, hill.passages[0].along_m.0 as u64));
     hills
 }

@@ -20,6 +20,7 @@ const UNSEEN_LEGS: f64 = 10.0;
 const STUCK_M: f64 = 0.5;
 
 /// One unbroken part of a ride.
+#[derive(Clone)]
 pub struct Trail {
     /// The ride's place in the list that is surveyed.
     pub ride: u32,

@@ -7,30 +7,12 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use std::cmp::Ordering;
 
-/// Short names that a sort key may have, besides those of the fields.
-const SHORT_NAMES: [(&str, &str); 12] = [
-    ("date", "start"),
-    ("distance", "distance_m"),
-    ("climb", "climb_m"),
-    ("duration", "elapsed_s"),
-    ("elapsed", "elapsed_s"),
-    ("moving", "moving_s"),
-    ("speed", "speed_m_per_s"),
-    ("heart_rate", "heart_rate_bpm"),
-    ("power", "power_w"),
-    ("cadence", "cadence_rpm"),
-    ("new_road", "new_road_m"),
-    ("track_distance", "track_distance_m"),
-];
-
 /// The field that rides are sorted by.
 pub struct SortKey(Field);
 
 impl SortKey {
     pub fn parse(text: &str) -> Result<Self> {
-        let name = text.trim().replace('-', "_");
-        let short = SHORT_NAMES.iter().find(|(short, _)| *short == name);
-        Field::named(short.map_or(&name, |(_, name)| name)).map(Self)
+        Field::named(text).map(Self)
     }
 
     /// As [`Field::prepare`].

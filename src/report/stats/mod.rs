@@ -3,13 +3,14 @@
 mod eddington;
 mod groups;
 mod records;
+mod target;
 mod totals;
 mod years;
 
 use super::is_counted;
 use crate::library::{Library, Record};
 use crate::query::roads::NewRoads;
-use crate::query::{Bands, Chosen, Key};
+use crate::query::{Bands, Chosen, Grouping, Key};
 use anyhow::Result;
 use chrono::NaiveDate;
 pub use eddington::Eddington;
@@ -17,6 +18,7 @@ pub use groups::Group;
 pub use records::{Best, Records, SpanOfDays};
 use serde::Serialize;
 use std::collections::BTreeMap;
+pub use target::Target;
 pub use totals::Totals;
 pub use years::YearsToDate;
 
@@ -35,6 +37,7 @@ pub struct Stats {
     /// In the whole history, whatever was selected.
     #[serde(serialize_with = "super::rounded")]
     pub distinct_road_m: f64,
+    pub target: Option<Target>,
 }
 
 /// The metres ridden on each local day that has a ride.
@@ -61,6 +64,7 @@ impl Stats {
         chosen: Chosen,
         by: Key,
         as_of: Option<NaiveDate>,
+        target_m: Option<f64>,
     ) -> Result<Self> {
         let Chosen { mut rides, filter } = chosen;
         let has_happened = |ride: &Record| as_of.is_none() || ride.local_day() <= as_of;
@@ -75,12 +79,16 @@ impl Stats {
         let days = days_of(counted, |ride| ride.ridden_m())?;
         let doubted =
             Vec::from_iter(counted.iter().filter(|ride| !ride.doubts().is_empty()).cloned());
+        let tomorrow = today.succ_opt().unwrap_or(today);
+        let asked = filter.days().map(|days| days.start..days.end.min(tomorrow));
+        let last_day = asked.as_ref().and_then(|days| days.end.pred_opt()).unwrap_or(today);
         Ok(Self {
             by,
-            groups: groups::group(counted, by, bands, roads)?,
+            target: target_m.map(|metres| Target::of(metres, counted, last_day)),
+            groups: groups::group(counted, &Grouping::new(by, bands, library)?, asked, roads)?,
             total: Totals::of(counted, roads),
             in_doubt: Totals::of(&doubted, roads),
-            apart: groups::group(apart, Key::Sport, bands, roads)?,
+            apart: groups::group(apart, &Grouping::new(Key::Sport, bands, library)?, None, roads)?,
             records: Records::of(counted, &days)?,
             years_to_date: YearsToDate::of(counted, today, roads),
             eddington: Eddington::of(&days),

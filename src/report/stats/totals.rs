@@ -2,7 +2,7 @@
 
 use crate::library::Record;
 use crate::query::roads::NewRoads;
-use crate::report::rounded;
+use crate::report::{rounded, thousandths};
 use serde::Serialize;
 
 /// A figure that a ride lacks adds nothing.
@@ -20,15 +20,20 @@ pub struct Totals {
     /// Road that no earlier ride in the whole history took.
     #[serde(serialize_with = "rounded")]
     pub new_road_m: f64,
+    /// Over the rides that have both a distance and a moving time.
+    pub speed_m_per_s: Option<f64>,
+    /// The metres and the seconds of those rides.
+    #[serde(skip)]
+    timed: (f64, f64),
     /// Moving time, or elapsed time for a ride that has only that, such as a turbo session.
     #[serde(skip)]
     pub active_s: f64,
 }
 
 impl Totals {
-    pub fn of(rides: &[Record], roads: &NewRoads) -> Self {
+    pub fn of<'a>(rides: impl IntoIterator<Item = &'a Record<'a>>, roads: &NewRoads) -> Self {
         let mut totals = Self::default();
-        rides.iter().for_each(|ride| totals.add(ride, roads));
+        rides.into_iter().for_each(|ride| totals.add(ride, roads));
         totals
     }
 
@@ -39,6 +44,11 @@ impl Totals {
         self.elapsed_s += ride.elapsed_s().unwrap_or(0.0);
         self.climb_m += ride.climb_m().unwrap_or(0.0);
         self.new_road_m += roads.metres(ride).unwrap_or(0.0);
+        if let Some(speed) = ride.speed_m_per_s().filter(|speed| *speed > 0.0) {
+            let metres = ride.distance_m().unwrap_or(0.0);
+            self.timed = (self.timed.0 + metres, self.timed.1 + metres / speed);
+            self.speed_m_per_s = Some(thousandths(self.timed.0 / self.timed.1));
+        }
         self.active_s += ride.moving_s().or(ride.elapsed_s()).unwrap_or(0.0);
     }
 }

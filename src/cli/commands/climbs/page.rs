@@ -21,7 +21,10 @@ pub fn hills(hills: &[Hill], units: Units) -> Table {
             units.height(hill.gain_m),
             percent(hill.gradient),
             hill.category.unwrap_or_default().to_owned(),
-            hill.ascents.len().to_string(),
+            match hill.ascents.len() - hill.whole_ascents() {
+                0 => hill.ascents.len().to_string(),
+                parts => format!("{} + {parts} in part", hill.whole_ascents()),
+            },
             hill.best_s.map(stopwatch).unwrap_or_default(),
             hill.id.clone(),
         ]);
@@ -63,12 +66,12 @@ fn ascents(hill: &Hill, units: Units) -> Table {
     for ascent in &hill.ascents {
         table.row([
             ascent.rank.map(|rank| rank.to_string()).unwrap_or_default(),
-            ascent.elapsed_s.map(stopwatch).unwrap_or_default(),
+            ascent.elapsed_s.map(stopwatch).or(ascent.partial.then(|| "in part".into())).unwrap_or_default(),
             ascent.elapsed_s.map(|took| speed(units, hill.length_m / took)).unwrap_or_default(),
             day(ascent.ride.start),
             units.distance(ascent.along_m),
             ascent.ride.id.clone(),
-            ascent.ride.title.clone(),
+            ascent.ride.caption.to_string(),
         ]);
     }
     table

@@ -3,7 +3,7 @@
 use crate::cli::{Cli, Context};
 use crate::library::layout;
 use crate::places::fold_text;
-use crate::query::Vocabulary;
+use crate::query::{GroupKind, Vocabulary};
 use crate::report::fields;
 use crate::sys::escape::is_disruptive;
 use anyhow::Result;
@@ -25,6 +25,8 @@ fn offer_for(command: &Command, arg: &Arg) -> Option<Offer> {
         (_, "sport" | "set-sport") => Offer::List(Vocabulary::Sports),
         (_, "weekday") => Offer::List(Vocabulary::Weekdays),
         (_, "gear" | "set-gear") => Offer::One(Vocabulary::Gear),
+        (_, "regular") => Offer::One(Vocabulary::Groups(GroupKind::Regular)),
+        (_, "trip" | "set-trip") => Offer::One(Vocabulary::Groups(GroupKind::Trip)),
         ("list", "fields" | "sort") => Offer::Fields,
         ("view", "view") => Offer::One(Vocabulary::Views),
         ("remove", "name") => Offer::One(Vocabulary::Places),

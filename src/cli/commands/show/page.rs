@@ -1,15 +1,16 @@
 //! One ride laid out for people.
 
-use super::chart;
+use super::{ShownPhoto, chart};
 use crate::cli::output::{bold, shown_path};
 use crate::cli::table::{Align, Table};
 use crate::library::Record;
 use crate::model::sport::Sport;
 use crate::model::units::Units;
-use crate::query::title;
+use crate::query::Caption;
 use crate::report::climbs::RideClimb;
 use crate::report::details::{Details, LapTaken};
-use crate::report::wording::{percent, speed, stopwatch};
+use crate::report::regular::Standing;
+use crate::report::wording::{ordinal, percent, speed, stopwatch};
 use crate::sys::escape::terminal_safe;
 use crate::track::{Readings, Spread};
 use crate::upkeep::doubts::DoubtReport;
@@ -21,7 +22,7 @@ const LABEL_WIDTH: usize = 13;
 /// Labelled lines. One whose value is unknown is left out.
 type Labelled<'a> = [(&'a str, Option<String>)];
 
-pub fn render(ride: &Record, details: &Details, doubts: &[DoubtReport], units: Units) -> String {
+pub(super) fn render(ride: &Record, details: &Details, doubts: &[DoubtReport], photos: &[ShownPhoto], units: Units) -> String {
     let profile = details.profile.as_ref().filter(|profile| profile.length_m > 0.0);
     let sections = [
         heading(ride),
@@ -32,6 +33,7 @@ pub fn render(ride: &Record, details: &Details, doubts: &[DoubtReport], units: U
         climbs(&details.climbs, units),
         laps(&details.laps, units),
         towns(details, units, chart::page_width()),
+        photos.iter().map(photo).collect(),
         sources(ride, details),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
@@ -45,12 +47,13 @@ fn lines(facts: &Labelled) -> String {
 }
 
 fn heading(ride: &Record) -> String {
-    let name = bold(&terminal_safe(&title(ride)));
+    let name = bold(&terminal_safe(&Caption::of(ride).to_string()));
     let start = ride.local_start().map(|start| start.format("%A %-d %B %Y, %H:%M %Z").to_string());
     let mut text = format!("{name}\n{}\n", start.as_deref().unwrap_or("Undated"));
-    if let Some(description) = ride.description() {
+    let private = ride.private_note().map(|note| format!("Private note: {note}"));
+    for note in [ride.description(), private.as_deref()].into_iter().flatten() {
         text.push('\n');
-        text.extend(description.lines().map(|line| format!("{}\n", terminal_safe(line))));
+        text.extend(note.lines().map(|line| format!("{}\n", terminal_safe(line))));
     }
     text
 }
@@ -79,10 +82,24 @@ fn figures(ride: &Record, details: &Details, units: Units) -> String {
             range.map(|(low, high)| format!("{} to {}", units.height(low), units.height(high))),
         ),
         ("new road", details.new_road_m.map(|metres| units.distance(metres))),
+        ("route", details.regular.clone()),
+        ("", details.on_regular.as_ref().map(standing)),
+        ("trip", details.trip.clone()),
         ("sport", listed(kind.into_iter().flatten().collect())),
         ("gear", ride.gear().map(Into::into)),
         ("tags", listed(ride.tags())),
     ])
+}
+
+fn standing(Standing { rank, count }: &Standing) -> String {
+    match rank {
+        Some(rank) => format!("{} of {count} on this route", ordinal(*rank)),
+        None => format!("one of {count} on this route"),
+    }
+}
+
+fn photo(ShownPhoto { path, caption }: &ShownPhoto) -> String {
+    lines(&[("photo", Some(path.clone())), ("", caption.map(str::to_owned))])
 }
 
 /// The figure that the rider knows, and our own measure where that reads differently.
@@ -114,7 +131,7 @@ fn sensors(readings: &Readings, units: Units) -> String {
     };
     let temperature = |Spread { min, average, max }| {
         let (scale, zero, unit) = match units {
-            Units::Metric => (1.0, 0.0, "°C"),
+            Units::Metric | Units::British => (1.0, 0.0, "°C"),
             Units::Imperial => (1.8, 32.0, "°F"),
         };
         let [min, average, max] =
@@ -144,7 +161,11 @@ fn climbs(climbs: &[RideClimb], units: Units) -> String {
             units.height(climb.gain_m),
             percent(climb.gradient),
             climb.elapsed_s.map(stopwatch).unwrap_or_default(),
-            climb.rank.map(|rank| format!("{rank} of {}", climb.ascents)).unwrap_or_default(),
+            match climb.rank {
+                Some(rank) => format!("{rank} of {}", climb.ascents),
+                None if climb.partial => "in part".to_owned(),
+                None => String::new(),
+            },
         ]);
     }
     table.render()

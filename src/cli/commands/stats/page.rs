@@ -4,23 +4,34 @@ use crate::cli::output::bold;
 use crate::cli::table::{Align, Table};
 use crate::model::units::{Units, hours_and_minutes};
 use crate::model::wording::counted;
+use crate::query::Key;
 use crate::report::stats::{
-    Best, Eddington, Group, Records, SpanOfDays, Stats, Totals, YearsToDate,
+    Best, Eddington, Group, Records, SpanOfDays, Stats, Target, Totals, YearsToDate,
 };
-use crate::report::wording::{day, speed, total};
+use crate::report::wording::{day, speed, stopwatch, total};
 use std::cmp::Ordering;
 
-const BAR_CELLS: f64 = 24.0;
+const BAR_CELLS: f64 = 16.0;
 
-pub fn render(stats: &Stats, units: Units) -> String {
-    let has_rides = stats.total.count > 0;
+/// How much is shown. Each has all that the one before it has.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Extent {
+    Table,
+    Records,
+    Everything,
+}
+
+pub fn render(stats: &Stats, extent: Extent, units: Units) -> String {
+    let (has_rides, is_whole) = (stats.total.count > 0, extent == Extent::Everything);
+    let table = if stats.by == Key::Regular { regular_routes } else { groups };
     let sections = [
-        has_rides.then(|| groups(stats, units)),
+        has_rides.then(|| table(stats, units)),
         (!stats.apart.is_empty()).then(|| apart(&stats.apart, units)),
         (!has_rides).then(|| "None is outdoor cycling: --sport chooses what counts.\n".to_owned()),
-        years_to_date(&stats.years_to_date, units),
-        records(&stats.records, units),
-        stats.records.day.as_ref().map(|_| eddington(&stats.eddington, units)),
+        years_to_date(&stats.years_to_date, units).filter(|_| is_whole),
+        records(&stats.records, units).filter(|_| extent >= Extent::Records),
+        stats.records.day.as_ref().filter(|_| is_whole).map(|_| eddington(&stats.eddington, units)),
+        stats.target.as_ref().map(|it| target(it, units)),
     ];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
@@ -37,7 +48,7 @@ impl TotalsTable {
     fn new<'a>(heading: &str, barred: impl Iterator<Item = &'a Totals>, units: Units) -> Self {
         let barred: Vec<_> = barred.collect();
         let shows_new_road = barred.iter().any(|totals| totals.new_road_m > 0.0);
-        let figures = ["count", "distance", "time", "climb"].into_iter();
+        let figures = ["count", "distance", "time", "speed", "climb"].into_iter();
         let figures = figures.chain(shows_new_road.then_some("new road"));
         let figures = figures.map(|name| (name, Align::Right));
         let columns =
@@ -55,6 +66,7 @@ impl TotalsTable {
             totals.count.to_string(),
             total(self.units.distance_unit(), totals.distance_m),
             hours_and_minutes(totals.active_s),
+            totals.speed_m_per_s.map(|value| speed(self.units, value)).unwrap_or_default(),
             total(self.units.height_unit(), totals.climb_m),
         ];
         if self.shows_new_road {
@@ -75,10 +87,12 @@ fn bar(share: f64) -> String {
 fn groups(stats: &Stats, units: Units) -> String {
     let heading = format!("{:?}", stats.by).to_lowercase();
     let keyless = if stats.by.is_period() { "undated" } else { "(none)" };
-    let mut rows =
-        TotalsTable::new(&heading, stats.groups.iter().map(|group| &group.totals), units);
-    for Group { key, totals } in &stats.groups {
-        rows.row(key.as_deref().unwrap_or(keyless), totals, true);
+    // Most rides are on no trip, and their bar would dwarf the others.
+    let is_barred = |key: &Option<String>| key.is_some() || stats.by != Key::Trip;
+    let barred = stats.groups.iter().filter(|group| is_barred(&group.key));
+    let mut rows = TotalsTable::new(&heading, barred.map(|group| &group.totals), units);
+    for Group { key, totals, .. } in &stats.groups {
+        rows.row(key.as_deref().unwrap_or(keyless), totals, is_barred(key));
     }
     if stats.groups.len() > 1 {
         rows.row("total", &stats.total, false);
@@ -96,9 +110,53 @@ fn groups(stats: &Stats, units: Units) -> String {
     text
 }
 
+fn regular_routes(stats: &Stats, units: Units) -> String {
+    let figures = ["count", "usual distance", "best", "usual", "speed"];
+    let figures = figures.map(|heading| (heading, Align::Right));
+    let mut table = Table::new([("regular route", Align::Text)].into_iter().chain(figures));
+    let mut others = 0;
+    for Group { key, totals, times } in &stats.groups {
+        let Some((name, times)) = key.as_ref().zip(times.as_ref()) else {
+            others = totals.count;
+            continue;
+        };
+        let cells = [
+            Some(name.clone()),
+            Some(totals.count.to_string()),
+            times.usual_distance_m.map(|metres| units.distance(metres)),
+            times.best_s.map(stopwatch),
+            times.usual_s.map(stopwatch),
+            totals.speed_m_per_s.map(|value| speed(units, value)),
+        ];
+        table.row(cells.map(Option::unwrap_or_default));
+    }
+    match (others, stats.total.count - others) {
+        (_, 0) => "None is on a regular route, which takes three rides.\n".to_owned(),
+        (0, _) => table.render(),
+        _ => table.render() + &format!("On no regular route: {}.\n", counted(others, "ride")),
+    }
+}
+
+fn target(target: &Target, units: Units) -> String {
+    let Target { date, distance_m, ridden_m, ahead_m, left_m, days_left, per_week_m } = *target;
+    let far = |metres| total(units.distance_unit(), metres);
+    let side = if ahead_m < 0.0 { "behind" } else { "ahead" };
+    let outlook = match per_week_m {
+        _ if left_m == 0.0 => "You have reached it.".to_owned(),
+        None => format!("The year ended {} short.", far(left_m)),
+        Some(_) if days_left < 7 => {
+            format!("{} to go in {}.", far(left_m), counted(days_left as usize, "day"))
+        }
+        Some(metres) => format!("{} to go: {} a week.", far(left_m), far(metres)),
+    };
+    let heading = bold(&format!("Target: {} in {}", far(distance_m), date.format("%Y")));
+    let day = date.format("%-d %b");
+    format!("{heading}\n{} by {day} is {} {side}. {outlook}\n", far(ridden_m), far(ahead_m))
+}
+
 fn apart(sports: &[Group], units: Units) -> String {
     let mut rows = TotalsTable::new("not counted", [].into_iter(), units);
-    for Group { key, totals } in sports {
+    for Group { key, totals, .. } in sports {
         rows.row(key.as_deref().unwrap_or_default(), totals, false);
     }
     rows.table.render()
@@ -131,7 +189,7 @@ fn years_to_date(race: &YearsToDate, units: Units) -> Option<String> {
 fn records(records: &Records, units: Units) -> Option<String> {
     let ride = |label: &str, best: &Option<Best>, figure: &dyn Fn(f64) -> String| {
         let Best { value, ride } = best.as_ref()?;
-        Some([label.to_owned(), figure(*value), day(ride.start), ride.title.clone()])
+        Some([label.to_owned(), figure(*value), day(ride.start), ride.caption.to_string()])
     };
     let period =
         |label: &str, span: Option<&SpanOfDays>, figure: &dyn Fn(&SpanOfDays) -> String| {
@@ -168,7 +226,7 @@ fn records(records: &Records, units: Units) -> Option<String> {
 
 fn eddington(eddington: &Eddington, units: Units) -> String {
     let mut standings = [(&eddington.km, "km"), (&eddington.mi, "mi")];
-    if units == Units::Imperial {
+    if units.is_miles() {
         standings.reverse();
     }
     let lines = standings.map(|(standing, unit)| {

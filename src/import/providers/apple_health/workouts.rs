@@ -3,10 +3,15 @@
 //! Nearly all of the file is health records, which are passed over unparsed. So is the DTD, which
 //! some versions of iOS write malformed, and whose entities are therefore never expanded.
 
+use super::routes;
 use crate::format::table::{LoneMark, local_number};
 use crate::import::providers::rows;
+use crate::import::slice::{FileSlice, Spool};
 use crate::library::catalog::{ExportRow, Provider};
+use crate::model::position::LatLon;
+use crate::model::ride::Point;
 use crate::model::time::Timestamp;
+use crate::sys::limits;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 use std::collections::HashMap;
@@ -16,16 +21,65 @@ use std::io::{self, BufRead, BufReader, Read};
 const PIECE_BYTES: u64 = 1 << 20;
 const MOST_BYTES: u64 = 50_000_000_000;
 const MOST_WORKOUTS: usize = 100_000;
-const MOST_ROUTES_IN_A_WORKOUT: usize = 20;
+const MOST_ROUTES_IN_A_WORKOUT: usize = 2000;
 
 pub struct Workout {
     pub row: ExportRow,
     /// The paths of its GPX files.
     pub routes: Vec<String>,
+    /// A GPX of the points that exports from before iOS 13 hold in place of files.
+    pub inline: Option<FileSlice>,
+}
+
+impl Workout {
+    pub fn has_a_route(&self) -> bool {
+        !self.routes.is_empty() || self.inline.is_some()
+    }
 }
 
 /// Adds each workout to `workouts` as it is read, so that an error loses none before it.
-pub fn read(xml: &mut dyn Read, workouts: &mut Vec<Workout>) -> io::Result<()> {
+pub fn read(xml: &mut dyn Read, workouts: &mut Vec<Workout>, spool: &mut Spool) -> io::Result<()> {
+    let mut inline = InlineRoute::default();
+    let read = read_pieces(xml, workouts, &mut inline, spool);
+    inline.give_to(workouts.last_mut(), spool).and(read)
+}
+
+/// The `Location` elements of the workout that is being read.
+#[derive(Default)]
+struct InlineRoute {
+    segments: Vec<Vec<Point>>,
+    points: usize,
+}
+
+impl InlineRoute {
+    fn add(&mut self, tag: &OpeningTag) -> Option<()> {
+        let [lat, lon] = ["latitude", "longitude"].map(|name| number(tag.text(name)));
+        let point = Point {
+            time: Timestamp::parse(tag.text("date").as_bytes()),
+            elevation_m: number(tag.text("altitude")).map(|metres| metres as f32),
+            ..Point::at(LatLon { lat: lat?, lon: lon? })
+        };
+        // One more than the limit is enough to have the route refused when it is read.
+        self.points += 1;
+        self.segments.last_mut().filter(|_| self.points <= limits::POINTS + 1)?.push(point);
+        Some(())
+    }
+
+    fn give_to(&mut self, workout: Option<&mut Workout>, spool: &mut Spool) -> io::Result<()> {
+        let Self { segments, points } = std::mem::take(self);
+        if let Some(workout) = workout.filter(|_| points > 0) {
+            workout.inline = Some(routes::spooled(segments, spool)?);
+        }
+        Ok(())
+    }
+}
+
+fn read_pieces(
+    xml: &mut dyn Read,
+    workouts: &mut Vec<Workout>,
+    inline: &mut InlineRoute,
+    spool: &mut Spool,
+) -> io::Result<()> {
     let mut xml = BufReader::with_capacity(256 << 10, xml.take(MOST_BYTES));
     let (mut piece, mut is_in_workout, mut is_in_leg) = (Vec::new(), false, false);
     loop {
@@ -43,10 +97,15 @@ pub fn read(xml: &mut dyn Read, workouts: &mut Vec<Workout>) -> io::Result<()> {
             }
             b"Workout" => {
                 let Some(tag) = OpeningTag::parse(&piece) else { continue };
+                inline.give_to(workouts.last_mut(), spool)?;
                 workouts.push(Workout::opened_by(&tag));
                 (is_in_workout, is_in_leg) = (tag.has_children, false);
             }
             b"/Workout" => is_in_workout = false,
+            b"WorkoutRoute" if is_in_workout && inline.segments.len() < limits::PARTS => {
+                inline.segments.push(Vec::new());
+            }
+            b"Location" if is_in_workout => _ = OpeningTag::parse(&piece).map(|tag| inline.add(&tag)),
             // The legs of a workout have statistics of their own, before those of the whole.
             b"WorkoutActivity" => {
                 is_in_leg = OpeningTag::parse(&piece).is_some_and(|tag| tag.has_children)
@@ -87,14 +146,16 @@ impl Workout {
                 .filter(|m| *m > 0.0),
             ..ExportRow::default()
         };
-        Self { row: rows::with_sport(fields, kind), routes: Vec::new() }
+        Self { row: rows::with_sport(fields, kind), routes: Vec::new(), inline: None }
     }
 
     fn take_child(&mut self, name: &[u8], tag: &OpeningTag) {
         let fields = &mut self.row;
         match (name, tag.text("key")) {
             (b"FileReference", _) if self.routes.len() < MOST_ROUTES_IN_A_WORKOUT => {
-                self.routes.push(tag.text("path").to_owned());
+                // A route's path starts with a slash, though it lies beside the summary.
+                let path = tag.text("path").trim_start_matches('/').to_owned();
+                self.routes.extend((!self.routes.contains(&path)).then_some(path));
             }
             (b"MetadataEntry", "HKIndoorWorkout") => fields.indoor = tag.text("value") == "1",
             (b"MetadataEntry", "HKElevationAscended") => {

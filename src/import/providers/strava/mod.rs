@@ -1,5 +1,6 @@
 //! Strava's export: the rows of `activities.csv`, joined to the files that they name.
 
+mod media;
 mod table;
 
 use super::rows::{self, ListedActivity};
@@ -31,8 +32,15 @@ fn join_export(root: &str, members: &mut Vec<Member>, monitor: &dyn Monitor) {
     };
     let summary = members.remove(index);
     match read_summary(&summary, monitor) {
-        Ok(activities) => rows::join_by_name(activities, &summary, members, monitor),
-        Err(error) => rows::warn_of_broken(&summary, &error, monitor),
+        Ok(activities) => {
+            media::join(root, &activities, members, monitor);
+            let activities = activities.into_iter().map(|(activity, _)| activity).collect();
+            rows::join_by_name(activities, &summary, members, monitor);
+        }
+        Err(error) => {
+            rows::warn_of_broken(&summary, &error, monitor);
+            media::join(root, &[], members, monitor);
+        }
     }
 }
 
@@ -61,7 +69,7 @@ fn is_stravas_name(name: &str) -> bool {
     !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<ListedActivity>> {
+fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<(ListedActivity, table::MediaPaths)>> {
     let text = rows::text_of(summary, monitor)?;
     let (activities, stray) = table::parse(&text).map_err(anyhow::Error::msg)?;
     for number in stray {

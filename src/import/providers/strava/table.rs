@@ -3,6 +3,7 @@
 //! Headers are translated and repeated, so columns are found by place: the first seven never
 //! move, and the rest keep their distance from the one that holds the file names.
 
+use super::media::MEDIA_FOLDERS;
 use crate::format::table::{LoneMark, local_number, sniff_delimiter, table_rows};
 use crate::import::providers::dates::{self, DayOrder};
 use crate::import::providers::rows::ListedActivity;
@@ -20,9 +21,14 @@ const DESCRIPTION: usize = 4;
 const ELAPSED: usize = 5;
 const SHOWN_DISTANCE: usize = 6;
 const FIRST_FILE_COLUMN: usize = 9;
+/// In exports from 2023 on. Before, this column or an earlier one held the gear.
+const PRIVATE_NOTE: usize = 10;
 const NAUTICAL_MILE: f64 = 1852.0;
 const YES: [&str; 10] =
     ["true", "1", "1.0", "wahr", "vrai", "waar", "verdadero", "vero", "verdadeiro", "истина"];
+
+/// The photos and videos of one activity, from the export's folder.
+pub type MediaPaths = Vec<String>;
 
 /// What differs from one export's columns to another's.
 struct Columns {
@@ -34,7 +40,7 @@ struct Columns {
 }
 
 /// The activities, and the numbers of the rows after the header that are not activities.
-pub fn parse(table: &str) -> Result<(Vec<ListedActivity>, Vec<u64>), &'static str> {
+pub fn parse(table: &str) -> Result<(Vec<(ListedActivity, MediaPaths)>, Vec<u64>), &'static str> {
     let mut records: Vec<StringRecord> =
         table_rows(table, sniff_delimiter(table)).flatten().collect();
     let first_filled =
@@ -66,7 +72,8 @@ pub fn parse(table: &str) -> Result<(Vec<ListedActivity>, Vec<u64>), &'static st
         return Err("its columns have been moved or deleted, so use the one from Strava's zip");
     }
     let columns = Columns::of(header.map_or(&[], |(_, cells)| cells), &rows);
-    let activities = rows.iter().map(|(number, cells)| columns.read(*number, cells)).collect();
+    let read = |(number, cells): &(u64, Vec<&str>)| (columns.read(*number, cells), columns.media(cells));
+    let activities = rows.iter().map(read).collect();
     let after_header = header.map_or(0, |(number, _)| *number);
     let unread = others.iter().map(|(number, _)| *number).filter(|number| *number > after_header);
     Ok((activities, unread.collect()))
@@ -141,6 +148,7 @@ impl Columns {
             start: dates::parse(cell(DATE), self.day_order),
             name: words(NAME),
             description: words(DESCRIPTION),
+            private_note: words(PRIVATE_NOTE).filter(|_| self.file - 1 > PRIVATE_NOTE),
             gear: words(self.file - 1),
             commute: (!commute.is_empty()).then(|| YES.contains(&commute.as_str())),
             distance_m: figure(self.file + 5).or_else(|| {
@@ -165,6 +173,13 @@ impl Columns {
             file,
             row: ExportRow { sport_is_foreign: !sport_is_understood, ..fields },
         }
+    }
+
+    /// Its column moves as others are added, so it is known by what it holds.
+    fn media(&self, cells: &[&str]) -> MediaPaths {
+        let paths = cells.iter().skip(self.file + 1).flat_map(|cell| cell.split('|'));
+        let paths = paths.map(|path| path.trim().replace('\\', "/"));
+        paths.filter(|path| MEDIA_FOLDERS.iter().any(|folder| path.starts_with(folder))).collect()
     }
 
     /// The distance meant for display, whose unit depends on the sport.
@@ -202,7 +217,7 @@ mod tests {
     fn only_row(table: &str) -> ExportRow {
         let (mut lines, unread) = parse(table).unwrap();
         assert_eq!((lines.len(), unread), (1, vec![]));
-        lines.remove(0).row
+        lines.remove(0).0.row
     }
 
     #[test]

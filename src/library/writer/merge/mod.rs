@@ -24,6 +24,9 @@ pub struct Merged {
     pub added: HashSet<usize>,
     pub updated: HashSet<usize>,
     pub routes: usize,
+    pub new_photos: usize,
+    /// Where each of their photos now is.
+    photo_paths: HashMap<Hash, String>,
 }
 
 impl Writer<'_> {
@@ -48,6 +51,21 @@ impl Writer<'_> {
             Ok((gpx.transpose()?, original.map(copy).transpose()?))
         };
         let (mut merged, mut next) = (Merged::default(), offers.iter());
+        let folders = [layout::ROUTES, layout::REPLACED, layout::MEDIA];
+        for folder in folders.into_iter().filter(|_| has_its_own_files) {
+            let files = walkdir::WalkDir::new(other.root().join(folder)).sort_by_file_name();
+            let files = files.into_iter().flatten();
+            for file in files.filter(|it| it.path().is_file() && !layout::is_hidden(it.file_name())) {
+                let (staged, hash) = copy(file.path())?;
+                let (path, is_new) =
+                    self.keep(folder, staged, &file.file_name().to_string_lossy(), hash);
+                merged.routes += usize::from(is_new && folder == layout::ROUTES);
+                if folder == layout::MEDIA {
+                    merged.new_photos += usize::from(is_new);
+                    merged.photo_paths.insert(hash, path);
+                }
+            }
+        }
         in_batches("merging", self.monitor, &offers, fetch, |batch| {
             for (fetched, offer) in batch.into_iter().zip(&mut next) {
                 let (gpx, original) = fetched?;
@@ -56,19 +74,6 @@ impl Writer<'_> {
             if self.has_much_to_save() { self.checkpoint() } else { Ok(()) }
         })?;
         self.follow_removals(&offers, &ids, other)?;
-        for folder in [layout::ROUTES, layout::REPLACED].into_iter().filter(|_| has_its_own_files) {
-            let files = walkdir::WalkDir::new(other.root().join(folder)).sort_by_file_name();
-            for file in files
-                .into_iter()
-                .flatten()
-                .filter(|it| it.path().is_file() && !layout::is_hidden(it.file_name()))
-            {
-                let (staged, hash) = copy(file.path())?;
-                let (_, is_new) =
-                    self.keep(folder, staged, &file.file_name().to_string_lossy(), hash);
-                merged.routes += usize::from(is_new && folder == layout::ROUTES);
-            }
-        }
         Ok(merged)
     }
 
@@ -83,6 +88,9 @@ impl Writer<'_> {
     ) {
         let mut theirs = offer.theirs.clone();
         theirs.map_ids(|id| ids.get(id).cloned());
+        for photo in &mut theirs.photos {
+            merged.photo_paths.get(&photo.hash).inspect(|path| photo.path.clone_from(path));
+        }
         let name_of = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
         let (name, original_name) =
             (name_of(&theirs.path), name_of(theirs.original.as_deref().unwrap_or_default()));
@@ -168,6 +176,9 @@ impl Writer<'_> {
         let mut is_updated = false;
         for row in theirs.rows.all().iter().rev() {
             is_updated |= ours.rows.add(row.clone());
+        }
+        for photo in &theirs.photos {
+            is_updated |= ours.add_photo(photo.clone());
         }
         for (field, value) in ours.merge_edits(theirs) {
             monitor.warn(&format!(

@@ -1,0 +1,137 @@
+//! One of GeoNames' country files, cut down to the places that a rider goes to.
+
+use super::fold::fold;
+use super::gazetteer::{PlaceKind, country_names};
+use super::imported::{EXTENSION, Square, name_key, square_key, square_of};
+use super::town_at::towns_reaching;
+use crate::geo::{Bounds, LatLon, distance, widened};
+use anyhow::{Context, Result, ensure};
+use std::io::{self, BufRead, Read, Write};
+use std::ops::Range;
+
+/// China has the most, at under a million.
+const MOST_PLACES: usize = 2_000_000;
+const LINE_BYTES: u64 = 100_000;
+const NAME_BYTES: usize = 200;
+const TEXT_BYTES: usize = 80_000_000;
+/// A built-in town of the same name is the same place if its edge is this near.
+const SAME_TOWN_M: f64 = 3000.0;
+
+#[derive(Default)]
+pub struct CountryFile {
+    /// Its two-letter code.
+    country: String,
+    /// The folded name and then the name of each place, end to end, to save memory.
+    names: String,
+    places: Vec<Place>,
+    /// How many lines were not GeoNames' rows.
+    pub unread_lines: usize,
+}
+
+struct Place {
+    folded: Range<u32>,
+    name_end: u32,
+    position: LatLon,
+    population: u32,
+    kind: PlaceKind,
+}
+
+impl CountryFile {
+    pub fn read(text: &mut dyn Read) -> Result<Self> {
+        let (mut file, mut text) = (Self::default(), io::BufReader::new(text));
+        let mut line = Vec::new();
+        while (&mut text).take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+            let row = String::from_utf8_lossy(&line);
+            let is_read = file.add(&Vec::from_iter(row.split('\t').take(15)))?;
+            file.unread_lines += usize::from(!is_read && !row.trim().is_empty());
+            line.clear();
+        }
+        ensure!(
+            !file.country.is_empty(),
+            "it is not a GeoNames country file: download one, such as GB.zip, from \
+             https://download.geonames.org/export/dump/"
+        );
+        Ok(file)
+    }
+
+    /// Returns whether these are the cells of one of GeoNames' rows.
+    fn add(&mut self, cells: &[&str]) -> Result<bool> {
+        let [_, name, _, _, lat, lon, class, code, country, .., people] = cells else {
+            return Ok(false);
+        };
+        let position = lat.parse().ok().zip(lon.parse().ok()).map(|(a, b)| LatLon::new(a, b));
+        let is_whole = cells.len() == 15 && name.len() <= NAME_BYTES;
+        let Some(position) = position.filter(|it| it.is_on_globe() && is_whole) else {
+            return Ok(false);
+        };
+        if self.country.is_empty() && country_names(country).next().is_some() {
+            self.country = (*country).to_owned();
+        }
+        let Some(kind) = kind_of(class, code) else { return Ok(true) };
+        ensure!(*country == self.country, "it holds several countries: import each one's own file");
+        let folded = fold(name);
+        if folded.is_empty() || (kind == PlaceKind::Town && is_built_in(&folded, position)) {
+            return Ok(true);
+        }
+        let has_room = self.places.len() < MOST_PLACES && self.names.len() < TEXT_BYTES;
+        ensure!(has_room, "it is refused: it has over {MOST_PLACES} places");
+        let start = self.names.len() as u32;
+        self.names.extend([folded.as_str(), name.trim()]);
+        self.places.push(Place {
+            folded: start..start + folded.len() as u32,
+            name_end: self.names.len() as u32,
+            position,
+            population: people.trim().parse().unwrap_or(0),
+            kind,
+        });
+        Ok(true)
+    }
+
+    pub fn count(&self, kind: PlaceKind) -> usize {
+        self.places.iter().filter(|place| place.kind == kind).count()
+    }
+
+    pub fn country(&self) -> Result<&'static str> {
+        country_names(&self.country).nth(1).context("it names no country")
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.{EXTENSION}", self.country)
+    }
+
+    /// Writes it as a [`super::Gazetteer`] reads it.
+    pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = io::BufWriter::new(out);
+        writeln!(out, "# From GeoNames (CC BY 4.0). These lines must stay in this order.")?;
+        let text = |range: Range<u32>| &self.names[range.start as usize..range.end as usize];
+        let mut write = |key: String, place: &Place| {
+            let Place { position: LatLon { lat, lon }, population, .. } = place;
+            let (name, kind) = (text(place.folded.end..place.name_end), place.kind.name());
+            writeln!(out, "{key}\t{name}\t{lat:.5}\t{lon:.5}\t{population}\t{kind}\t{}", self.country)
+        };
+        let square = |place: &Place| -> Square { square_of(place.position) };
+        self.places.sort_unstable_by_key(|place| (square(place), place.name_end));
+        self.places.iter().try_for_each(|place| write(square_key(square(place)), place))?;
+        self.places.sort_unstable_by_key(|place| (text(place.folded.clone()), place.name_end));
+        self.places.iter().try_for_each(|it| write(name_key(text(it.folded.clone())), it))?;
+        out.flush()
+    }
+}
+
+/// By GeoNames' feature class and code. Places that are abandoned or destroyed are left out.
+fn kind_of(class: &str, code: &str) -> Option<PlaceKind> {
+    match (class, code) {
+        ("P", "PPLH" | "PPLQ" | "PPLW" | "PPLCH") => None,
+        ("P", _) => Some(PlaceKind::Town),
+        ("T", "PASS" | "GAP" | "SDL") => Some(PlaceKind::Pass),
+        ("T", "MT" | "PK" | "HLL" | "VLC") => Some(PlaceKind::Summit),
+        _ => None,
+    }
+}
+
+fn is_built_in(folded: &str, position: LatLon) -> bool {
+    towns_reaching(widened(Bounds::at(position), SAME_TOWN_M)).any(|town| {
+        distance(town.position, position) < town.radius_m() + SAME_TOWN_M
+            && fold(&town.name) == folded
+    })
+}

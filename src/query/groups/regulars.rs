@@ -1,0 +1,133 @@
+//! Regular routes. Each ride joins the most ridden route whose first ride it is `--like`, or else
+//! starts a route. So a later ride changes nothing for an earlier one, and the answer is added to.
+
+use super::Group;
+use crate::library::{Record, Store, Topic};
+use crate::query::route::{Course, Sketch};
+use crate::query::title;
+use crate::sys::hash::Hash;
+use anyhow::Result;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+const FEWEST_RIDES: usize = 3;
+/// A few turns round the yard are no route.
+const SHORTEST_M: f64 = 1000.0;
+/// Rides decoded side by side.
+const BATCH: usize = 32;
+/// The courses of first rides are decoded again once this many strides are held.
+const MOST_STRIDES_HELD: usize = 500_000;
+
+/// For each ride, the hash of its file and the place of its route's first ride.
+const FIRST_RIDES: Topic<Vec<(Hash, usize)>> = Topic::new("regular routes", 1);
+/// The sketch of each first ride, by the hash of its file.
+const SKETCHES: Topic<Sketch> = Topic::new("route sketches", 1);
+
+/// In the order in which they became regular.
+pub(super) fn find<'a>(history: &'a [Record], store: &Store) -> Result<Vec<Group<'a>>> {
+    let has_a_route = |ride: &&Record| {
+        ride.is_outdoor_cycling() && ride.figures().track_distance_m >= Some(SHORTEST_M)
+    };
+    let rides: Vec<&Record> = history.iter().filter(has_a_route).collect();
+    let mut firsts = store.last_answer(&FIRST_RIDES);
+    let kept = firsts.iter().zip(&rides).take_while(|(it, ride)| it.0 == ride.file.summary.hash);
+    firsts.truncate(kept.count());
+    if firsts.len() < rides.len() {
+        let mut routes = Routes::of(&firsts, store);
+        let mut new_sketches = Vec::new();
+        store.snapshot(|| routes.extend(&rides, &mut firsts, &mut new_sketches))?;
+        store.keep_answers(&SKETCHES, new_sketches);
+        store.keep_last_answer(&FIRST_RIDES, &firsts);
+    }
+    let (mut members, mut regular) = (vec![Vec::new(); rides.len()], Vec::new());
+    for (ride, (_, first)) in rides.iter().zip(firsts) {
+        members[first].push(*ride);
+        regular.extend((members[first].len() == FEWEST_RIDES).then_some(first));
+    }
+    let group = |first: usize| Group {
+        name: title::where_it_went(rides[first]).unwrap_or_else(|| "Route".to_owned()),
+        rides: std::mem::take(&mut members[first]),
+    };
+    Ok(regular.into_iter().map(group).collect())
+}
+
+struct Route {
+    /// The place of its first ride.
+    first: usize,
+    sketch: Option<Sketch>,
+    rides: usize,
+}
+
+#[derive(Default)]
+struct Routes {
+    all: Vec<Route>,
+    courses: HashMap<usize, Course>,
+    strides_held: usize,
+}
+
+impl Routes {
+    fn of(firsts: &[(Hash, usize)], store: &Store) -> Self {
+        let (mut sketches, mut counts) = (store.answers(&SKETCHES), vec![0; firsts.len()]);
+        firsts.iter().for_each(|(_, first)| counts[*first] += 1);
+        let route = |(first, rides): (usize, usize)| {
+            (rides > 0).then(|| Route { first, sketch: sketches.remove(&firsts[first].0), rides })
+        };
+        Self { all: counts.into_iter().enumerate().filter_map(route).collect(), ..Self::default() }
+    }
+
+    fn extend(
+        &mut self,
+        rides: &[&Record],
+        firsts: &mut Vec<(Hash, usize)>,
+        new_sketches: &mut Vec<(Hash, Sketch)>,
+    ) -> Result<()> {
+        let sketched = |ride: &&Record| course_of(ride).map(|course| (course.sketch(), course));
+        for batch in rides[firsts.len()..].chunks(BATCH) {
+            let courses: Vec<_> = batch.par_iter().map(sketched).collect::<Result<_>>()?;
+            for (ride, (sketch, course)) in batch.iter().zip(courses) {
+                let route = self.followed_by(&sketch, &course, rides)?.unwrap_or_else(|| {
+                    new_sketches.push((ride.file.summary.hash, sketch.clone()));
+                    self.all.push(Route { first: firsts.len(), sketch: Some(sketch), rides: 0 });
+                    self.hold(firsts.len(), course);
+                    self.all.len() - 1
+                });
+                self.all[route].rides += 1;
+                firsts.push((ride.file.summary.hash, self.all[route].first));
+            }
+        }
+        Ok(())
+    }
+
+    fn followed_by(
+        &mut self,
+        sketch: &Sketch,
+        course: &Course,
+        rides: &[&Record],
+    ) -> Result<Option<usize>> {
+        let may_be = |at: &usize| self.all[*at].sketch.as_ref().is_none_or(|it| it.may_match(sketch));
+        let mut likely: Vec<usize> = (0..self.all.len()).filter(may_be).collect();
+        likely.sort_by_key(|route| std::cmp::Reverse(self.all[*route].rides));
+        for route in likely {
+            let first = self.all[route].first;
+            if !self.courses.contains_key(&first) {
+                self.hold(first, course_of(rides[first])?);
+            }
+            if self.courses[&first].matches(course) {
+                return Ok(Some(route));
+            }
+        }
+        Ok(None)
+    }
+
+    fn hold(&mut self, first: usize, course: Course) {
+        if self.strides_held > MOST_STRIDES_HELD {
+            (self.courses, self.strides_held) = Default::default();
+        }
+        self.strides_held += course.strides();
+        self.courses.insert(first, course);
+    }
+}
+
+fn course_of(ride: &Record) -> Result<Course> {
+    Ok(Course::of(&ride.track().geometry()?.segments))
+}

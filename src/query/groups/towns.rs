@@ -1,0 +1,73 @@
+//! The towns that each ride went through, which are those for which `--near` selects it.
+
+use crate::geo::{Circle, to_e7};
+use crate::library::{Library, Record, Topic};
+use crate::places::{Gazetteer, PlaceKind, Town};
+use crate::sys::hash::Hash;
+use anyhow::Result;
+use foldhash::HashMap;
+
+const TOWNS: Topic<Vec<Town>> = Topic::new("towns", 1);
+
+#[derive(Debug, Default)]
+pub struct TownsRidden {
+    /// Every town that any of the rides went through.
+    pub towns: Vec<Town>,
+    /// For each town, its name or, where two of them share that, its label.
+    names: Vec<String>,
+    /// Places in `towns`, by the hash of each ride's file.
+    by_ride: HashMap<Hash, Vec<usize>>,
+}
+
+impl TownsRidden {
+    /// Call it outside a snapshot of the store, so that the answers can be kept.
+    pub fn of(library: &Library, rides: &[Record]) -> Result<Self> {
+        let gazetteer = library.gazetteer();
+        let known = gazetteer.key();
+        let rides: Vec<&Record> =
+            rides.iter().filter(|ride| ride.has_positions() && !ride.is_virtual()).collect();
+        let towns_of_each = library.store().answer_each(
+            &TOWNS,
+            &rides,
+            |ride| known.and(ride.file.summary.hash),
+            || library.files().iter().map(|file| known.and(file.summary.hash)).collect(),
+            |ride| towns_reached(ride, &gazetteer),
+        )?;
+        let (mut ridden, mut places) = (Self::default(), HashMap::default());
+        for (ride, towns) in rides.iter().zip(towns_of_each) {
+            let place = |town: Town| {
+                let key = (to_e7(town.position.lat), to_e7(town.position.lon), town.name.clone());
+                *places.entry(key).or_insert_with(|| {
+                    ridden.towns.push(town);
+                    ridden.towns.len() - 1
+                })
+            };
+            let own = towns.into_iter().map(place).collect();
+            ridden.by_ride.insert(ride.file.summary.hash, own);
+        }
+        let mut namesakes: HashMap<&str, usize> = HashMap::default();
+        ridden.towns.iter().for_each(|town| *namesakes.entry(&town.name).or_default() += 1);
+        let name = |town: &Town| match namesakes[town.name.as_str()] {
+            1 => town.name.clone(),
+            _ => town.label(),
+        };
+        Ok(Self { names: ridden.towns.iter().map(name).collect(), ..ridden })
+    }
+
+    /// The places in [`Self::towns`] of a ride's. A virtual ride has none.
+    pub fn places_on(&self, ride: &Record) -> &[usize] {
+        self.by_ride.get(&ride.file.summary.hash).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn name(&self, place: usize) -> &str {
+        &self.names[place]
+    }
+}
+
+fn towns_reached(ride: &Record, gazetteer: &Gazetteer) -> Result<Vec<Town>> {
+    let mut towns = ride.figures().bounds.map(|it| gazetteer.reaching(it)).unwrap_or_default();
+    towns.retain(|town| town.kind == PlaceKind::Town);
+    let circles = Vec::from_iter(towns.iter().map(|it| Circle::new(it.position, it.radius_m())));
+    let reached = towns.into_iter().zip(ride.track().passes_within_each(&circles)?);
+    Ok(reached.filter(|(_, is_reached)| *is_reached).map(|(town, _)| town.into_owned()).collect())
+}

@@ -1,0 +1,117 @@
+//! Trips: rides on nearby days, away from home.
+
+use super::Group;
+use super::home::Homes;
+use crate::geo::{LatLon, distance};
+use crate::library::Record;
+use crate::model::time::DAY_S;
+use crate::places::{Town, town_at};
+use chrono::{Days, NaiveDate};
+use std::collections::BTreeMap;
+
+/// Farther than this from every home, the rider is away.
+const AWAY_M: f64 = 40_000.0;
+/// The most days from one ride of a trip to the next. Far from home, a longer rest is no return.
+const LONGEST_REST_DAYS: i64 = 3;
+const LONGEST_FAR_REST_DAYS: i64 = 7;
+const FAR_M: f64 = 300_000.0;
+
+/// A dated activity with real positions.
+struct Stage {
+    /// Its place in the history.
+    index: usize,
+    first_day: NaiveDate,
+    last_day: NaiveDate,
+    start: LatLon,
+    farthest: LatLon,
+    end: LatLon,
+}
+
+impl Stage {
+    fn of((index, ride): (usize, &Record)) -> Option<Self> {
+        let (start, end) = ride.figures().ends.filter(|_| !ride.is_indoor())?;
+        let nights = (ride.figures().moving_s.and(ride.elapsed_s()).unwrap_or(0.0) as i64) / DAY_S;
+        let first_day = ride.local_day()?;
+        // A timer that was left on at home makes no tour.
+        let is_a_tour = ride.distance_m().unwrap_or(0.0) > AWAY_M * (nights + 1) as f64;
+        let last_day = first_day.checked_add_days(Days::new(if is_a_tour { nights as u64 } else { 0 }))?;
+        let farthest = ride.figures().farthest.unwrap_or(start);
+        Some(Self { index, first_day, last_day, start, farthest, end })
+    }
+
+    fn metres_from_home(&self, position: LatLon, homes: &Homes) -> f64 {
+        let each = homes.on(self.first_day).iter().map(|home| distance(*home, position));
+        each.fold(f64::INFINITY, f64::min)
+    }
+
+    /// A ride out and back within a day is from home, however far it goes.
+    fn is_away(&self, homes: &Homes) -> bool {
+        let overnight = (self.last_day > self.first_day).then_some(self.farthest);
+        let mut places = [self.start, self.end].into_iter().chain(overnight);
+        places.any(|place| self.metres_from_home(place, homes) > AWAY_M)
+    }
+
+    /// True if the rider cannot have gone home in between.
+    fn is_followed_by(&self, next: &Self, homes: &Homes) -> bool {
+        let (ended_m, starts_m) =
+            (self.metres_from_home(self.end, homes), next.metres_from_home(next.start, homes));
+        let longest =
+            if ended_m.min(starts_m) > FAR_M { LONGEST_FAR_REST_DAYS } else { LONGEST_REST_DAYS };
+        (next.first_day - self.last_day).num_days() <= longest
+            && ended_m.min(starts_m) > AWAY_M
+            && distance(self.end, next.start) < ended_m.max(starts_m)
+    }
+}
+
+/// Oldest first. `history` is too.
+pub(super) fn find<'a>(history: &'a [Record]) -> Vec<Group<'a>> {
+    let stages: Vec<Stage> = history.iter().enumerate().filter_map(Stage::of).collect();
+    let homes = Homes::of(stages.iter().map(|stage| (stage.first_day, stage.start)));
+    let group = |stages: &[Stage]| {
+        let (first, last) = (&stages[0], &stages[stages.len() - 1]);
+        if last.last_day == first.first_day || !first.is_away(&homes) {
+            return None;
+        }
+        // A ride with no track belongs to the trip that it was in the middle of.
+        let rides = history[first.index..=last.index].iter().filter(|ride| !ride.is_indoor());
+        let name = format!("{} {}", first.first_day.format("%Y-%m"), place_of(stages, &homes));
+        Some(Group { name: name.trim_end().to_owned(), rides: rides.collect() })
+    };
+    stages.chunk_by(|a, b| a.is_followed_by(b, &homes)).filter_map(group).collect()
+}
+
+/// The county that has half of the trip. Failing that its country, if it is abroad, or else its
+/// first and last counties.
+fn place_of(stages: &[Stage], homes: &Homes) -> String {
+    let away = stages.iter().flat_map(|stage| {
+        let places = [stage.start, stage.farthest, stage.end].into_iter();
+        places.filter(|place| stage.metres_from_home(*place, homes) > AWAY_M)
+    });
+    let towns: Vec<&Town> = away.filter_map(town_at).collect();
+    let (Some(first), Some(last)) = (towns.first(), towns.last()) else { return String::new() };
+    let commonest = |name: fn(&Town) -> &'static str| {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        towns.iter().for_each(|town| *counts.entry(name(town)).or_default() += 1);
+        counts.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default()
+    };
+    let ((county, in_county), (country, _)) = (commonest(county_of), commonest(Town::country));
+    let home = homes.on(stages[0].first_day).first().and_then(|home| town_at(*home));
+    if in_county * 2 >= towns.len() {
+        county.to_owned()
+    } else if home.is_none_or(|home| home.country() != country) {
+        country.to_owned()
+    } else if county_of(first) == county_of(last) {
+        county.to_owned()
+    } else {
+        format!("{} to {}", county_of(first), county_of(last))
+    }
+}
+
+fn county_of(town: &Town) -> &'static str {
+    match town.region() {
+        "" => town.country(),
+        // The council's own name is Gaelic, and few who tour there use it.
+        "Eilean Siar" => "Western Isles",
+        county => county,
+    }
+}

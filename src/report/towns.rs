@@ -1,0 +1,83 @@
+//! The towns that the rider has been through, and those that are still to do.
+
+use super::{local_time, rounded};
+use crate::geo::zone::Zone;
+use crate::geo::{Bounds, Circle, widened};
+use crate::library::{Library, Record};
+use crate::model::ride::{Point, Ride, Waypoint};
+use crate::places::{PlaceKind, Town};
+use crate::query::TownsRidden;
+use crate::query::locate::ListedPlace;
+use anyhow::Result;
+use chrono::DateTime;
+use serde::Serialize;
+use std::cmp::Reverse;
+
+#[derive(Serialize)]
+pub struct Visited {
+    #[serde(flatten)]
+    pub place: ListedPlace,
+    /// The starts of the first and the last dated ride through it.
+    #[serde(serialize_with = "local_time")]
+    pub first: Option<DateTime<Zone>>,
+    #[serde(serialize_with = "local_time")]
+    pub last: Option<DateTime<Zone>>,
+    /// Of rides, however often each passed through.
+    pub count: usize,
+}
+
+#[derive(Serialize)]
+pub struct Unvisited {
+    #[serde(flatten)]
+    pub place: ListedPlace,
+    /// In a straight line from the centre of the search.
+    #[serde(serialize_with = "rounded")]
+    pub distance_m: f64,
+    #[serde(skip)]
+    waypoint: Waypoint,
+}
+
+/// The most visited first.
+pub fn visited(library: &Library, rides: &[Record]) -> Result<Vec<Visited>> {
+    let ridden = TownsRidden::of(library, rides)?;
+    let unseen = |town| Visited { place: ListedPlace::town(town), first: None, last: None, count: 0 };
+    let mut towns: Vec<Visited> = ridden.towns.iter().map(unseen).collect();
+    for ride in rides {
+        let start = ride.local_start();
+        for place in ridden.places_on(ride) {
+            let town = &mut towns[*place];
+            town.first = town.first.into_iter().chain(start).min();
+            town.last = town.last.max(start);
+            town.count += 1;
+        }
+    }
+    towns.sort_by(|a, b| (Reverse(a.count), &a.place.label).cmp(&(Reverse(b.count), &b.place.label)));
+    Ok(towns)
+}
+
+/// The towns within the circle that none of the rides went through, nearest first.
+pub fn unvisited(library: &Library, rides: &[Record], within: &Circle) -> Result<Vec<Unvisited>> {
+    let mut seen = TownsRidden::of(library, rides)?.towns;
+    seen.retain(|town| within.contains(town.position));
+    let mut towns = library.gazetteer().reaching(widened(Bounds::at(within.centre), within.radius_m));
+    towns.retain(|town| {
+        town.kind == PlaceKind::Town && within.contains(town.position) && !seen.contains(town)
+    });
+    let unvisited = |town: &Town| Unvisited {
+        place: ListedPlace::town(town),
+        distance_m: within.distance_to(town.position),
+        waypoint: Waypoint::named(Point::at(town.position), &town.name),
+    };
+    let mut towns: Vec<Unvisited> = towns.iter().map(|town| unvisited(town)).collect();
+    towns.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+    Ok(towns)
+}
+
+pub fn as_waypoints(towns: &[Unvisited]) -> Ride {
+    Ride {
+        name: Some("Towns to visit".to_owned()),
+        description: Some(crate::places::CREDIT.to_owned()),
+        waypoints: towns.iter().map(|town| town.waypoint.clone()).collect(),
+        ..Ride::default()
+    }
+}
