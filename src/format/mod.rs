@@ -1,6 +1,7 @@
 //! Every format read into [`Ride`]s, and rides written as GPX.
 
 mod content;
+pub mod course;
 mod detect;
 mod device;
 mod error;

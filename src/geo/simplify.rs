@@ -33,6 +33,14 @@ pub fn by_tolerance<T>(
     kept
 }
 
+/// Cuts the lines down to the points of [`to_count`].
+pub fn keep_at_most<T: Copy>(lines: &mut [Vec<T>], max_points: usize, position: impl Fn(&T) -> LatLon) {
+    let kept = to_count(lines, max_points, position);
+    for (line, kept) in lines.iter_mut().zip(kept) {
+        *line = kept.into_iter().map(|index| line[index]).collect();
+    }
+}
+
 /// For each line, the points to keep so that there are at most `max_points` in all, and they are
 /// those that matter most to the shape. A line keeps both its ends, or is left out whole (those
 /// with the fewest points first) if there is no room for them.

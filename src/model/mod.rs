@@ -1,5 +1,6 @@
 //! A ride as its file records it, and the quantities that describe one.
 
+pub mod cue;
 pub mod names;
 pub mod position;
 pub mod ride;

@@ -87,11 +87,19 @@ pub struct Sensors {
 pub struct Waypoint {
     pub point: Point,
     pub name: Option<String>,
+    /// What an organiser wrote of it, at more length than its name has room for.
+    pub note: Option<String>,
+    /// The file's word for its type, such as `Left` or `Food`.
+    pub symbol: Option<String>,
 }
 
 impl Waypoint {
     pub fn named(point: Point, name: &str) -> Self {
-        Self { point, name: Some(name.to_owned()) }
+        Self { point, name: Some(name.to_owned()), ..Self::default() }
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        [&self.name, &self.note, &self.symbol].into_iter().flatten().map(String::len).sum()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What to call a ride: its name, or else where it went.
 
-use crate::geo::{LatLon, distance};
+use crate::geo::{LatLon, Ruler, distance};
 use crate::library::Record;
 use crate::model::names::{is_stock_name, is_timestamp};
 use crate::places::town_at;
@@ -11,6 +11,8 @@ use std::fmt;
 const BACK_SHARE: f64 = 0.1;
 /// A one-way ride has gone out of its way if it was this many times as far off as where it ended.
 const DETOUR_TIMES: f64 = 1.5;
+const COMPASS: [&str; 8] =
+    ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
 
 /// The ride's name. One with no name, or with only a timestamp for one, is called after where it
 /// went: "Ibstock to Spalding and back". If that is not known, it is called after its sport.
@@ -24,6 +26,23 @@ pub fn title<'a>(ride: &Record<'a>) -> Cow<'a, str> {
 /// "Ibstock to Spalding and back". `None` if the ride has no real positions, or met no town.
 pub fn where_it_went(ride: &Record) -> Option<String> {
     Journey::of(ride)?.in_words()
+}
+
+/// What to call the route that a ride takes. One that stays in a town, or meets none, is told from
+/// the others there by its length and its way: "9 km north in Leicester".
+pub fn route_name(ride: &Record) -> String {
+    let km = ride.figures().track_distance_m.unwrap_or(0.0) / 1000.0;
+    let Some(journey) = Journey::of(ride) else { return format!("{km:.0} km") };
+    let Journey { start, farthest, end } = journey;
+    let town = town_name(start);
+    if [farthest, end].into_iter().any(|position| town_name(position) != town) {
+        return journey.in_words().unwrap_or_default();
+    }
+    let comes_back = distance(start, end) <= distance(start, farthest) * BACK_SHARE;
+    let (east, north) = Ruler::at(start.lat).offset(start, if comes_back { farthest } else { end });
+    let way = COMPASS[(east.atan2(north).to_degrees() / 45.0).round().rem_euclid(8.0) as usize];
+    let back = if comes_back { " and back" } else { "" };
+    format!("{km:.0} km {way}{back}{}", town.map(|town| format!(" in {town}")).unwrap_or_default())
 }
 
 /// What a table or the map calls a ride: its [`title`], and after a stock name where it went. The

@@ -38,10 +38,7 @@ impl Sharing {
         };
         let mut lines = self.visible(&measure(ride).0.segments);
         if let Some(max_points) = self.max_points {
-            let kept = simplify::to_count(&lines, max_points, |point| point.position);
-            for (line, kept) in lines.iter_mut().zip(kept) {
-                *line = kept.into_iter().map(|index| line[index]).collect();
-            }
+            simplify::keep_at_most(&mut lines, max_points, |point| point.position);
             // A straightened line can cut across a circle that the road went round.
             lines = self.visible(&lines);
         }
@@ -76,6 +73,8 @@ impl Sharing {
         Some(Waypoint {
             point: self.point(&waypoint.point),
             name: waypoint.name.clone().filter(|name| self.may_show(name)),
+            note: waypoint.note.clone().filter(|note| self.is_full && self.may_show(note)),
+            symbol: waypoint.symbol.clone(),
         })
     }
 

@@ -3,11 +3,14 @@
 use super::what_if::{Detour, NamedPass, Rest, Way};
 use super::{PlanError, some_names};
 use crate::geo::LatLon;
+use crate::model::cue::CueKind;
+use std::collections::BTreeSet;
 
 /// A row of the timetable. The manual calls it a waypoint, but it need not be one in any file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
     pub name: String,
+    pub kind: CueKind,
     /// From the waypoint before; 0 at the start.
     pub leg_m: f64,
     pub position: Option<LatLon>,
@@ -23,6 +26,7 @@ impl Checkpoint {
     pub fn new(name: &str, leg_m: f64, position: Option<LatLon>) -> Checkpoint {
         Checkpoint {
             name: name.to_owned(),
+            kind: CueKind::Place,
             leg_m,
             position,
             rest_s: 0.0,
@@ -165,7 +169,13 @@ impl Course {
         let matching = |name: &str| -> Vec<usize> {
             let wanted = name.trim().to_lowercase();
             let indices = 0..self.waypoints.len();
-            indices.filter(|&index| self.waypoints[index].name.to_lowercase() == wanted).collect()
+            let called = |index: &usize| self.waypoints[*index].name.to_lowercase();
+            // The first words will do, if only one name starts with them.
+            let longer = indices.clone().map(|it| called(&it)).filter(|it| it.starts_with(&format!("{wanted} ")));
+            let longer: BTreeSet<String> = longer.collect();
+            let is_whole = indices.clone().any(|index| called(&index) == wanted);
+            let wanted = longer.first().filter(|_| !is_whole && longer.len() == 1).unwrap_or(&wanted);
+            indices.filter(|index| called(index) == *wanted).collect()
         };
         let mut passes = matching(name);
         if passes.is_empty()

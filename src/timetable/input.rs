@@ -1,13 +1,15 @@
 //! The course that a rider names: lists of legs, ride or route files, or rides and routes in the
 //! library, one after another.
 
+use super::cues::{Cues, OwnWaypoints};
 use super::legs::read_legs;
-use super::route::{PartOfLine, measure_course, own_waypoints};
+use super::route::{PartOfLine, measure_course};
 use super::via::find_via;
 use super::{Course, PlanContext, TimetableRequest, some_names};
 use crate::format::{self, Content, ReadError, read_as_one, read_if_stream};
 use crate::geo::distance;
 use crate::library::{Doubt, Wanted};
+use crate::model::cue::CueKind;
 use crate::model::ride::{Point, Ride};
 use crate::model::time::Timestamp;
 use crate::query::title;
@@ -67,6 +69,10 @@ pub fn read_course(request: &TimetableRequest, context: &PlanContext) -> Result<
         request.vias.is_empty() && !request.with_towns,
         "--via and --towns need a track, and {list} is a list of legs: add a row to it instead"
     );
+    ensure!(
+        request.own_waypoints == OwnWaypoints::AllButTurns,
+        "--controls and --cues choose among a route's points, and {list} is a list of legs"
+    );
     Ok(named)
 }
 
@@ -100,7 +106,17 @@ fn from_rides(
     for (path, ride) in rides {
         let label = path.display().to_string();
         let title = ride.name.clone().unwrap_or_else(|| title_of(path));
-        let waypoints = if request.with_towns { Vec::new() } else { own_waypoints(&ride) };
+        let cues = Cues::of(&ride);
+        if cues.are_the_whole_route(&ride) {
+            context.monitor.warn(&format!(
+                "{label} has only its cues, so its legs are straight lines and it measures short: \
+                 use the organiser's track or TCX course"
+            ));
+        }
+        let has_controls = cues.points.iter().any(|cue| cue.kind == CueKind::Control);
+        if request.own_waypoints == OwnWaypoints::Controls && !has_controls {
+            context.monitor.warn(&format!("{label} marks no controls: add them with --via"));
+        }
         let is_recording = !ride.is_course && !ride.segments.is_empty();
         let (track, figures) = measure(ride);
         let length_m = figures.track_distance_m.unwrap_or(0.0);
@@ -124,18 +140,26 @@ fn from_rides(
             has_noisy_heights: figures.noisy_heights,
         });
         segments.extend(track.segments);
-        lines.push(PartOfLine { title, length_m, waypoints });
+        lines.push(PartOfLine { title, length_m, cues });
     }
 
     let label = parts.iter().map(|part| part.label.as_str()).collect::<Vec<_>>().join(" + ");
     let measured =
-        measure_course(&segments, &lines, &vias, request.with_towns).context(label.clone())?;
+        measure_course(&segments, &lines, &vias, (request.own_waypoints, request.with_towns)).context(label.clone())?;
     if !measured.left_out.is_empty() {
         let names = some_names(measured.left_out.iter().map(String::as_str));
         context.monitor.warn(&format!("{label}: left out, as far off the route: {names}"));
     }
     let titles: Vec<String> = lines.into_iter().map(|line| line.title).collect();
     Ok(NamedCourse { title: titles.join(" + "), course: measured.course, segments, parts })
+}
+
+/// The recording that a plan is to be set against.
+pub fn read_ride(path: &Path, context: &PlanContext) -> Result<Ride> {
+    match load(path, context)? {
+        CourseInput::Ride(ride) if !ride.is_course => Ok(*ride),
+        _ => bail!("{} is a plan, and not a ride that was recorded", path.display()),
+    }
 }
 
 fn title_of(path: &Path) -> String {

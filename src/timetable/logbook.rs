@@ -20,6 +20,15 @@ pub struct LogLine {
     position: LatLon,
 }
 
+/// Standing still with less riding than this in between is one stop.
+const SAME_STOP_M: f64 = 100.0;
+
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub along_m: f64,
+    pub seconds: f64,
+}
+
 /// The progress at each timed point. None of its figures ever falls.
 #[derive(Default)]
 pub struct Logbook {
@@ -123,6 +132,22 @@ impl Logbook {
             }
         }
         stopped_s.max(0.0)
+    }
+
+    /// In order.
+    pub fn stops(&self) -> Vec<Stop> {
+        let (mut stops, mut last_m) = (Vec::<Stop>::new(), f64::NEG_INFINITY);
+        for leg in self.entries.windows(2) {
+            let seconds = (leg[1].elapsed_s - leg[0].elapsed_s) - (leg[1].moving_s - leg[0].moving_s);
+            if seconds > 0.001 {
+                match stops.last_mut().filter(|_| leg[0].along_m - last_m < SAME_STOP_M) {
+                    Some(stop) => stop.seconds += seconds,
+                    None => stops.push(Stop { along_m: leg[0].along_m, seconds }),
+                }
+                last_m = leg[1].along_m;
+            }
+        }
+        stops
     }
 
     fn first_from(&self, along_m: f64) -> usize {

@@ -1,12 +1,15 @@
 //! A timetable for a long ride: a course from a list of legs or from a track, changed by
 //! what-ifs, given a pace, then timed for each start and speed.
 
+mod against;
 mod calendar;
 mod course;
+mod cues;
 mod habits;
 mod hills;
 mod input;
 mod legs;
+mod limits;
 mod line;
 mod logbook;
 pub mod output;
@@ -22,12 +25,14 @@ mod what_if;
 use calendar::Calendar;
 use chrono::{NaiveDate, NaiveTime};
 use course::{Checkpoint, Course};
+pub use cues::OwnWaypoints;
+pub use limits::Limits;
 use pace::Pace;
 pub use pace::PaceRequest;
 pub use request::{PlanContext, TimetableRequest};
 pub use schedule::{Anchor, Timetable};
 use std::collections::HashSet;
-pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_date, parse_overall_speed};
+pub use what_if::{Arrival, Detour, Rest, parse_clock, parse_date, parse_overall_speed, parse_stops};
 
 /// A message lists no more names than this.
 const MOST_NAMES: usize = 40;
@@ -51,7 +56,7 @@ pub enum PlanError {
     )]
     NoLine,
     #[error(
-        "a GPX needs positions: give the list Lat and Lon columns, or plan from a ride or a route"
+        "a GPX needs positions, and so does a course: give the list Lat and Lon columns, or plan from a ride or a route"
     )]
     NoPositions,
     #[error("the ride would take over a year: check the speed, the legs and the rests")]

@@ -7,7 +7,7 @@ use super::logbook::Logbook;
 use super::{Course, PlanContext, PlanError};
 use crate::model::units::KM_PER_H_IN_M_PER_S;
 use crate::model::wording::counted;
-use crate::query::{Query, Selection};
+use crate::query::{GroupKind, Groups, Query, Selection};
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
 
@@ -24,8 +24,8 @@ pub enum PaceRequest {
     Even(Vec<f64>),
     /// The same speed overall, but slower uphill and faster down.
     Hills(Vec<f64>),
-    /// From the rider's own rides that match the query.
-    Mine(Query),
+    /// From the rider's own rides that match the query, with any word of theirs on their stops.
+    Mine(Query, Option<f64>),
     /// The times of the ride that the course was measured on.
     Ridden,
 }
@@ -50,6 +50,15 @@ impl Pace {
 
     pub fn habits(&self) -> Option<&Habits> {
         if let Self::Mine(habits) = self { Some(habits) } else { None }
+    }
+
+    /// How the time within a leg is shared out. `None` if evenly.
+    pub fn curve(&self) -> Option<&HillCurve> {
+        match self {
+            Self::Even => None,
+            Self::Mine(habits) => Some(&habits.curve),
+            Self::Hills | Self::Ridden { .. } => Some(&HillCurve::TYPICAL),
+        }
     }
 
     /// True if the overall speed is the rider's choice, and not a result.
@@ -83,7 +92,7 @@ impl PaceRequest {
                 let pace = if gradients.has_any() { Pace::Hills } else { Pace::Even };
                 Ok((pace, speeds_kmh.clone()))
             }
-            Self::Mine(query) => time_by_habit(named, query, date, context),
+            Self::Mine(query, stopping) => time_by_habit(named, (query, *stopping), date, context),
             Self::Ridden => replay(named),
         }
     }
@@ -124,14 +133,15 @@ fn time_by_gradient(
 
 fn time_by_habit(
     named: &mut NamedCourse,
-    query: &Query,
+    (query, stopping): (&Query, Option<f64>),
     date: Option<NaiveDate>,
     context: &PlanContext,
 ) -> Result<(Pace, Vec<f64>)> {
     let selection = Selection { query: query.clone(), ..Selection::default() };
     let rides = selection.choose(context.history()?, context.monitor)?.rides;
     let length_m = named.course.length_m();
-    let habits = Habits::learn(&rides, length_m, date)?;
+    let trips = Groups::of(context.history()?, GroupKind::Trip)?;
+    let habits = Habits::learn((&rides, &trips), length_m, date, stopping)?;
 
     let gradients = gradients(named, "your usual mix of hills and level road", context);
     let (evidence, warn) = (&habits.evidence, |message: &str| context.monitor.warn(message));
@@ -142,10 +152,10 @@ fn time_by_habit(
     if evidence.rides_with_heights == 0 && gradients.has_any() {
         warn("your rides have no heights to trust, so hills are timed as for a typical rider");
     }
-    if length_m > evidence.longest_m * FAR_LONGER {
+    if length_m > evidence.longest_m * FAR_LONGER && stopping.is_none() {
         let longest = context.locator().config()?.units.distance(evidence.longest_m);
         warn(&format!(
-            "the longest ride to learn from is {longest}, so allow for more stops: add them with --stop"
+            "the longest ride to learn from is {longest}, so allow for more stops: add them with --stop or --stops"
         ));
     }
 

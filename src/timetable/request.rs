@@ -1,7 +1,8 @@
 //! What a rider asks of `plan`, and the steps from that to a timetable.
 
-use super::input::{NamedCourse, read_course};
-use super::{Anchor, Calendar, Course, Detour, PaceRequest, PlanError, Rest, Timetable};
+use super::against::Ridden;
+use super::input::{NamedCourse, read_course, read_ride};
+use super::{Anchor, Calendar, Course, Detour, Limits, OwnWaypoints, PaceRequest, PlanError, Rest, Timetable};
 use crate::format::Reader;
 use crate::geo::zone::{self, Zone};
 use crate::library::Library;
@@ -20,18 +21,22 @@ pub struct TimetableRequest {
     pub sources: Vec<PathBuf>,
     /// Places to add to a line, each as `PLACE` or `NAME=PLACE`.
     pub vias: Vec<String>,
-    /// Whether the towns on the way replace a file's own waypoints.
+    pub own_waypoints: OwnWaypoints,
+    /// Whether the towns on the way are added even where a file has waypoints.
     pub with_towns: bool,
     pub detours: Vec<Detour>,
     pub with_return: bool,
     pub rests: Vec<Rest>,
-    /// With none, a replayed ride starts when it did, and any other at 08:00.
+    /// With none, a plan that replays a ride or is set against one starts when that did, and any other at 08:00.
     pub anchors: Vec<Anchor>,
     pub pace: PaceRequest,
     /// The day of the start.
     pub date: Option<NaiveDate>,
     /// Where the ride is, if the course cannot tell.
     pub place: Option<String>,
+    pub limits: Option<Limits>,
+    /// A ride to set beside the plan.
+    pub against: Option<PathBuf>,
 }
 
 /// What a timetable can draw on. The library may not exist, and is opened only if it is needed.
@@ -78,11 +83,25 @@ impl TimetableRequest {
         let calendar = self.date.map(find_calendar).transpose()?;
         self.try_what_ifs(&mut named.course)?;
         let (pace, speeds_kmh) = self.pace.apply(&mut named, self.date, context)?;
+        let against = |path: &PathBuf| {
+            let ridden = read_ride(path, context).and_then(|ride| Ridden::of(ride, &named.course));
+            ridden.with_context(|| format!("--against {}", path.display()))
+        };
+        let ridden = self.against.as_ref().map(against).transpose()?;
+        let start = ridden.as_ref().map_or_else(|| self.default_start(&named), |it| it.start.time());
         let anchors = match self.anchors[..] {
-            [] => &vec![Anchor::Start(self.default_start(&named))],
+            [] => &vec![Anchor::Start(start)],
             _ => &self.anchors,
         };
-        Ok(Timetable::new(named, pace, anchors, &speeds_kmh, calendar)?)
+        if let Some(km) = self.limits.and_then(|limits| limits.misfit_km(&named.course)) {
+            let own_km = named.course.length_m() / 1000.0;
+            context.monitor.warn(&format!("this is {own_km:.0} km, which is no route for a {km} km brevet"));
+        }
+        let mut timetable = Timetable::new(named, pace, anchors, &speeds_kmh, calendar)?;
+        if let Some(limits) = self.limits {
+            (timetable.limits, timetable.windows) = (Some(limits), limits.windows(&timetable.course));
+        }
+        Ok(Timetable { ridden, ..timetable })
     }
 
     fn try_what_ifs(&self, course: &mut Course) -> Result<()> {

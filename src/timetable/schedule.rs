@@ -1,12 +1,15 @@
 //! When each waypoint is due, for every start and speed that the rider wants to compare.
 
+use super::against::Ridden;
 use super::course::Course;
 use super::input::NamedCourse;
+use super::limits::{Limits, Window};
 use super::sun::Daylight;
 use super::what_if::Arrival;
 use super::{Calendar, Pace, PlanError};
 use crate::geo::zone::Zone;
 use crate::model::ride::Point;
+use crate::model::time::DAY_S;
 use crate::model::units::KM_PER_H_IN_M_PER_S;
 use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone};
 
@@ -30,6 +33,10 @@ pub struct Timetable {
     pub schedules: Vec<Schedule>,
     /// At the calendar's place, for each day of the ride.
     pub days: Vec<Daylight>,
+    pub limits: Option<Limits>,
+    /// One for each waypoint. Only a control has one.
+    pub windows: Vec<Option<Window>>,
+    pub ridden: Option<Ridden>,
 }
 
 pub struct Schedule {
@@ -80,6 +87,24 @@ impl Schedule {
 
     pub fn finish(&self) -> &Due {
         &self.due[self.due.len() - 1]
+    }
+
+    /// The moment so many seconds after the start.
+    pub fn after(&self, seconds: f64) -> DateTime<Zone> {
+        self.start().at + span(seconds.min(LONGEST_RIDE_S))
+    }
+
+    /// Midnights from the start to that moment.
+    pub fn day_after(&self, seconds: f64) -> i64 {
+        (self.after(seconds).date_naive() - self.start().at.date_naive()).num_days()
+    }
+
+    /// `09:44` or `01:15 +1d`
+    pub fn clock_and_day(&self, seconds: f64) -> String {
+        match self.day_after(seconds) {
+            0 => clock(self.after(seconds)),
+            day => format!("{} {day:+}d", clock(self.after(seconds))),
+        }
     }
 
     fn new(
@@ -169,7 +194,34 @@ impl Timetable {
                 days.push(Daylight::on(date, calendar.zone, calendar.place)?);
             }
         }
-        Ok(Timetable { title, course, segments, pace, calendar, schedules, days })
+        let (limits, windows, ridden) = (None, vec![None; course.waypoints.len()], None);
+        Ok(Timetable { title, course, segments, pace, calendar, schedules, days, limits, windows, ridden })
+    }
+
+    /// How long before a control closes the schedule reaches it. It is negative if it is missed.
+    pub fn in_hand_s(&self, schedule: &Schedule, waypoint: usize) -> Option<f64> {
+        Some(self.windows[waypoint]?.closes_s - schedule.due[waypoint].elapsed_s)
+    }
+
+    /// Of the controls after a waypoint, the one with least time in hand, and that time.
+    pub fn tightest_after(&self, schedule: &Schedule, waypoint: usize) -> Option<(usize, f64)> {
+        let later = waypoint + 1..self.windows.len();
+        let in_hand = later.filter_map(|index| Some((index, self.in_hand_s(schedule, index)?)));
+        in_hand.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// For a waypoint with a rest, the latest time to leave it and miss no control, from the start.
+    pub fn leave_by_s(&self, schedule: &Schedule, waypoint: usize) -> Option<f64> {
+        let rest_s = Some(self.course.waypoints[waypoint].rest_s).filter(|seconds| *seconds > 0.0)?;
+        Some(schedule.due[waypoint].elapsed_s + rest_s + self.tightest_after(schedule, waypoint)?.1)
+    }
+
+    /// When the ride reached a waypoint, in seconds from the schedule's start by the clock.
+    pub fn actual_s(&self, schedule: &Schedule, waypoint: usize) -> Option<f64> {
+        let ridden = self.ridden.as_ref()?;
+        let late_s = (ridden.start.time() - schedule.start().at.time()).as_seconds_f64();
+        let day_s = DAY_S as f64;
+        Some(ridden.reached[waypoint]?.elapsed_s + (late_s + day_s / 2.0).rem_euclid(day_s) - day_s / 2.0)
     }
 
     pub fn has_rests(&self) -> bool {

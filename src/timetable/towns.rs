@@ -2,6 +2,7 @@
 
 use super::Course;
 use super::line::{CourseLine, Spot};
+use super::route::Passing;
 use crate::geo::distance;
 use crate::places::{Town, nearest_town, towns_named};
 use std::cmp::Reverse;
@@ -10,18 +11,21 @@ use std::cmp::Reverse;
 const AT_TOWN_M: f64 = 1500.0;
 /// How far a waypoint may lie from the centre of the town that it is named after.
 const TOWN_SLACK_M: f64 = 5000.0;
+/// No leg among towns is longer than this.
+const LONGEST_LEG_M: f64 = 40_000.0;
+const NEAR_TOWN_M: f64 = 10_000.0;
 /// Enough waypoints to tell one Boston from another.
 const NAMES_TO_LOOK_UP: usize = 20;
 
 /// The ends' towns, then the largest that keep their distance from each other and from `taken`.
-pub fn spaced_along(line: &CourseLine, taken: &[(String, Spot)]) -> Vec<(String, Spot)> {
+pub fn spaced_along(line: &CourseLine, taken: &[Passing]) -> Vec<Passing> {
     let ends = [line.start(), line.finish()];
     let spacing_m = (line.finish().along_m / 20.0).clamp(2000.0, 15_000.0);
     let is_near = |a: &Spot, b: &Spot| (a.along_m - b.along_m).abs() < spacing_m;
-    let mut chosen: Vec<(String, Spot)> = ends
+    let mut chosen: Vec<Passing> = ends
         .iter()
-        .filter(|end| !taken.iter().any(|(_, pass)| (pass.along_m - end.along_m).abs() < AT_TOWN_M))
-        .filter_map(|end| Some((nearest_town(end.position, AT_TOWN_M)?.name, *end)))
+        .filter(|end| !taken.iter().any(|it| (it.spot.along_m - end.along_m).abs() < AT_TOWN_M))
+        .filter_map(|end| Some(Passing::of_place(nearest_town(end.position, AT_TOWN_M)?.name, *end)))
         .collect();
 
     let mut passed = line.towns();
@@ -30,18 +34,38 @@ pub fn spaced_along(line: &CourseLine, taken: &[(String, Spot)]) -> Vec<(String,
         let name = &visits[0].town.name;
         let listed = || taken.iter().chain(&chosen);
         let mut passes: Vec<Spot> = visits.iter().map(|visit| line.at(visit.along_m)).collect();
-        passes.retain(|pass| !listed().any(|(other, at)| other == name && is_near(at, pass)));
+        passes.retain(|pass| !listed().any(|row| row.name == *name && is_near(&row.spot, pass)));
         let has_room =
-            |pass: &Spot| !listed().map(|row| &row.1).chain(&ends).any(|at| is_near(at, pass));
+            |pass: &Spot| !listed().map(|row| &row.spot).chain(&ends).any(|at| is_near(at, pass));
         let crowds = |pass: &Spot| {
-            listed().any(|row| (row.1.along_m - pass.along_m).abs() < spacing_m / 4.0)
+            listed().any(|row| (row.spot.along_m - pass.along_m).abs() < spacing_m / 4.0)
         };
         // A town is listed every time that it is passed, or not at all.
         if passes.iter().any(has_room) && !passes.iter().any(crowds) {
-            chosen.extend(passes.into_iter().map(|pass| (name.clone(), pass)));
+            chosen.extend(passes.into_iter().map(|pass| Passing::of_place(name, pass)));
         }
     }
     chosen
+}
+
+/// Even steps through each long stretch that has no row, called after a town if one is near.
+pub fn filling_gaps(line: &CourseLine, taken: &[Passing]) -> Vec<Passing> {
+    let ends = [0.0, line.finish().along_m];
+    let mut rows_m: Vec<f64> = taken.iter().map(|row| row.spot.along_m).chain(ends).collect();
+    rows_m.sort_by(f64::total_cmp);
+    let mut added = Vec::new();
+    for gap in rows_m.windows(2) {
+        let legs = ((gap[1] - gap[0]) / LONGEST_LEG_M).ceil();
+        for step in 1..legs as usize {
+            let spot = line.at(gap[0] + (gap[1] - gap[0]) * step as f64 / legs);
+            let name = match nearest_town(spot.position, NEAR_TOWN_M) {
+                Some(town) => format!("Near {}", town.name),
+                None => format!("Km {:.0}", spot.along_m / 1000.0),
+            };
+            added.push(Passing::of_place(name, spot));
+        }
+    }
+    added
 }
 
 /// The first waypoint that is a known town. Names repeat round the world, so it is the town that

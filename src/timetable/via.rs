@@ -2,6 +2,7 @@
 
 use super::route::Via;
 use crate::geo::Circle;
+use crate::model::cue::CueKind;
 use crate::places::{Town, towns_named};
 use crate::query::Locator;
 use crate::query::locate::{saved_place, split_radius};
@@ -19,11 +20,11 @@ pub fn find_via(text: &str, locator: &Locator) -> Result<Via> {
     if !towns.is_empty() && saved_place(&*locator.config()?, bare).is_none() {
         let circle = |town: &Town| Circle::new(town.position, radius_m.unwrap_or(town.radius_m()));
         let name = name.unwrap_or(&towns[0].name).to_owned();
-        return Ok(Via { name, places: towns.iter().map(circle).collect() });
+        return Ok(Via { name, kind: CueKind::Place, places: towns.iter().map(circle).collect() });
     }
     let place = locator.place(place)?;
     let circle = place.circle(place.own_radius_m.or(Some(VIA_RADIUS_M)));
-    Ok(Via { name: name.map_or(place.label, str::to_owned), places: vec![circle] })
+    Ok(Via { name: name.map_or(place.label, str::to_owned), kind: CueKind::Place, places: vec![circle] })
 }
 
 fn split_name(text: &str) -> (Option<&str>, &str) {

@@ -124,6 +124,12 @@ pub fn parse_overall_speed(text: &str) -> Result<f64> {
     Ok(kmh)
 }
 
+/// Reads `10m/h` as the seconds stopped for each second of moving.
+pub fn parse_stops(text: &str) -> Result<f64> {
+    let each_hour = text.trim().strip_suffix("/h").context("give the time for each hour, as in 10m/h")?;
+    Ok(units::parse_duration(each_hour)? / 3600.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

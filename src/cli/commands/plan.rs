@@ -8,8 +8,8 @@ use crate::query::Query;
 use crate::sys::monitor::Monitor;
 use crate::timetable::output::{TimetableFile, learned_from};
 use crate::timetable::{
-    Anchor, Arrival, Detour, PaceRequest, PlanContext, Rest, TimetableRequest, parse_clock,
-    parse_date, parse_overall_speed,
+    Anchor, Arrival, Detour, Limits, OwnWaypoints, PaceRequest, PlanContext, Rest, TimetableRequest, parse_clock,
+    parse_date, parse_overall_speed, parse_stops,
 };
 use anyhow::{Result, ensure};
 use chrono::{NaiveDate, NaiveTime};
@@ -27,6 +27,7 @@ const USUAL_SPEED_KMH: f64 = 16.0;
   rides plan legs.csv --start 03:00,04:00 --back --stop Spalding=30m -o plan.xlsx
   rides plan last --via Bourne --arrive Bourne=10:00 --date 2025-06-21
   rides plan out.gpx home.gpx --pace mine --start 06:00
+  rides plan route.tcx --brevet 300 --start 05:00 --controls -o card.html
 
 With --pace mine, the filters choose the rides to learn from: --gear Tourer")]
 pub struct Args {
@@ -66,9 +67,37 @@ pub struct Args {
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     via: Vec<String>,
 
-    /// Use the towns on the way, in place of the file's own waypoints
+    /// Use the towns on the way, in place of the file's own waypoints or beside its --controls
     #[arg(long)]
     towns: bool,
+
+    /// Of the file's own waypoints, keep only the controls
+    #[arg(long, conflicts_with = "cues")]
+    controls: bool,
+
+    /// List the file's turns too
+    #[arg(long)]
+    cues: bool,
+
+    /// Add control times by the ACP's rules: 200, 300, 400, 600, 1000 or 1200
+    #[arg(long, value_name = "KM", value_parser = Limits::parse_brevet, conflicts_with = "limits")]
+    brevet: Option<Limits>,
+
+    /// Add control times from a least and a greatest speed: 14.3..30
+    #[arg(long, value_name = "SPEEDS", value_parser = Limits::parse_speeds)]
+    limits: Option<Limits>,
+
+    /// With --pace mine, how long you stop for each hour of moving: 10m/h
+    #[arg(long, value_name = "TIME/h", value_parser = parse_stops)]
+    stops: Option<f64>,
+
+    /// Set the times of a ride or a file beside the plan
+    #[arg(long, value_name = "RIDE")]
+    against: Option<PathBuf>,
+
+    /// The most points in the line of a course [default: 3000, or all for a GPX]
+    #[arg(long, value_name = "N", requires = "output", value_parser = clap::value_parser!(u32).range(2..))]
+    max_points: Option<u32>,
 
     /// The day of the start: shows sunrise and sunset, and marks the dark
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
@@ -108,7 +137,8 @@ struct OutputFlags {
     #[arg(long)]
     csv: bool,
 
-    /// Write a file: .xlsx with live formulas, .gpx for a bike computer, .csv or .json
+    /// Write a file: .xlsx with live formulas, .fit, .tcx or .gpx for a bike computer, .html to print,
+    /// .csv or .json
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -122,14 +152,22 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let request = TimetableRequest {
         sources: args.sources,
         vias: args.via,
+        own_waypoints: match (args.controls, args.cues, args.towns) {
+            (true, ..) => OwnWaypoints::Controls,
+            (_, true, _) => OwnWaypoints::All,
+            (.., true) => OwnWaypoints::None,
+            _ => OwnWaypoints::AllButTurns,
+        },
         with_towns: args.towns,
         detours: args.detour,
         with_return: args.back,
         rests: args.stop,
         anchors,
-        pace: pace(args.pace, args.speed, args.filters.query()?)?,
+        pace: pace(args.pace, args.speed, args.stops, args.filters.query()?)?,
         date: args.date,
         place: args.at,
+        limits: args.brevet.or(args.limits),
+        against: args.against,
     };
     let (root, OutputFlags { json, csv, output }) = (context.root()?, args.delivery);
     let file = output.map(|path| TimetableFile::new(&path, &request.sources, &root)).transpose()?;
@@ -145,7 +183,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     }
     match file {
         Some(file) => {
-            file.write(&timetable, units)?;
+            file.write(&timetable, units, args.max_points.map(|most| most as usize))?;
+            if file.holds_one_schedule() && timetable.schedules.len() > 1 {
+                context.console.note("it has the times of the first start and speed");
+            }
             context.console.note(&format!("wrote {}", shown_path(file.path()).display()));
         }
         None if json => print::json(&timetable)?,
@@ -155,7 +196,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     Ok(Status::Yes)
 }
 
-fn pace(flag: PaceFlag, mut speeds_kmh: Vec<f64>, query: Query) -> Result<PaceRequest> {
+fn pace(flag: PaceFlag, mut speeds_kmh: Vec<f64>, stops: Option<f64>, query: Query) -> Result<PaceRequest> {
+    ensure!(
+        flag == PaceFlag::Mine || stops.is_none(),
+        "--stops is for --pace mine: any other pace has its stops in its overall speed"
+    );
     ensure!(
         flag == PaceFlag::Mine || query.is_empty(),
         "filters choose the rides that --pace mine learns from: add it, or leave them out"
@@ -170,7 +215,7 @@ fn pace(flag: PaceFlag, mut speeds_kmh: Vec<f64>, query: Query) -> Result<PaceRe
     Ok(match flag {
         PaceFlag::Even => PaceRequest::Even(speeds_kmh),
         PaceFlag::Hills => PaceRequest::Hills(speeds_kmh),
-        PaceFlag::Mine => PaceRequest::Mine(query),
+        PaceFlag::Mine => PaceRequest::Mine(query, stops),
         PaceFlag::Ridden => PaceRequest::Ridden,
     })
 }

@@ -7,10 +7,10 @@ use crate::geo::LatLon;
 use crate::model::ride::{Lap, Point, Waypoint, non_blank};
 use crate::model::sport::{self, Sport};
 use crate::model::time::Timestamp;
-use rustyfit::profile::typedef::{Sport as FitSport, SubSport};
+use rustyfit::profile::typedef::{CoursePoint, Sport as FitSport, SubSport};
 use rustyfit::proto::{Message, Value};
 
-const FIT_EPOCH: i64 = 631_065_600;
+pub const FIT_EPOCH: i64 = 631_065_600;
 /// Smaller timestamps are system times, which count from when the device was switched on.
 const FIRST_DATE: i64 = 0x1000_0000;
 const DEGREES_PER_SEMICIRCLE: f64 = 180.0 / 2_147_483_648.0;
@@ -78,7 +78,8 @@ impl Fields<'_> {
 
     pub fn course_point(&self) -> Option<Waypoint> {
         let point = Point::at(position(self.integer(2)?, self.integer(3)?));
-        Some(Waypoint { point, name: self.text(6) })
+        let symbol = self.integer(5).and_then(|kind| profile_name(CoursePoint(kind as u8)));
+        Some(Waypoint { point, name: self.text(6), note: None, symbol })
     }
 
     /// A session with only its sport filled in.

@@ -9,6 +9,7 @@ mod skim;
 
 use super::{Format, Parsed, ReadError};
 use crc::{CRC_16_ARC, Crc, Table};
+pub use fields::FIT_EPOCH;
 use fields::{Fields, profile_name};
 use rides::FitContents;
 use rustyfit::profile::typedef::{File, Manufacturer, MesgNum};

@@ -8,4 +8,4 @@ mod write;
 #[cfg(test)]
 pub use read::GpxReader;
 pub use read::read;
-pub use write::{GpxStyle, round_as_written, write_gpx, write_gpx_as};
+pub use write::{GpxStyle, round_as_written, writable, write_gpx, write_gpx_as};

@@ -5,6 +5,7 @@ use crate::format::reading::Reading;
 use crate::format::xml::{self, Handler, OpenPoint, Slot, UnreadTimes, XmlText};
 use crate::format::{Format, Parsed, ReadError};
 use crate::geo::LatLon;
+use crate::model::cue::CueKind;
 use crate::model::ride::{Lap, Point, Ride, Waypoint, non_blank};
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
@@ -43,6 +44,8 @@ pub enum Tag {
     Time,
     Name,
     Description,
+    Comment,
+    Symbol,
     Type,
     Keywords,
     /// OsmAnd's extension for the sport.
@@ -76,7 +79,8 @@ pub struct GpxReader {
     line: Vec<Point>,
     line_is_route: bool,
     open_point: Option<OpenPoint>,
-    open_name: Option<String>,
+    /// The words of the open point.
+    open_mark: Waypoint,
     /// The road from the open route point to the next.
     road: Vec<Point>,
     /// The time of the first point that had no position.
@@ -129,7 +133,7 @@ impl GpxReader {
 
     fn end_point(&mut self, tag: Tag) {
         let Some(OpenPoint { point, .. }) = self.open_point.take() else { return };
-        let name = self.open_name.take();
+        let mark = Waypoint { point, ..std::mem::take(&mut self.open_mark) };
         if tag != Tag::Waypoint {
             self.add_to_line(&point);
         }
@@ -137,11 +141,11 @@ impl GpxReader {
         let list = match tag {
             _ if !is_placed(&point) => return,
             Tag::Waypoint => &mut self.ride.waypoints,
-            Tag::RoutePoint if name.is_some() => &mut self.ride.route_marks,
+            Tag::RoutePoint if mark.name.is_some() => &mut self.ride.route_marks,
             _ => return,
         };
-        self.text_bytes += name.as_ref().map_or(0, String::len);
-        list.push(Waypoint { point, name });
+        self.text_bytes += mark.text_bytes();
+        list.push(mark);
     }
 
     fn set_in_lap(&mut self, tag: Tag, text: &str) {
@@ -208,6 +212,8 @@ impl Handler for GpxReader {
             "wpt" => Tag::Waypoint,
             "name" => Tag::Name,
             "desc" => Tag::Description,
+            "cmt" => Tag::Comment,
+            "sym" => Tag::Symbol,
             "type" => Tag::Type,
             "keywords" => Tag::Keywords,
             "activity" => Tag::Activity,
@@ -293,8 +299,14 @@ impl Handler for GpxReader {
             return;
         }
         if let Some(open) = &mut self.open_point {
-            if tag == Tag::Name && parent.is_point() {
-                self.open_name = non_blank(text);
+            let Waypoint { name, note, symbol, .. } = &mut self.open_mark;
+            match tag {
+                _ if !parent.is_point() => {}
+                Tag::Name => *name = non_blank(text),
+                Tag::Comment | Tag::Description if note.is_none() => *note = non_blank(text),
+                // A symbol is often only a flag or a dot, and a type anything at all.
+                Tag::Symbol | Tag::Type if CueKind::of_word(text).is_some() => *symbol = non_blank(text),
+                _ => {}
             }
             let slot = Self::slot(parent, tag).unwrap_or(Slot::Ignored);
             return open.set_text(slot, text, &mut self.unread_times);

@@ -3,7 +3,7 @@
 use super::digits::{Clock, push_degrees, push_hundredths, push_whole};
 use crate::format::sport::{mark_if_virtual, name_sport};
 use crate::geo::{LatLon, from_e7, to_e7};
-use crate::model::ride::{Lap, Point, Ride, Sensors, non_blank};
+use crate::model::ride::{Lap, Point, Ride, Sensors, non_blank, Waypoint};
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use crate::model::units::to_places;
@@ -43,7 +43,7 @@ pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Re
     gpx.put_all([OPENING, " creator=\"", &escape(style.creator), "\"", NAMESPACES]);
     gpx.metadata(ride);
     for waypoint in &ride.waypoints {
-        gpx.point(" ", "wpt", &waypoint.point, waypoint.name.as_deref())?;
+        gpx.point(" ", "wpt", &waypoint.point, Some(waypoint))?;
     }
     let route_only = ride.segments.is_empty() && !ride.routes.is_empty();
     let mut marks = ride.route_marks.iter().peekable();
@@ -54,7 +54,7 @@ pub fn write_gpx_as(ride: &Ride, style: GpxStyle, out: &mut dyn Write) -> io::Re
         }
         for point in route {
             let mark = marks.next_if(|mark| mark.point.position == point.position);
-            gpx.point("  ", "rtept", point, mark.and_then(|mark| mark.name.as_deref()))?;
+            gpx.point("  ", "rtept", point, mark)?;
         }
         gpx.put(" </rte>\n");
     }
@@ -159,7 +159,7 @@ impl GpxWriter<'_> {
         indent: &str,
         tag: &str,
         point: &Point,
-        name: Option<&str>,
+        mark: Option<&Waypoint>,
     ) -> io::Result<()> {
         if !point.position.is_fix() {
             return Ok(());
@@ -179,8 +179,12 @@ impl GpxWriter<'_> {
             self.time(time);
             self.put("</time>");
         }
-        if let Some(name) = name.and_then(writable) {
-            self.put_all(["<name>", &escape(name), "</name>"]);
+        if let Some(Waypoint { name, note, symbol, .. }) = mark {
+            for (tag, text) in [("name", name), ("cmt", note), ("type", symbol)] {
+                if let Some(text) = text.as_deref().and_then(writable) {
+                    self.put_all(["<", tag, ">", &escape(text), "</", tag, ">"]);
+                }
+            }
         }
         if point.sensors.present() != 0 {
             self.sensors(point.sensors);
@@ -275,7 +279,7 @@ fn in_hundredths(value: f32) -> i32 {
 }
 
 /// Without the characters that XML cannot hold at all, unless nothing is left.
-fn writable(text: &str) -> Option<String> {
+pub fn writable(text: &str) -> Option<String> {
     let forbidden =
         |c: char| (c < ' ' && !matches!(c, '\t' | '\n')) || matches!(c, '\u{FFFE}' | '\u{FFFF}');
     non_blank(&text.replace(forbidden, ""))

@@ -14,7 +14,7 @@ use activity::Activity;
 use quick_xml::events::BytesStart;
 
 /// Names are cut to this, which bounds their memory.
-const NAME_CHARACTERS: usize = 100;
+const NAME_CHARACTERS: usize = 200;
 
 pub fn read(text: &mut XmlText) -> Result<Parsed, ReadError> {
     let mut reader = TcxReader::default();
@@ -55,6 +55,7 @@ pub enum Tag {
     Id,
     Name,
     Notes,
+    PointType,
     Creator,
     Author,
     Time,
@@ -76,7 +77,8 @@ pub struct TcxReader {
     sport_words: Vec<String>,
     activity: Activity,
     open_point: Option<OpenPoint>,
-    open_name: Option<String>,
+    /// The words of the open course point.
+    open_mark: Waypoint,
     points: usize,
     parts: usize,
     from_google_fit: bool,
@@ -116,19 +118,26 @@ impl TcxReader {
 
     fn end_point(&mut self, tag: Tag) {
         let Some(open) = self.open_point.take() else { return };
-        let name = self.open_name.take();
+        let mark = std::mem::take(&mut self.open_mark);
         self.points += 1;
         if tag == Tag::Trackpoint {
             self.activity.add_point(&open);
         } else if open.point.position.is_fix() {
             self.parts += 1;
-            self.activity.ride.waypoints.push(Waypoint { point: open.point, name });
+            self.activity.ride.waypoints.push(Waypoint { point: open.point, ..mark });
         }
     }
 
     fn close_in_point(&mut self, tag: Tag, parent: Tag, text: &str) {
-        if (parent, tag) == (Tag::CoursePoint, Tag::Name) {
-            self.open_name = Some(text.chars().take(NAME_CHARACTERS).collect());
+        let word = match tag {
+            _ if parent != Tag::CoursePoint => None,
+            Tag::Name => Some(&mut self.open_mark.name),
+            Tag::Notes => Some(&mut self.open_mark.note),
+            Tag::PointType => Some(&mut self.open_mark.symbol),
+            _ => None,
+        };
+        if let Some(word) = word {
+            *word = non_blank(&String::from_iter(text.chars().take(NAME_CHARACTERS)));
         } else if let (Some(open), Some(slot)) = (&mut self.open_point, Self::slot(parent, tag)) {
             open.set_text(slot, text, &mut self.unread_times);
         }
@@ -166,6 +175,7 @@ impl Handler for TcxReader {
             "Id" => Tag::Id,
             "Name" => Tag::Name,
             "Notes" => Tag::Notes,
+            "PointType" => Tag::PointType,
             "Author" => Tag::Author,
             "Creator" => Tag::Creator,
             "TotalTimeSeconds" => Tag::TotalTime,

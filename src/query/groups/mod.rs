@@ -77,7 +77,7 @@ impl Groups {
             let number = numbers.entry(usual.clone()).or_default();
             let numbered = loop {
                 *number += 1;
-                let name = if *number == 1 { usual.clone() } else { format!("{usual} {number}") };
+                let name = if *number == 1 { usual.clone() } else { format!("{usual} ({number})") };
                 if taken.insert(fold_text(&name)) {
                     break name;
                 }

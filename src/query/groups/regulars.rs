@@ -45,7 +45,7 @@ pub(super) fn find<'a>(history: &'a [Record], store: &Store) -> Result<Vec<Group
         regular.extend((members[first].len() == FEWEST_RIDES).then_some(first));
     }
     let group = |first: usize| Group {
-        name: title::where_it_went(rides[first]).unwrap_or_else(|| "Route".to_owned()),
+        name: title::route_name(rides[first]),
         rides: std::mem::take(&mut members[first]),
     };
     Ok(regular.into_iter().map(group).collect())

@@ -130,7 +130,7 @@ fn as_ride<T: TileSet>(tiles: &T) -> Ride {
     let mut ride = Ride { name: Some(T::NAME.into()), ..Ride::default() };
     for (tile, _) in tiles.described() {
         let point = Point::at(middle(tile.bounds()));
-        ride.waypoints.push(Waypoint { point, name: Some(tile.to_string()) });
+        ride.waypoints.push(Waypoint::named(point, &tile.to_string()));
         ride.segments.push(outline(tile).map(|[lon, lat]| Point::at(LatLon::new(lat, lon))).into());
     }
     ride

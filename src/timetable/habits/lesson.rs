@@ -2,6 +2,7 @@
 
 use super::teachers::Teacher;
 use crate::model::ride::Point;
+use crate::model::time::DAY_S;
 use crate::timetable::hills::{ByGrade, Gradients, nearest_grades};
 use crate::timetable::logbook::Logbook;
 use crate::track::{Stretch, pedalled};
@@ -19,6 +20,8 @@ pub struct Lesson {
     pub distance_m: f64,
     pub moving_s: f64,
     pub stopped_s: f64,
+    /// False for a day of a tour, and for a ride that took more than a day.
+    pub is_a_day_ride: bool,
     /// `None` if the ride has no heights, or its altimeter cannot be trusted.
     pub graded: Option<GradedRiding>,
 }
@@ -31,8 +34,12 @@ pub struct GradedRiding {
 }
 
 impl Lesson {
+    pub fn stopping(&self) -> f64 {
+        self.stopped_s / self.moving_s
+    }
+
     /// `None` if the ride's times say nothing.
-    pub fn from_teacher(&Teacher { ride, day, weight }: &Teacher) -> Result<Option<Self>> {
+    pub fn from_teacher(&Teacher { ride, day, weight, is_on_a_trip }: &Teacher) -> Result<Option<Self>> {
         let (figures, unpedalled) = (ride.figures(), ride.unpedalled());
         let mut segments = pedalled(&ride.track().geometry()?.segments, &unpedalled);
         close_up(&mut segments, &unpedalled);
@@ -55,6 +62,7 @@ impl Lesson {
             distance_m,
             moving_s: finish.moving_s,
             stopped_s: logbook.stopped_s(under_way_s, LONGEST_STOP_S),
+            is_a_day_ride: !is_on_a_trip && finish.elapsed_s <= DAY_S as f64,
             graded: has_heights.then(|| GradedRiding::of(&gradients, &logbook)),
         }))
     }

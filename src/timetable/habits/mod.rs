@@ -2,16 +2,19 @@
 //! they stop, and how much one day differs from another. `docs/planning.md` gives the method.
 
 mod lesson;
+mod stops;
 mod teachers;
 
 use super::PlanError;
 use super::hills::{GRADES, HillCurve};
 use crate::library::Record;
 use crate::model::units::KM_PER_H_IN_M_PER_S;
+use crate::query::Groups;
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
 use lesson::Lesson;
 use rayon::prelude::*;
+use stops::Stops;
 
 /// With fewer rides there is no telling a usual day from an odd one.
 pub const FEWEST_RIDES: usize = 3;
@@ -55,19 +58,29 @@ impl LikelyRange {
     /// the whole, to this power. A share counts as at least `LEAST_SHARE`.
     pub const WIDENING: f64 = -0.3;
     pub const LEAST_SHARE: f64 = 0.1;
+    /// That adds no more than this to a factor, so the range stays in proportion to the way gone.
+    pub const MOST_WIDENING: f64 = 0.1;
 
     /// The least and most likely seconds for a part that should take `seconds` of `whole_s`.
     pub fn around(self, seconds: f64, whole_s: f64) -> [f64; 2] {
         let widening = (seconds / whole_s).max(Self::LEAST_SHARE).powf(Self::WIDENING);
-        [self.quick, self.slow].map(|factor| seconds * factor.powf(widening))
+        let widened = |factor: f64| {
+            factor.powf(widening).clamp(factor - Self::MOST_WIDENING, factor + Self::MOST_WIDENING)
+        };
+        [self.quick, self.slow].map(|factor| seconds * widened(factor))
     }
 }
 
 impl Habits {
     /// Learns for a ride of `length_m`, from those of `rides` that started before the day `before`.
-    /// They are given oldest first.
-    pub fn learn(rides: &[Record], length_m: f64, before: Option<NaiveDate>) -> Result<Self> {
-        let teachers = teachers::choose(rides, length_m, before);
+    /// They are given oldest first. `stopping` is the rider's own word on their stops.
+    pub fn learn(
+        (rides, trips): (&[Record], &Groups),
+        length_m: f64,
+        before: Option<NaiveDate>,
+        stopping: Option<f64>,
+    ) -> Result<Self> {
+        let teachers = teachers::choose(rides, trips, length_m, before);
         let lessons = teachers.par_iter().map(Lesson::from_teacher).collect::<Result<Vec<_>>>()?;
         let lessons: Vec<Lesson> = lessons.into_iter().flatten().collect();
         ensure!(
@@ -81,17 +94,16 @@ impl Habits {
             Some(graded) => lesson.moving_s / curve.level_m(&graded.metres),
             None => lesson.moving_s / (lesson.distance_m * usual_time_factor),
         };
-        let stopping = |lesson: &Lesson| lesson.stopped_s / lesson.moving_s;
-        let (level_s_per_m, usual_stopping) =
-            (quantile(&lessons, s_per_m, 0.5), quantile(&lessons, stopping, 0.5));
+        let level_s_per_m = quantile(&lessons, s_per_m, 0.5);
+        let stops = Stops::learn(&lessons, length_m, stopping);
         let against_usual = |lesson: &Lesson| {
-            s_per_m(lesson) * (1.0 + stopping(lesson)) / (level_s_per_m * (1.0 + usual_stopping))
+            s_per_m(lesson) * (1.0 + stops.on(lesson)) / (level_s_per_m * (1.0 + stops.usual))
         };
         Ok(Self {
             curve,
             level_s_per_m,
             usual_time_factor,
-            stopping: usual_stopping,
+            stopping: stops.usual,
             range: likely_range(&lessons, against_usual),
             evidence: Evidence::of(&lessons),
         })
@@ -161,9 +173,9 @@ fn likely_range(lessons: &[Lesson], against_usual: impl Fn(&Lesson) -> f64) -> L
 }
 
 /// The value that this share of the lessons, by weight, lies below.
-fn quantile(lessons: &[Lesson], value: impl Fn(&Lesson) -> f64, share: f64) -> f64 {
+fn quantile<'a>(lessons: impl IntoIterator<Item = &'a Lesson>, value: impl Fn(&Lesson) -> f64, share: f64) -> f64 {
     let mut values: Vec<(f64, f64)> =
-        lessons.iter().map(|lesson| (value(lesson), lesson.weight)).collect();
+        lessons.into_iter().map(|lesson| (value(lesson), lesson.weight)).collect();
     values.sort_by(|a, b| a.0.total_cmp(&b.0));
     let wanted = share * values.iter().map(|(_, weight)| weight).sum::<f64>();
     // Each value stands at the middle of its weight.

@@ -1,6 +1,7 @@
 //! Which past rides say most about a ride to come: the recent ones of about its length.
 
 use crate::library::{Feat, Record};
+use crate::query::Groups;
 use chrono::NaiveDate;
 
 const MOST_RIDES: usize = 50;
@@ -19,11 +20,13 @@ pub struct Teacher<'a> {
     pub ride: &'a Record<'a>,
     pub day: NaiveDate,
     pub weight: f64,
+    pub is_on_a_trip: bool,
 }
 
 /// `rides` are oldest first. This reads no track.
 pub fn choose<'a>(
     rides: &'a [Record<'a>],
+    trips: &Groups,
     length_m: f64,
     before: Option<NaiveDate>,
 ) -> Vec<Teacher<'a>> {
@@ -43,7 +46,7 @@ pub fn choose<'a>(
         let halvings = later_rides / HALVING_RIDES + days_older as f64 / HALVING_DAYS;
         // The floor keeps a ride with an absurd date from weighing exactly nothing.
         let weight = (likeness * 0.5_f64.powf(halvings)).max(1e-12);
-        teachers.push(Teacher { ride, day, weight });
+        teachers.push(Teacher { ride, day, weight, is_on_a_trip: trips.name_of(ride).is_some() });
         later_rides += likeness;
     }
     teachers.sort_by(|a, b| b.weight.total_cmp(&a.weight));

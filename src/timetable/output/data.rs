@@ -61,6 +61,9 @@ struct WaypointJson<'a> {
     lon: Option<f64>,
     /// One for each schedule.
     times: Vec<DueJson>,
+    kind: &'static str,
+    actual_s: Option<f64>,
+    actual_stopped_s: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +77,13 @@ struct DueJson {
     latest: Option<String>,
     earliest_s: Option<f64>,
     latest_s: Option<f64>,
+    opens: Option<String>,
+    closes: Option<String>,
+    opens_s: Option<f64>,
+    closes_s: Option<f64>,
+    in_hand_s: Option<f64>,
+    leave_by_s: Option<f64>,
+    ahead_s: Option<f64>,
 }
 
 pub fn to_json(timetable: &Timetable) -> impl Serialize {
@@ -120,6 +130,12 @@ pub fn to_csv(timetable: &Timetable) -> Result<String> {
     if timetable.pace.habits().is_some() {
         time_fields.extend(["earliest", "latest"]);
     }
+    if timetable.limits.is_some() {
+        time_fields.extend(["opens", "closes", "in_hand_s"]);
+    }
+    if timetable.ridden.is_some() {
+        time_fields.push("ahead_s");
+    }
     let mut header = ["name", "way", "leg_m", "total_m", "rest_s"].map(String::from).to_vec();
     for schedule in &timetable.schedules {
         let suffix = match timetable.schedules.len() {
@@ -135,6 +151,8 @@ pub fn to_csv(timetable: &Timetable) -> Result<String> {
         };
         header.extend(time_fields.iter().map(|field| format!("{field}{suffix}")));
     }
+    header.extend(timetable.ridden.iter().flat_map(|_| ["actual_s", "actual_stopped_s"].map(String::from)));
+    let figure = |figure: Option<f64>| figure.map(|it| it.to_string()).unwrap_or_default();
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(header)?;
     for row in rows(timetable) {
@@ -144,6 +162,14 @@ pub fn to_csv(timetable: &Timetable) -> Result<String> {
             record.extend([time.due, time.day.to_string()]);
             record.extend(time.dark.map(|dark| dark.to_string()));
             record.extend(time.earliest.into_iter().chain(time.latest));
+            if timetable.limits.is_some() {
+                record.extend([time.opens, time.closes].map(Option::unwrap_or_default));
+                record.push(figure(time.in_hand_s));
+            }
+            record.extend(timetable.ridden.as_ref().map(|_| figure(time.ahead_s)));
+        }
+        if timetable.ridden.is_some() {
+            record.extend([row.actual_s, row.actual_stopped_s].map(figure));
         }
         csv.write_record(record)?;
     }
@@ -151,7 +177,9 @@ pub fn to_csv(timetable: &Timetable) -> Result<String> {
 }
 
 fn rows(timetable: &Timetable) -> Vec<WaypointJson<'_>> {
-    let time = |due: &Due| DueJson {
+    let tenths = |seconds: f64| to_places(seconds, 1);
+    let reached = |index: usize| timetable.ridden.as_ref()?.reached[index];
+    let time = |schedule: &Schedule, due: &Due, index: usize| DueJson {
         due: due.clock(),
         day: due.day,
         elapsed_s: to_places(due.elapsed_s, 1),
@@ -161,6 +189,13 @@ fn rows(timetable: &Timetable) -> Vec<WaypointJson<'_>> {
         latest: due.range.map(|[_, latest]| clock(latest.at)),
         earliest_s: due.range.map(|[earliest, _]| to_places(earliest.elapsed_s, 1)),
         latest_s: due.range.map(|[_, latest]| to_places(latest.elapsed_s, 1)),
+        opens: timetable.windows[index].map(|window| clock(schedule.after(window.opens_s))),
+        closes: timetable.windows[index].map(|window| clock(schedule.after(window.closes_s))),
+        opens_s: timetable.windows[index].map(|window| window.opens_s),
+        closes_s: timetable.windows[index].map(|window| window.closes_s),
+        in_hand_s: timetable.in_hand_s(schedule, index).map(tenths),
+        leave_by_s: timetable.leave_by_s(schedule, index).map(tenths),
+        ahead_s: timetable.actual_s(schedule, index).map(|actual_s| tenths(due.elapsed_s - actual_s)),
     };
     let course = &timetable.course;
     let rows = course.waypoints.iter().zip(course.totals_m()).enumerate().map(
@@ -172,7 +207,10 @@ fn rows(timetable: &Timetable) -> Vec<WaypointJson<'_>> {
             rest_s: to_places(waypoint.rest_s, 1),
             lat: waypoint.position.map(|position| to_places(position.lat, 7)),
             lon: waypoint.position.map(|position| to_places(position.lon, 7)),
-            times: timetable.schedules.iter().map(|schedule| time(&schedule.due[index])).collect(),
+            times: timetable.schedules.iter().map(|it| time(it, &it.due[index], index)).collect(),
+            kind: waypoint.kind.word(),
+            actual_s: reached(index).map(|reached| tenths(reached.elapsed_s)),
+            actual_stopped_s: reached(index).map(|reached| tenths(reached.stopped_s)),
         },
     );
     rows.collect()

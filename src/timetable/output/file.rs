@@ -1,6 +1,8 @@
 //! Writing a timetable to a file, in the format that the file's name asks for.
 
-use super::{gpx::to_ride, sheet::to_xlsx, to_csv, to_json};
+use super::device::{USUAL_POINTS, to_course};
+use super::{card::to_card, gpx::to_ride, sheet::to_xlsx, to_csv, to_json};
+use crate::format::course::{to_fit, to_tcx};
 use crate::format::write_gpx;
 use crate::library::layout;
 use crate::model::units::Units;
@@ -21,6 +23,9 @@ enum TimetableFormat {
     Json,
     Gpx,
     Xlsx,
+    Fit,
+    Tcx,
+    Card,
 }
 
 impl TimetableFile {
@@ -40,7 +45,10 @@ impl TimetableFile {
             "json" => TimetableFormat::Json,
             "gpx" => TimetableFormat::Gpx,
             "xlsx" => TimetableFormat::Xlsx,
-            _ => bail!("-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json"),
+            "fit" => TimetableFormat::Fit,
+            "tcx" => TimetableFormat::Tcx,
+            "html" => TimetableFormat::Card,
+            _ => bail!("-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json, or in .fit, .tcx or .html"),
         };
         if format == TimetableFormat::Gpx {
             layout::refuse_to_add_rides(path, root)?;
@@ -48,16 +56,26 @@ impl TimetableFile {
         Ok(Self { path: path.to_owned(), format })
     }
 
+    /// True if it has room for only the first schedule.
+    pub fn holds_one_schedule(&self) -> bool {
+        use TimetableFormat::{Csv, Json, Xlsx};
+        !matches!(self.format, Csv | Json | Xlsx)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn write(&self, timetable: &Timetable, units: Units) -> Result<()> {
+    pub fn write(&self, timetable: &Timetable, units: Units, max_points: Option<usize>) -> Result<()> {
+        let course = || to_course(timetable, max_points.unwrap_or(USUAL_POINTS));
         let bytes = match self.format {
+            TimetableFormat::Fit => to_fit(&course()?)?,
+            TimetableFormat::Tcx => to_tcx(&course()?).into(),
+            TimetableFormat::Card => to_card(timetable, units).into(),
             TimetableFormat::Xlsx => to_xlsx(timetable, units)?,
             TimetableFormat::Gpx => {
                 let mut gpx = Vec::new();
-                write_gpx(&to_ride(timetable)?, &mut gpx)?;
+                write_gpx(&to_ride(timetable, max_points)?, &mut gpx)?;
                 gpx
             }
             TimetableFormat::Json => {

@@ -1,12 +1,21 @@
-//! The timetable as a course for a bike computer: the line, and the named waypoints on it.
+//! The timetable as GPX: the line, and the named waypoints on it with their times.
 
+use super::device::start_time;
+use crate::geo::simplify;
+use crate::model::cue::CueKind;
 use crate::model::ride::{Point, Ride, Waypoint};
 use crate::timetable::{PlanError, Timetable};
 
-pub fn to_ride(timetable: &Timetable) -> Result<Ride, PlanError> {
-    let Timetable { course, segments, .. } = timetable;
-    let placed = course.waypoints.iter().filter_map(|waypoint| {
-        Some(Waypoint { point: Point::at(waypoint.position?), name: Some(waypoint.name.clone()) })
+pub fn to_ride(timetable: &Timetable, max_points: Option<usize>) -> Result<Ride, PlanError> {
+    let Timetable { course, segments, schedules, .. } = timetable;
+    let start = start_time(timetable);
+    let placed = course.waypoints.iter().zip(&schedules[0].due).filter_map(|(waypoint, due)| {
+        let time = Some(start.plus_seconds(due.elapsed_s.floor()));
+        Some(Waypoint {
+            note: Some(format!("Due {}", schedules[0].clock_and_day(due.elapsed_s))),
+            symbol: (waypoint.kind != CueKind::Place).then(|| waypoint.kind.word().to_owned()),
+            ..Waypoint::named(Point { time, ..Point::at(waypoint.position?) }, &waypoint.name)
+        })
     });
     let waypoints: Vec<Waypoint> = placed.collect();
     if waypoints.is_empty() {
@@ -14,7 +23,7 @@ pub fn to_ride(timetable: &Timetable) -> Result<Ride, PlanError> {
     }
     let mut ride = Ride { name: Some(timetable.title.clone()), ..Ride::default() };
     if segments.is_empty() {
-        ride.routes = vec![waypoints.iter().map(|waypoint| waypoint.point).collect()];
+        ride.routes = vec![waypoints.iter().map(|it| Point::at(it.point.position)).collect()];
         ride.route_marks = waypoints.clone();
     } else {
         // The times and sensors belong to the day that it was recorded.
@@ -23,6 +32,9 @@ pub fn to_ride(timetable: &Timetable) -> Result<Ride, PlanError> {
         ride.segments = segments.iter().map(|segment| segment.iter().map(bare).collect()).collect();
         if course.turn.is_some() {
             add_return(&mut ride.segments);
+        }
+        if let Some(max_points) = max_points {
+            simplify::keep_at_most(&mut ride.segments, max_points, |point| point.position);
         }
     }
     Ok(Ride { waypoints, ..ride })

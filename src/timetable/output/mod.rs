@@ -1,6 +1,9 @@
 //! A timetable for people, for spreadsheets, for scripts and for a bike computer.
 
+mod card;
+mod controls;
 mod data;
+mod device;
 mod file;
 mod gpx;
 mod sheet;

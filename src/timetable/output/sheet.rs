@@ -2,6 +2,8 @@
 //!
 //! Every formula is stored with its result, for viewers that do not calculate.
 
+mod controls;
+
 use super::words::{pace_notes, sun_notes};
 use crate::geo::zone::Zone;
 use crate::model::time::DAY_S;
@@ -60,8 +62,13 @@ impl Sheet<'_> {
         matches!(self.timetable.pace, Pace::Even)
     }
 
-    /// A schedule has the time due and the day, then any darkness and any likely range.
+    /// A schedule ends with any control times.
     fn schedule_width(&self) -> u16 {
+        self.times_width() + 3 * u16::from(self.timetable.limits.is_some())
+    }
+
+    /// The time due and the day, then any darkness and any likely range.
+    fn times_width(&self) -> u16 {
         let timetable = self.timetable;
         2 + u16::from(timetable.calendar.is_some())
             + 2 * u16::from(timetable.pace.habits().is_some())
@@ -163,7 +170,8 @@ impl Sheet<'_> {
             self.formula((row, column + 1), &day, (days + 5e-9).floor(), "\"+\"0\"d\";;")?;
             self.darkness((row, column + 2), &time, due)?;
         }
-        self.likely_range(column, schedule)
+        self.likely_range(column, schedule)?;
+        self.controls(column, schedule)
     }
 
     /// The formula for an arrival in the schedule at `column`. `scaled` changes the time riding.
@@ -208,7 +216,7 @@ impl Sheet<'_> {
         Ok(())
     }
 
-    /// The last two columns of a schedule. Above each is how many times as long such a day takes.
+    /// Above each of its two columns is how many times as long such a day takes.
     fn likely_range(&mut self, due_column: u16, schedule: &Schedule) -> Result<()> {
         let Some(range) = self.timetable.pace.habits().map(|habits| habits.range) else {
             return Ok(());
@@ -216,7 +224,7 @@ impl Sheet<'_> {
         let start_day = day_fraction(schedule.start().at);
         let ends = [("Earliest", range.quick), ("Latest", range.slow)];
         for (end, (heading, factor)) in ends.into_iter().enumerate() {
-            let column = due_column + self.schedule_width() - 2 + end as u16;
+            let column = due_column + self.times_width() - 2 + end as u16;
             self.heading(column, heading)?;
             self.cells.write_number_with_format(
                 SPEED_ROW,
@@ -229,7 +237,9 @@ impl Sheet<'_> {
             for (row, range) in (FIRST_ROW..).zip(ranges) {
                 let share = format!("{}/{}", row_col_to_cell(row, WEIGHTED), self.last(WEIGHTED));
                 let (least, widening) = (LikelyRange::LEAST_SHARE, LikelyRange::WIDENING);
-                let scaled = format!("*POWER({factor},POWER(MAX({least},{share}),{widening}))");
+                let widened = format!("POWER({factor},POWER(MAX({least},{share}),{widening}))");
+                let most = LikelyRange::MOST_WIDENING;
+                let scaled = format!("*MEDIAN({factor}-{most},{widened},{factor}+{most})");
                 let days = start_day + range[end].elapsed_s / DAY_S as f64;
                 self.formula((row, column), &self.arrival(row, due_column, &scaled), days, CLOCK)?;
             }

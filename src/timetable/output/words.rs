@@ -1,16 +1,23 @@
 //! The timetable as people read it.
 
+use super::controls;
 use crate::model::units::{Units, hours_and_minutes, to_places};
 use crate::model::wording::counted;
 use crate::timetable::Pace;
 use crate::timetable::habits::Habits;
-use crate::timetable::schedule::{Due, Schedule, Timetable, clock};
+use crate::timetable::logbook::Stop;
+use crate::timetable::schedule::{Due, Likely, Schedule, Timetable, clock};
 use crate::timetable::sun::Daylight;
 
-/// Names come first, then `figures` columns of numbers, then a column for each schedule.
+/// So many of the stops between waypoints are named, if they are this long.
+const MOST_STOPS: usize = 4;
+const NOTABLE_STOP_S: f64 = 300.0;
+
+/// Names come first, then `figures` columns of numbers, then the columns of each schedule.
 pub struct Cells {
     pub headings: Vec<String>,
     pub figures: usize,
+    pub columns_per_schedule: usize,
     pub rows: Vec<Vec<String>>,
 }
 
@@ -24,9 +31,13 @@ pub fn to_grid(timetable: &Timetable, units: Units) -> Cells {
     ];
     headings.extend(has_rests.then(|| "Rest".to_owned()));
     let figures = headings.len() - 1;
-    headings.extend(
-        timetable.schedules.iter().map(|schedule| heading(schedule, &timetable.pace, units)),
-    );
+    let mut beside = Vec::new();
+    beside.extend(timetable.limits.iter().flat_map(|_| ["Opens", "Closes", "In hand"]));
+    beside.extend(timetable.ridden.iter().flat_map(|_| ["Actual", "Against plan", "Stopped"]));
+    for schedule in &timetable.schedules {
+        headings.push(heading(schedule, &timetable.pace, units));
+        headings.extend(beside.iter().map(|heading| (*heading).to_owned()));
+    }
 
     let distance = |metres: f64| format!("{:.2}", metres / unit.metres);
     let course = &timetable.course;
@@ -41,11 +52,15 @@ pub fn to_grid(timetable: &Timetable, units: Units) -> Cells {
                     String::new()
                 });
             }
-            row.extend(timetable.schedules.iter().map(|schedule| due(&schedule.due[index])));
+            for schedule in &timetable.schedules {
+                row.push(due(schedule, &schedule.due[index]));
+                row.extend(controls::cells(timetable, schedule, index));
+                row.extend(actual_cells(timetable, schedule, index));
+            }
             row
         },
     );
-    Cells { headings, figures, rows: rows.collect() }
+    Cells { headings, figures, columns_per_schedule: 1 + beside.len(), rows: rows.collect() }
 }
 
 /// `16 km/h`. The first row gives the start.
@@ -57,33 +72,69 @@ fn heading(schedule: &Schedule, pace: &Pace, units: Units) -> String {
     }
 }
 
-fn speed(kmh: f64, places: i32, units: Units) -> String {
+pub(super) fn speed(kmh: f64, places: i32, units: Units) -> String {
     let speed = kmh * 1000.0 / units.distance_unit().metres;
     format!("{} {}", to_places(speed, places), units.speed_symbol())
 }
 
 /// `09:44`, `09:44 (09:31-10:05)` or `01:15 +1d dark`
-fn due(due: &Due) -> String {
-    let range = match due.range {
-        Some([earliest, latest]) if due.elapsed_s > 0.0 => {
+fn due(schedule: &Schedule, due: &Due) -> String {
+    let range = match due.range.filter(|_| due.elapsed_s > 0.0) {
+        Some([earliest, latest]) if schedule.day_after(latest.elapsed_s) == 0 => {
             format!(" ({}-{})", clock(earliest.at), clock(latest.at))
         }
-        _ => String::new(),
+        Some(ends) => {
+            let dated = |end: Likely| format!("{} +{}d", clock(end.at), schedule.day_after(end.elapsed_s));
+            format!(" ({})", ends.map(dated).join(" to "))
+        }
+        None => String::new(),
     };
     let dark = if due.is_dark() == Some(true) { " dark" } else { "" };
-    format!("{}{range}{dark}", clock_and_day(due))
+    format!("{}{range}{dark}", schedule.clock_and_day(due.elapsed_s))
 }
 
-fn clock_and_day(due: &Due) -> String {
-    match due.day {
-        0 => due.clock(),
-        day => format!("{} +{day}d", due.clock()),
-    }
+/// When the ride got there, how that compares, and how long it stopped. None without `--against`.
+fn actual_cells(timetable: &Timetable, schedule: &Schedule, waypoint: usize) -> Vec<String> {
+    let Some(ridden) = &timetable.ridden else { return Vec::new() };
+    let Some((reached, actual_s)) = ridden.reached[waypoint].zip(timetable.actual_s(schedule, waypoint))
+    else {
+        return vec![String::new(); 3];
+    };
+    let ahead_s = schedule.due[waypoint].elapsed_s - actual_s;
+    let against = match ahead_s {
+        60.0.. => format!("{} ahead", hours_and_minutes(ahead_s)),
+        ..=-60.0 => format!("{} behind", hours_and_minutes(-ahead_s)),
+        _ => "on time".to_owned(),
+    };
+    let stopped = (reached.stopped_s >= 60.0).then(|| hours_and_minutes(reached.stopped_s));
+    vec![schedule.clock_and_day(actual_s), against, stopped.unwrap_or_default()]
+}
+
+/// Where the time went on the day.
+fn stop_notes(timetable: &Timetable, units: Units) -> Vec<String> {
+    let Some(ridden) = &timetable.ridden else { return Vec::new() };
+    let at_waypoints_s: f64 = ridden.reached.iter().flatten().map(|it| it.stopped_s).sum();
+    let [all, at, between] = [ridden.stopped_s, at_waypoints_s, ridden.stopped_s - at_waypoints_s]
+        .map(hours_and_minutes);
+    let mut notes = vec![format!("The ride stopped for {all}: {at} at waypoints and {between} between them.")];
+    let notable = ridden.other_stops.iter().take(MOST_STOPS).filter(|it| it.seconds >= NOTABLE_STOP_S);
+    let stop = |it: &Stop| format!("{} at {}", hours_and_minutes(it.seconds), units.distance(it.along_m));
+    let longest: Vec<String> = notable.map(stop).collect();
+    notes.extend((!longest.is_empty()).then(|| format!("Longest between them: {}.", longest.join(", "))));
+    let missed = ridden.reached.iter().filter(|reached| reached.is_none()).count();
+    notes.extend((missed > 0).then(|| format!("It missed {}.", counted(missed, "waypoint"))));
+    notes
 }
 
 /// Lines to go under the table.
 pub fn notes(timetable: &Timetable, units: Units) -> Vec<String> {
-    let mut notes = [pace_notes(timetable, units), sun_notes(timetable)].concat();
+    let mut notes = [
+        controls::notes(timetable, units),
+        stop_notes(timetable, units),
+        pace_notes(timetable, units),
+        sun_notes(timetable),
+    ]
+    .concat();
     if timetable.clocks_change() {
         notes.push("The clocks change during this ride, and the times follow them.".to_owned());
     }

@@ -65,7 +65,7 @@ fn a_few_points_that_go_nowhere_are_no_outing() {
 #[test]
 fn waypoints_and_laps_go_with_their_outing() {
     let mut ride = file_of(&[("", Some(0)), ("", Some(48))]);
-    let mark = |name: &str, point| Waypoint { point, name: Some(name.to_owned()) };
+    let mark = |name: &str, point| Waypoint::named(point, name);
     ride.waypoints = vec![
         mark("by time", at(0.0, 48 * HOUR + 60, 0.0)),
         mark("by place", Point { time: None, ..at(9000.0, 0, 0.0) }),

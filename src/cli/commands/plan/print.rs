@@ -25,8 +25,11 @@ pub fn table(timetable: &Timetable, units: Units) -> Result<()> {
     let (grid, notes) = (to_grid(timetable, units), notes(timetable, units));
     let fixed = 1 + grid.figures;
     let schedules: Vec<usize> = (fixed..grid.headings.len()).collect();
-    let cells = grid.rows.iter().chain([&grid.headings]).flat_map(|row| &row[fixed..]);
-    let width = cells.map(String::len).max().unwrap_or(0) + 2;
+    let widest = |column: &usize| {
+        grid.rows.iter().chain([&grid.headings]).map(|row| row[*column].len() + 2).max().unwrap_or(0)
+    };
+    let each = schedules.chunks(grid.columns_per_schedule).map(|it| it.iter().map(widest).sum());
+    let width: usize = each.max().unwrap_or(1);
     let room = output::terminal_width().unwrap_or(usize::MAX).saturating_sub(COURSE_WIDTH);
     let table = |schedules: &[usize]| {
         let columns = || (0..fixed).chain(schedules.iter().copied());
@@ -39,7 +42,7 @@ pub fn table(timetable: &Timetable, units: Units) -> Result<()> {
         grid.rows.iter().for_each(|row| table.row(columns().map(|column| &row[column])));
         table.render()
     };
-    let tables: Vec<String> = schedules.chunks((room / width).max(1)).map(table).collect();
+    let tables: Vec<String> = schedules.chunks((room / width).max(1) * grid.columns_per_schedule).map(table).collect();
     output::print(&(tables.join("\n") + if notes.is_empty() { "" } else { "\n" }))?;
     output::print_lines(notes)
 }

@@ -1,0 +1,46 @@
+//! Writes a course for a bike computer, whose virtual partner rides to its times.
+
+mod fit;
+mod tcx;
+
+use crate::geo::LatLon;
+use crate::model::cue::CueKind;
+use crate::model::time::Timestamp;
+pub use fit::to_fit;
+pub use tcx::to_tcx;
+
+pub struct TimedCourse {
+    pub name: String,
+    /// At least two, in order of time.
+    pub line: Vec<TimedPoint>,
+    pub marks: Vec<CourseMark>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TimedPoint {
+    pub position: LatLon,
+    pub elevation_m: Option<f32>,
+    pub time: Timestamp,
+    pub along_m: f64,
+}
+
+pub struct CourseMark {
+    /// One of the line's points, as devices require.
+    pub at: TimedPoint,
+    pub name: String,
+    /// The local time, as `07:21`.
+    pub due: String,
+    pub kind: CueKind,
+}
+
+impl TimedCourse {
+    fn ends(&self) -> [TimedPoint; 2] {
+        [self.line[0], self.line[self.line.len() - 1]]
+    }
+}
+
+/// As much of the text as fits in so many bytes.
+fn cut(text: &str, bytes: usize) -> String {
+    let text = super::gpx::writable(text).unwrap_or_default();
+    text[..text.floor_char_boundary(bytes)].trim_end().to_owned()
+}

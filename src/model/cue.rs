@@ -1,0 +1,61 @@
+//! What a point on a planned route is for.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CueKind {
+    /// Any other named spot.
+    #[default]
+    Place,
+    /// Where an audax rider must prove their passage.
+    Control,
+    Food,
+    Water,
+    Summit,
+    Danger,
+    Left,
+    Right,
+    Straight,
+    UTurn,
+}
+
+impl CueKind {
+    /// From the word that a route planner or a device has for the type.
+    pub fn of_word(word: &str) -> Option<Self> {
+        let word = word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let side = ["slight", "sharp", "bear", "keep", "turn"].into_iter();
+        let side = side.fold(word.trim_end_matches("fork"), |word, how| word.trim_start_matches(how));
+        Some(match (word.as_str(), side) {
+            (_, "left") => Self::Left,
+            (_, "right") => Self::Right,
+            ("straight" | "continue" | "middlefork", _) => Self::Straight,
+            ("uturn", _) => Self::UTurn,
+            ("control" | "checkpoint", _) => Self::Control,
+            ("food" | "restaurant" | "cafe" | "store" | "conveniencestore", _) => Self::Food,
+            ("water" | "drinkingwater", _) => Self::Water,
+            ("summit", _) => Self::Summit,
+            (climb, _) if climb.ends_with("category") => Self::Summit,
+            ("danger" | "caution", _) => Self::Danger,
+            ("generic" | "valley" | "sprint" | "firstaid" | "info", _) => Self::Place,
+            _ => return None,
+        })
+    }
+
+    pub fn is_a_turn(self) -> bool {
+        matches!(self, Self::Left | Self::Right | Self::Straight | Self::UTurn)
+    }
+
+    /// As JSON and a GPX's `type` give it. [`Self::of_word`] reads it back.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Place => "generic",
+            Self::Control => "control",
+            Self::Food => "food",
+            Self::Water => "water",
+            Self::Summit => "summit",
+            Self::Danger => "danger",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Straight => "straight",
+            Self::UTurn => "u-turn",
+        }
+    }
+}

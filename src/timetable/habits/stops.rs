@@ -1,0 +1,39 @@
+//! How long the rider stops on a ride like the plan. Times are seconds for each second of moving.
+
+use super::lesson::Lesson;
+use super::{FEWEST_RIDES, quantile};
+
+/// For a rider who has too few day rides to tell: ten minutes an hour.
+const TYPICAL: f64 = 10.0 / 60.0;
+/// A ride is like the plan if it is at least this share of its length.
+const LEAST_LENGTH: f64 = 0.5;
+/// Long lunches on shorter rides say nothing of a long day, so they teach no more than this.
+const MOST_FROM_SHORTER: f64 = 15.0 / 60.0;
+
+pub struct Stops {
+    pub usual: f64,
+    /// The median of the day rides.
+    learned: f64,
+}
+
+impl Stops {
+    pub fn learn(lessons: &[Lesson], length_m: f64, given: Option<f64>) -> Self {
+        let days = || lessons.iter().filter(|lesson| lesson.is_a_day_ride);
+        if days().count() < FEWEST_RIDES {
+            return Self { usual: given.unwrap_or(TYPICAL), learned: 0.0 };
+        }
+        let learned = quantile(days(), Lesson::stopping, 0.5);
+        let has_its_like = days().any(|lesson| lesson.distance_m >= length_m * LEAST_LENGTH);
+        let own = if has_its_like { learned } else { learned.min(MOST_FROM_SHORTER) };
+        Self { usual: given.unwrap_or(own), learned }
+    }
+
+    /// What the stops would be on a day like that ride's. A tour's day tells only of speed.
+    pub fn on(&self, lesson: &Lesson) -> f64 {
+        if !lesson.is_a_day_ride {
+            return self.usual;
+        }
+        let scale = if self.usual < self.learned { self.usual / self.learned } else { 1.0 };
+        (self.usual + (lesson.stopping() - self.learned) * scale).max(0.0)
+    }
+}

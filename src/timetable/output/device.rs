@@ -1,0 +1,97 @@
+//! The timetable as a line whose every point has its time. It follows the first schedule.
+
+use crate::format::course::{CourseMark, TimedCourse, TimedPoint};
+use crate::geo::simplify;
+use crate::geo::zone::{self, Zone};
+use crate::model::ride::Point;
+use crate::model::time::Timestamp;
+use crate::timetable::hills::Gradients;
+use crate::timetable::schedule::Due;
+use crate::timetable::{Checkpoint, PlanError, Timetable};
+use crate::track::{Profile, by_distance};
+use anyhow::{Result, ensure};
+use chrono::TimeZone;
+
+/// Older devices slow down with more, and at this a 300 km route still keeps to its roads.
+pub const USUAL_POINTS: usize = 3000;
+
+/// When the first schedule starts. With no date, that is today at the place where it starts.
+pub fn start_time(timetable: &Timetable) -> Timestamp {
+    let start = timetable.schedules[0].start().at;
+    let place = timetable.course.waypoints.iter().find_map(|waypoint| waypoint.position);
+    let Some(place) = place.filter(|_| timetable.calendar.is_none()) else { return start.into() };
+    let zone: Zone = zone::name_at(place).parse().unwrap_or(Zone::UTC);
+    let local = zone.today().and_time(start.time());
+    zone.from_local_datetime(&local).earliest().map_or(local.and_utc().into(), Into::into)
+}
+
+pub fn to_course(timetable: &Timetable, max_points: usize) -> Result<TimedCourse> {
+    let (schedule, start) = (&timetable.schedules[0], start_time(timetable));
+    let rows = timetable.course.waypoints.iter().zip(&schedule.due);
+    let rows: Vec<_> = rows.filter(|(waypoint, _)| waypoint.position.is_some()).collect();
+    ensure!(rows.len() > 1, PlanError::NoPositions);
+    let rests = rows[..rows.len() - 1].iter().filter(|(waypoint, _)| waypoint.rest_s > 0.0).count();
+    let fewest = rows.len() + rests;
+    ensure!(max_points >= fewest, "--max-points: the waypoints and their rests alone take {fewest}");
+
+    let (points, profile) = (by_distance(&timetable.segments), Profile::of(&timetable.segments));
+    let leg = |ends: &[(&Checkpoint, _)]| leg_between([ends[0].0, ends[1].0], &points, profile.as_ref());
+    let legs: Vec<Vec<(Point, f64)>> = rows.windows(2).map(leg).collect();
+    // Each leg starts on the point that the one before it ends on.
+    let room = max_points - rests + legs.len() - 1;
+    let kept = simplify::to_count(&legs, room, |(point, _)| point.position);
+
+    let gradients = Gradients::of(&timetable.segments);
+    let effort = |from_m: f64, to_m: f64| match timetable.pace.curve() {
+        Some(curve) if from_m != to_m && gradients.has_any() => {
+            (to_m - from_m).abs() * gradients.mean(from_m, to_m, |it| curve.at(it.unwrap_or(0.0)))
+        }
+        _ => (to_m - from_m).abs(),
+    };
+    let timed = |point: &Point, elapsed_s: f64, along_m: f64| {
+        let time = Timestamp::from_seconds(start.plus_seconds(elapsed_s).millis().div_euclid(1000));
+        TimedPoint { position: point.position, elevation_m: point.elevation_m, time, along_m }
+    };
+    let mut line = vec![timed(&legs[0][0].0, rows[0].1.elapsed_s, 0.0)];
+    let mut arrivals = vec![line[0]];
+    for ((leg, kept), ends) in legs.iter().zip(kept).zip(rows.windows(2)) {
+        let ((from, from_due), (_, to_due)) = (ends[0], ends[1]);
+        let (left_s, mut along_m) = (from_due.elapsed_s + from.rest_s, line[line.len() - 1].along_m);
+        line.extend((from.rest_s > 0.0).then(|| timed(&leg[0].0, left_s, along_m)));
+        let efforts: Vec<f64> = kept.windows(2).map(|it| effort(leg[it[0]].1, leg[it[1]].1)).collect();
+        let (whole, mut so_far) = (efforts.iter().sum::<f64>(), 0.0);
+        for (step, effort) in kept.windows(2).zip(efforts) {
+            (so_far, along_m) = (so_far + effort, along_m + (leg[step[1]].1 - leg[step[0]].1).abs());
+            let share = if whole > 0.0 { so_far / whole } else { 1.0 };
+            line.push(timed(&leg[step[1]].0, left_s + (to_due.elapsed_s - left_s) * share, along_m));
+        }
+        arrivals.push(line[line.len() - 1]);
+    }
+    let mark = |((waypoint, due), at): (&(&Checkpoint, &Due), TimedPoint)| CourseMark {
+        at,
+        name: waypoint.name.clone(),
+        due: due.clock(),
+        kind: waypoint.kind,
+    };
+    let marks = rows.iter().zip(arrivals).map(mark).collect();
+    Ok(TimedCourse { name: timetable.title.clone(), line, marks })
+}
+
+/// The points from one waypoint to the next, each with its distance along the line.
+fn leg_between(
+    ends: [&Checkpoint; 2],
+    points: &[(&Point, f64)],
+    profile: Option<&Profile>,
+) -> Vec<(Point, f64)> {
+    let [from, to] = ends.map(|waypoint| {
+        let elevation_m = profile.and_then(|it| it.at(waypoint.along_m)).map(|metres| metres as f32);
+        (Point { elevation_m, ..Point::at(waypoint.position.unwrap_or_default()) }, waypoint.along_m)
+    });
+    let first = points.partition_point(|point| point.1 <= from.1.min(to.1));
+    let end = points.partition_point(|point| point.1 < from.1.max(to.1)).max(first);
+    let mut between: Vec<_> = points[first..end].iter().map(|(point, at)| (**point, *at)).collect();
+    if to.1 < from.1 {
+        between.reverse();
+    }
+    [from].into_iter().chain(between).chain([to]).collect()
+}
