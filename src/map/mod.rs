@@ -10,6 +10,7 @@ mod palette;
 mod picture;
 mod shown;
 mod sketch;
+mod water;
 
 pub use drawing::{Drawing, Subject};
 pub use frame::Frame;

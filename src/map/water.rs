@@ -1,0 +1,99 @@
+//! Seas and lakes. `data/README.md` gives their sources and the file's layout.
+
+use crate::geo::LatLon;
+use crate::places::Packed;
+
+static FILE: Packed = Packed { bytes: include_bytes!("../../data/water.bin"), per_degree: 1000.0 };
+
+/// The licence asks for this wherever the water is shown.
+pub const CREDIT: &str = "Coasts and lakes: © OpenStreetMap contributors (ODbL)";
+
+const CELL_DEGREES: f64 = 10.0;
+const COLUMNS: usize = 36;
+const ROWS: usize = 18;
+
+/// The shore of some water, and then those of its islands.
+pub type Polygon = Vec<Vec<LatLon>>;
+
+/// The whole world's water. It is in detail near these positions, and rough elsewhere.
+pub fn around(positions: impl Iterator<Item = LatLon>) -> Vec<Polygon> {
+    let mut is_near = [false; COLUMNS * ROWS];
+    for LatLon { lat, lon } in positions {
+        let column = ((lon + 180.0).rem_euclid(360.0) / CELL_DEGREES) as usize % COLUMNS;
+        let row = (((lat + 90.0) / CELL_DEGREES) as usize).min(ROWS - 1);
+        is_near[row * COLUMNS + column] = true;
+    }
+    let mut water = Vec::new();
+    for (cell, rough) in cells_in_block(0).enumerate() {
+        if is_near[cell] {
+            water.extend(cells_in_block(1 + cell).flatten());
+        } else {
+            water.extend(rough);
+        }
+    }
+    water
+}
+
+/// The first block holds every cell's rough outline, and each later one a cell in detail.
+fn cells_in_block(number: usize) -> impl Iterator<Item = Vec<Polygon>> {
+    let mut block = FILE.block(number);
+    std::iter::from_fn(move || {
+        if block.is_finished() {
+            return None;
+        }
+        let polygons = 0..block.number();
+        Some(polygons.map(|_| (0..block.number()).map(|_| block.positions()).collect()).collect())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// By the number of shores that lie due east.
+    fn is_wet(water: &[Polygon], lat: f64, lon: f64) -> bool {
+        let crosses = |edge: &&[LatLon]| {
+            let (a, b) = (edge[0], edge[1]);
+            (a.lat > lat) != (b.lat > lat)
+                && lon < a.lon + (b.lon - a.lon) * (lat - a.lat) / (b.lat - a.lat)
+        };
+        water.iter().any(|rings| {
+            rings.iter().flat_map(|ring| ring.windows(2)).filter(crosses).count() % 2 == 1
+        })
+    }
+
+    #[test]
+    fn seas_and_lakes_are_where_an_atlas_has_them_in_both_outlines() {
+        let everywhere = (0..ROWS * COLUMNS).map(|cell| {
+            LatLon::new((cell / COLUMNS * 10) as f64 - 85.0, (cell % COLUMNS * 10) as f64 - 175.0)
+        });
+        for water in [around(everywhere), around(std::iter::empty())] {
+            for (place, lat, lon, wet) in [
+                ("the North Sea", 55.5, 3.0, true),
+                ("Leicester", 52.64, -1.13, false),
+                ("Lake Michigan", 43.5, -87.0, true),
+                ("the Caspian", 42.0, 51.0, true),
+                ("Mallorca", 39.65, 3.0, false),
+                ("Chukotka, beyond 180°", 67.0, -177.0, false),
+                ("the Pacific, beside Fiji", -17.0, -170.5, true),
+                ("Antarctica", -82.0, 45.0, false),
+            ] {
+                assert_eq!(is_wet(&water, lat, lon), wet, "{place}");
+            }
+        }
+    }
+
+    #[test]
+    fn scotland_has_its_lochs_and_small_islands() {
+        let water = around([LatLon::new(57.0, -4.0)].into_iter());
+        for (place, lat, lon, wet) in [
+            ("Loch Lomond", 56.09, -4.59, true),
+            ("Loch Ness", 57.3, -4.45, true),
+            ("Iona", 56.33, -6.41, false),
+            ("Great Cumbrae", 55.77, -4.92, false),
+            ("the sea between Cumbrae and Largs", 55.77, -4.88, true),
+        ] {
+            assert_eq!(is_wet(&water, lat, lon), wet, "{place}");
+        }
+    }
+}
