@@ -37,9 +37,14 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// With `opens_on`, the page opens on that ride, and holds all that pass the filters.
+    /// With `opens_on`, the page opens on that ride, and holds all that pass the filters. A page
+    /// that is to be shared holds that ride alone.
     pub fn page(&self, frame: Frame, opens_on: Option<&Path>) -> Result<Drawing> {
-        let page = Page::of(self, frame, opens_on)?;
+        let mut selection = self.selection.clone();
+        if let Some(ride) = opens_on.filter(|_| !self.hidden.is_empty()) {
+            selection.query.limit_to([self.library.find_ride(ride)?.ride_id()].into_iter())?;
+        }
+        let page = Page::of(&Subject { selection: &selection, ..*self }, frame, opens_on)?;
         if page.drawn_count() > 0 {
             self.note("listed but did not draw", page.undrawn_count(), NOT_PLACED);
         } else {

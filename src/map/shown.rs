@@ -4,9 +4,10 @@ use super::line::MeasuredLine;
 use crate::library::{Library, Record};
 use crate::model::ride::{Point, Ride};
 use crate::model::time::with_offset;
-use crate::query::given_name;
+use crate::model::units::to_places;
+use crate::query::{given_name, title};
 use crate::report::hundredths;
-use crate::share::Hidden;
+use crate::share::{Hidden, tells_the_time};
 use crate::track::{Figures, Track, by_distance, measure, stretches};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -18,8 +19,8 @@ pub struct Shown<'a> {
     /// The whole track, whose hidden points stay private to this module.
     track: Track,
     hidden: &'a Hidden,
-    /// The figures of the visible part, on a shared map. The whole ride's, less the line that is shown,
-    /// would give the way to the door.
+    /// The figures of the visible part, if some of the track is hidden. The whole ride's, less the
+    /// line that is shown, would give the way to the door.
     visible_figures: Option<Figures>,
 }
 
@@ -66,7 +67,9 @@ impl<'a> Shown<'a> {
             if segments.is_empty() && shown.waypoints().is_empty() {
                 return Ok(None);
             }
-            shown.visible_figures = Some(measure(Ride { segments, ..Ride::default() }).1);
+            if !segments.iter().map(Vec::len).eq(shown.track.segments.iter().map(Vec::len)) {
+                shown.visible_figures = Some(measure(Ride { segments, ..Ride::default() }).1);
+            }
         }
         Ok(Some(shown))
     }
@@ -118,17 +121,37 @@ impl<'a> Shown<'a> {
         }
     }
 
+    fn name_to_share(&self) -> Option<&str> {
+        given_name(self.record).filter(|name| !tells_the_time(name))
+    }
+
+    /// What to call it. A shared map makes up no title, which would name the town where it starts.
+    pub fn title(&self) -> Option<String> {
+        if self.is_shared() {
+            return self.name_to_share().map(str::to_owned);
+        }
+        Some(title(self.record).into_owned())
+    }
+
+    /// The figure that the rider knows. For a ride that is cut, it is our measure of the visible
+    /// part, in the proportion that the known figure bears to our measure of the whole.
+    fn figure(&self, known: Option<f64>, measured: fn(&Figures) -> Option<f64>) -> Option<f64> {
+        let Some(visible) = &self.visible_figures else { return known };
+        let whole = measured(self.record.figures()).filter(|whole| *whole > 0.0);
+        // To the nearest per cent, so that neither of the whole figures can be worked out from it.
+        let proportion = known.zip(whole).map_or(1.0, |(known, whole)| to_places(known / whole, 2));
+        Some(measured(visible)? * proportion)
+    }
+
     pub fn facts(&self) -> Facts {
         let record = self.record;
-        let (distance_m, moving_s, climb_m) = match &self.visible_figures {
-            Some(visible) => (visible.track_distance_m, visible.moving_s, visible.climb_m),
-            None => (record.distance_m(), record.moving_s(), record.climb_m()),
-        };
+        let distance_m = self.figure(record.distance_m(), |figures| figures.track_distance_m);
+        let moving_s = self.figure(record.moving_s(), |figures| figures.moving_s);
+        let climb_m = self.figure(record.climb_m(), |figures| figures.climb_m);
         let to_share = Facts {
             id: record.id.to_string(),
             path: None,
-            // A device may name a ride after its time of day.
-            name: given_name(record).map(str::to_owned),
+            name: self.name_to_share().map(str::to_owned),
             sport: record.sport().map(ToString::to_string),
             start: record.local_day().map(|day| day.to_string()),
             distance_m: distance_m.map_or(0.0, hundredths),

@@ -78,14 +78,14 @@ impl Sharing {
         })
     }
 
-    /// Devices name things after the moment they began. Beside a cut track, that moment tells
-    /// how long the hidden part took.
     fn may_show(&self, name: &str) -> bool {
         (self.keep_times && self.hidden.is_empty()) || !tells_the_time(name)
     }
 }
 
-fn tells_the_time(name: &str) -> bool {
+/// True if a name holds a date or a time. Devices name things after the moment they began, and
+/// beside a cut track that moment tells how long the hidden part took.
+pub fn tells_the_time(name: &str) -> bool {
     let shape_of = |c: char| match c {
         '0'..='9' => '9',
         '/' | '.' | '_' => '-',

@@ -6,7 +6,7 @@ mod export;
 mod hide;
 mod places;
 
-pub use copy::Sharing;
+pub use copy::{Sharing, tells_the_time};
 pub use export::ExportTarget;
 pub use hide::{Hidden, Secret};
 pub use places::circles_to_hide;
