@@ -57,7 +57,11 @@ pub fn lines(report: &Report, added: &str) -> Vec<String> {
     let removed = report.removed_earlier;
     add(removed > 0, "removed earlier", format!("{removed}, left out"));
     add(report.photos > 0, "photos and videos", report.photos.to_string());
-    add(report.photos_left_out > 0, "photos and videos", format!("{}, left out", report.photos_left_out));
+    add(
+        report.photos_left_out > 0,
+        "photos and videos",
+        format!("{}, left out", report.photos_left_out),
+    );
     add(report.routes > 0, "routes", report.routes.to_string());
     add(skipped > 0, "skipped", counted(skipped, "file") + " with no activity");
     add(true, "failed", report.failed.len().to_string());

@@ -34,7 +34,11 @@ pub fn by_tolerance<T>(
 }
 
 /// Cuts the lines down to the points of [`to_count`].
-pub fn keep_at_most<T: Copy>(lines: &mut [Vec<T>], max_points: usize, position: impl Fn(&T) -> LatLon) {
+pub fn keep_at_most<T: Copy>(
+    lines: &mut [Vec<T>],
+    max_points: usize,
+    position: impl Fn(&T) -> LatLon,
+) {
     let kept = to_count(lines, max_points, position);
     for (line, kept) in lines.iter_mut().zip(kept) {
         *line = kept.into_iter().map(|index| line[index]).collect();

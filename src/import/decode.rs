@@ -15,9 +15,7 @@ pub fn is_no_loss(member: &Member, error: &ReadError) -> bool {
         | ReadError::Foreign(_)
         | ReadError::Empty
         | ReadError::OverLimit(_)
-        | ReadError::Archive => {
-            member.role == Role::MaybeDump
-        }
+        | ReadError::Archive => member.role == Role::MaybeDump,
         _ => false,
     }
 }

@@ -176,7 +176,8 @@ fn mark_by_folder(members: &mut [Member]) {
         let is_a_bin = extension(&member.name) == "bin";
         if is_a_bin && member.label.to_lowercase().contains("remotesw") {
             member.role = Role::Unknown;
-        } else if path_before(member, &["/routes/", "/courses/"]).is_some_and(|home| homes.contains(&home))
+        } else if path_before(member, &["/routes/", "/courses/"])
+            .is_some_and(|home| homes.contains(&home))
         {
             member.role = Role::Route;
         } else if is_a_bin && !homes.is_empty() && path_before(member, &activities).is_none() {

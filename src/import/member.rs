@@ -99,7 +99,8 @@ impl Member {
 
     /// By its name.
     pub fn is_an_archive(&self) -> bool {
-        self.role == Role::Unknown && ["zip", "tar", "tgz"].contains(&extension(&self.name).as_str())
+        self.role == Role::Unknown
+            && ["zip", "tar", "tgz"].contains(&extension(&self.name).as_str())
     }
 
     pub fn is_a_tar(&self) -> bool {

@@ -1,21 +1,19 @@
 //! From a choice of rides to a page, a picture or GeoJSON.
 
+use super::line::profile;
 use super::page::Page;
-use super::palette::Theme;
-use super::picture::Picture;
-use super::shown::{Facts, gather};
-use super::{Frame, PictureSize, Sketch, geojson};
+use super::picture::{Picture, unwritable};
+use super::shown::{Facts, Shown, gather};
+use super::{Frame, Look, Sketch, geojson};
 use crate::library::Library;
 use crate::model::wording::counted;
 use crate::query::{Chosen, Selection};
 use crate::share::Hidden;
 use crate::sys::monitor::Monitor;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::io::Write;
 use std::path::Path;
 
-/// The share of a picture that is left clear on each side, unless the rider gave exact bounds.
-const MARGIN: f64 = 0.04;
 const NOT_PLACED: &str = "virtual, or with no positions";
 const ALL_HIDDEN: &str = "wholly within a hidden place";
 
@@ -24,7 +22,8 @@ pub struct Drawing(Medium);
 
 enum Medium {
     Page(Box<Page>),
-    Picture { rides: Vec<(Facts, Sketch)>, frame: Frame, size: PictureSize, theme: Theme },
+    /// `None` if there is no ride to draw.
+    Picture(Option<Box<Picture>>),
     Geojson(Vec<(Facts, Sketch)>),
 }
 
@@ -54,20 +53,38 @@ impl Subject<'_> {
         Ok(Drawing(Medium::Page(Box::new(page))))
     }
 
-    pub fn picture(&self, frame: Frame, size: PictureSize, theme: Theme) -> Result<Drawing> {
-        Ok(Drawing(Medium::Picture { rides: self.sketched()?, frame, size, theme }))
+    pub fn picture(&self, look: &Look) -> Result<Drawing> {
+        let rides =
+            self.sketched(|shown, is_alone| is_alone.then(|| profile(&shown.measured_lines()))?)?;
+        let (facts, sketches): (Vec<_>, Vec<_>) =
+            rides.iter().map(|((facts, sketch), _)| (facts, sketch)).unzip();
+        let profile = rides.first().and_then(|(_, profile)| profile.as_ref());
+        let picture = Picture::of(look, &sketches, &facts, profile).filter(|_| !rides.is_empty());
+        let outside = picture.as_ref().map_or(0, |picture| picture.outside);
+        self.note("the picture misses", outside, "--bounds all takes in every ride");
+        let lacking = unwritable(look.title.as_deref().unwrap_or_default());
+        if !lacking.is_empty() {
+            self.monitor.note(&format!("the title is drawn without {lacking}: pictures have only Latin, Greek and Cyrillic letters"));
+        }
+        Ok(Drawing(Medium::Picture(picture.map(Box::new))))
     }
 
     pub fn geojson(&self) -> Result<Drawing> {
-        Ok(Drawing(Medium::Geojson(self.sketched()?)))
+        let rides = self.sketched(|_, _| ())?.into_iter().map(|(ride, ())| ride);
+        Ok(Drawing(Medium::Geojson(rides.collect())))
     }
 
-    fn sketched(&self) -> Result<Vec<(Facts, Sketch)>> {
+    /// `more` is told whether its ride is the only one.
+    fn sketched<T: Send>(
+        &self,
+        more: impl Fn(&Shown, bool) -> T + Sync,
+    ) -> Result<Vec<((Facts, Sketch), T)>> {
         let Chosen { mut rides, filter } = self.selection.choose(self.library, self.monitor)?;
         let matched = rides.len();
         rides.retain(|ride| ride.has_positions() && filter.trusts_positions_of(ride));
         let sketched = gather(self.library, &rides, self.hidden, |shown| {
-            Ok((shown.facts(), Sketch::of(&shown.lines(), &shown.waypoints())))
+            let sketch = Sketch::of(&shown.lines(), &shown.waypoints());
+            Ok(((shown.facts(), sketch), more(shown, rides.len() == 1)))
         })?;
         self.note("left out", matched - rides.len(), NOT_PLACED);
         self.note("left out", rides.len() - sketched.len(), ALL_HIDDEN);
@@ -86,7 +103,8 @@ impl Drawing {
     pub fn ride_count(&self) -> usize {
         match &self.0 {
             Medium::Page(page) => page.drawn_count(),
-            Medium::Picture { rides, .. } | Medium::Geojson(rides) => rides.len(),
+            Medium::Picture(picture) => picture.as_ref().map_or(0, |it| it.ride_count()),
+            Medium::Geojson(rides) => rides.len(),
         }
     }
 
@@ -94,12 +112,8 @@ impl Drawing {
         match &self.0 {
             Medium::Page(page) => page.write(out),
             Medium::Geojson(rides) => geojson::write(rides, out),
-            Medium::Picture { rides, frame, size, theme } => {
-                let sketches: Vec<_> = rides.iter().map(|(_, sketch)| sketch).collect();
-                let bounds = frame.bounds(&sketches).context("there is no ride to draw")?;
-                let margin = if matches!(frame, Frame::Exactly(_)) { 0.0 } else { MARGIN };
-                Picture { size: *size, bounds, margin, palette: theme.palette() }
-                    .write(&sketches, out)
+            Medium::Picture(picture) => {
+                picture.iter().try_for_each(|picture| picture.write(&mut *out))
             }
         }
     }

@@ -81,14 +81,18 @@ pub fn regions<'a>(sketches: &[&'a Sketch]) -> Vec<Vec<&'a Sketch>> {
     while let Some(seed) = unvisited.pop_first() {
         let mut region = BTreeSet::new();
         let mut frontier = vec![seed];
-        while let Some(((x, y), rides)) = frontier.pop() {
+        while let Some((cell, rides)) = frontier.pop() {
             region.extend(rides);
-            let around = (-1..=1).flat_map(|east| (-1..=1).map(move |north| (x + east, y + north)));
-            frontier.extend(around.filter_map(|cell| unvisited.remove_entry(&wrapped(cell))));
+            frontier.extend(around(cell).filter_map(|cell| unvisited.remove_entry(&wrapped(cell))));
         }
         regions.push(region.into_iter().map(|ride| sketches[ride]).collect());
     }
     regions
+}
+
+/// A cell and the eight that touch it.
+pub fn around((x, y): GridCell) -> impl Iterator<Item = GridCell> {
+    (-1..=1).flat_map(move |east| (-1..=1).map(move |north| (x + east, y + north)))
 }
 
 fn wrapped((x, y): GridCell) -> GridCell {

@@ -1,6 +1,7 @@
 //! A line that is shown, and where its points come in the whole ride.
 
 use crate::model::ride::Point;
+use crate::track::Profile;
 use std::ops::Range;
 
 /// Its distances count what is hidden too, so they must never be written to a page.
@@ -11,7 +12,24 @@ pub struct MeasuredLine<'a> {
     pub along_m: Vec<f64>,
 }
 
+/// The heights along some lines, laid end to end.
+pub fn profile(lines: &[MeasuredLine]) -> Option<Profile> {
+    let (mut heights, mut before_m) = (Vec::new(), 0.0);
+    for line in lines {
+        for (point, whole_m) in line.points.iter().zip(&line.along_m) {
+            let along_m = before_m + (whole_m - line.along_m[0]);
+            heights.extend(point.elevation_m.map(|metres| (along_m, metres.into())));
+        }
+        before_m += line.length_m();
+    }
+    Profile::from_heights(heights, before_m)
+}
+
 impl MeasuredLine<'_> {
+    pub fn length_m(&self) -> f64 {
+        self.span_m().end - self.span_m().start
+    }
+
     pub fn span_m(&self) -> Range<f64> {
         self.along_m[0]..self.along_m[self.along_m.len() - 1]
     }

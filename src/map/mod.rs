@@ -3,7 +3,6 @@
 mod drawing;
 mod frame;
 mod geojson;
-mod heat;
 mod line;
 mod page;
 mod palette;
@@ -15,5 +14,5 @@ mod water;
 pub use drawing::{Drawing, Subject};
 pub use frame::Frame;
 pub use palette::Theme;
-pub use picture::PictureSize;
+pub use picture::{Look, PictureFormat, PictureSize};
 use sketch::Sketch;

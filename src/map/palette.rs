@@ -19,17 +19,26 @@ impl Theme {
 
 pub struct Palette {
     pub ground: Rgb,
+    pub water: Rgb,
+    pub text: Rgb,
+    pub town: Rgb,
     /// Evenly spaced, from a road ridden once to the most ridden.
     stops: [Rgb; 5],
 }
 
 pub const DARK: Palette = Palette {
     ground: [12, 14, 20],
+    water: [20, 36, 58],
+    text: [236, 238, 243],
+    town: [170, 177, 195],
     stops: [[116, 78, 204], [200, 62, 150], [246, 92, 66], [255, 180, 60], [255, 252, 214]],
 };
 
 pub const LIGHT: Palette = Palette {
     ground: [243, 241, 236],
+    water: [200, 218, 230],
+    text: [28, 29, 34],
+    town: [74, 76, 85],
     stops: [[98, 84, 180], [150, 44, 164], [214, 30, 110], [250, 70, 30], [255, 160, 0]],
 };
 

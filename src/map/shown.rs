@@ -5,7 +5,7 @@ use crate::library::{Library, Record};
 use crate::model::ride::{Point, Ride};
 use crate::model::time::with_offset;
 use crate::model::units::to_places;
-use crate::query::{given_name, title};
+use crate::query::{Caption, given_name};
 use crate::report::hundredths;
 use crate::share::{Hidden, tells_the_time};
 use crate::track::{Figures, Track, by_distance, measure, stretches};
@@ -31,11 +31,11 @@ pub struct Facts {
     path: Option<String>,
     name: Option<String>,
     sport: Option<String>,
-    start: Option<String>,
-    distance_m: f64,
-    moving_s: Option<i64>,
+    pub start: Option<String>,
+    pub distance_m: f64,
+    pub moving_s: Option<i64>,
     elapsed_s: Option<i64>,
-    climb_m: Option<f64>,
+    pub climb_m: Option<f64>,
     gear: Option<String>,
     tags: Vec<String>,
 }
@@ -130,7 +130,7 @@ impl<'a> Shown<'a> {
         if self.is_shared() {
             return self.name_to_share().map(str::to_owned);
         }
-        Some(title(self.record).into_owned())
+        Some(Caption::of(self.record).to_string())
     }
 
     /// The figure that the rider knows. For a ride that is cut, it is our measure of the visible

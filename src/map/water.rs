@@ -1,12 +1,9 @@
 //! Seas and lakes. `data/README.md` gives their sources and the file's layout.
 
 use crate::geo::LatLon;
-use crate::places::Packed;
+use crate::places::{self, Packed};
 
 static FILE: Packed = Packed { bytes: include_bytes!("../../data/water.bin"), per_degree: 1000.0 };
-
-/// The licence asks for this wherever the water is shown.
-pub const CREDIT: &str = "Coasts and lakes: © OpenStreetMap contributors (ODbL)";
 
 const CELL_DEGREES: f64 = 10.0;
 const COLUMNS: usize = 36;
@@ -14,6 +11,11 @@ const ROWS: usize = 18;
 
 /// The shore of some water, and then those of its islands.
 pub type Polygon = Vec<Vec<LatLon>>;
+
+/// The licences ask for this wherever the water and the towns' names are shown.
+pub fn credits() -> String {
+    format!("{}. Coasts and lakes: © OpenStreetMap contributors (ODbL)", places::CREDIT)
+}
 
 /// The whole world's water. It is in detail near these positions, and rough elsewhere.
 pub fn around(positions: impl Iterator<Item = LatLon>) -> Vec<Polygon> {

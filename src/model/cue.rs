@@ -22,7 +22,8 @@ impl CueKind {
     pub fn of_word(word: &str) -> Option<Self> {
         let word = word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let side = ["slight", "sharp", "bear", "keep", "turn"].into_iter();
-        let side = side.fold(word.trim_end_matches("fork"), |word, how| word.trim_start_matches(how));
+        let side =
+            side.fold(word.trim_end_matches("fork"), |word, how| word.trim_start_matches(how));
         Some(match (word.as_str(), side) {
             (_, "left") => Self::Left,
             (_, "right") => Self::Right,

@@ -5,8 +5,24 @@ use chrono::{Month, Weekday};
 
 /// The words that devices put in a timestamp, besides months and weekdays.
 const TIMESTAMP_WORDS: &[&str] = &[
-    "t", "z", "utc", "gmt", "am", "pm", "at", "day", "tag", "track", "current", "active", "log",
-    "activity", "gpx", "fit", "tcx", "runtastic",
+    "t",
+    "z",
+    "utc",
+    "gmt",
+    "am",
+    "pm",
+    "at",
+    "day",
+    "tag",
+    "track",
+    "current",
+    "active",
+    "log",
+    "activity",
+    "gpx",
+    "fit",
+    "tcx",
+    "runtastic",
 ];
 
 /// The other words that apps make names from, besides sports.

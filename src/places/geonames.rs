@@ -107,7 +107,11 @@ impl CountryFile {
         let mut write = |key: String, place: &Place| {
             let Place { position: LatLon { lat, lon }, population, .. } = place;
             let (name, kind) = (text(place.folded.end..place.name_end), place.kind.name());
-            writeln!(out, "{key}\t{name}\t{lat:.5}\t{lon:.5}\t{population}\t{kind}\t{}", self.country)
+            writeln!(
+                out,
+                "{key}\t{name}\t{lat:.5}\t{lon:.5}\t{population}\t{kind}\t{}",
+                self.country
+            )
         };
         let square = |place: &Place| -> Square { square_of(place.position) };
         self.places.sort_unstable_by_key(|place| (square(place), place.name_end));

@@ -112,14 +112,16 @@ impl Condition {
             Self::Within(figure, band) => figure.of(ride).is_some_and(|value| band.contains(value)),
             Self::NewRoad(roads, band) => roads.metres(ride).is_some_and(|new| band.contains(new)),
             Self::Date(days) => ride.local_day().is_some_and(|day| days.contains(&day)),
-            Self::Day(wanted) => ride.local_day().is_some_and(|it| (it.month(), it.day()) == *wanted),
+            Self::Day(wanted) => {
+                ride.local_day().is_some_and(|it| (it.month(), it.day()) == *wanted)
+            }
             Self::Weekday(days) => ride.local_day().is_some_and(|day| days.contains(day.weekday())),
             Self::Sport(choices) => choices.iter().any(|choice| choice.takes_in(ride)),
             Self::Tag(tags) => ride.tags().iter().any(|tag| tags.contains(&fold_text(tag))),
             Self::Name(text) => has(ride.name(), text),
-            Self::Text(text) => {
-                [ride.name(), ride.description(), ride.private_note()].into_iter().any(|it| has(it, text))
-            }
+            Self::Text(text) => [ride.name(), ride.description(), ride.private_note()]
+                .into_iter()
+                .any(|it| has(it, text)),
             Self::Gear(text) => has(ride.gear(), text),
             Self::Commute(wanted) => ride.commute().unwrap_or(false) == *wanted,
             Self::Id(ids) => {

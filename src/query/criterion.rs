@@ -63,7 +63,10 @@ impl Criterion {
     pub fn restricts_nothing(&self, negated: bool) -> bool {
         let is_blank = |text: &String| text.trim().is_empty();
         match (self, negated) {
-            (Self::Plain(Condition::Name(text) | Condition::Gear(text) | Condition::Text(text)), false)
+            (
+                Self::Plain(Condition::Name(text) | Condition::Gear(text) | Condition::Text(text)),
+                false,
+            )
             | (Self::In(_, text), false) => is_blank(text),
             (Self::Plain(Condition::Within(_, band)), false) => band.is_unbounded(),
             (Self::Plain(Condition::Weekday(days)), false) => days.len() == 7,
@@ -78,7 +81,9 @@ impl Criterion {
     /// Its value as a saved view must keep it, or `None` if it names nothing.
     pub fn pinned(&self, locator: &Locator) -> Result<Option<String>> {
         Ok(Some(match self {
-            Self::Plain(_) | Self::Date(_) | Self::Day(_) | Self::NewRoad(_) | Self::In(..) => return Ok(None),
+            Self::Plain(_) | Self::Date(_) | Self::Day(_) | Self::NewRoad(_) | Self::In(..) => {
+                return Ok(None);
+            }
             Self::Beyond(_, place) | Self::At(_, place) => locator.pinned_place(place)?,
             Self::Enters(area) => locator.pinned_area(area)?,
             Self::Like(ride) => locator.pinned_route(ride)?,

@@ -91,7 +91,8 @@ pub fn parse_day_of_year(text: &str) -> Result<Option<(u32, u32)>> {
     }
     // A leap year has every day.
     let day = NaiveDate::parse_from_str(&format!("2000-{}", text.trim()), "%Y-%m-%d").ok();
-    let day = day.with_context(|| format!("'{text}' is not a day: write 06-15 (15 June) or today"))?;
+    let day =
+        day.with_context(|| format!("'{text}' is not a day: write 06-15 (15 June) or today"))?;
     Ok(Some((day.month(), day.day())))
 }
 

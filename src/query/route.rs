@@ -63,7 +63,8 @@ impl RouteMatcher {
     pub fn new(segments: &[Vec<Point>], direction: Direction) -> Option<Self> {
         let steps = steps(segments);
         let forward = Course(steps.iter().map(|&(from, to)| Stride::new(from, to)).collect());
-        let backward = Course(steps.iter().rev().map(|&(from, to)| Stride::new(to, from)).collect());
+        let backward =
+            Course(steps.iter().rev().map(|&(from, to)| Stride::new(to, from)).collect());
         let spaced = steps.iter().step_by(steps.len().div_ceil(PROBES).max(1));
         let probes: Vec<Circle> =
             spaced.map(|step| Circle::new(step.0, BESIDE_M + STRIDE_M)).collect();

@@ -37,7 +37,9 @@ impl Selection {
         } else if filter.asks_about_sport() {
             filter.warn_of_unused_words(&library.rides()?, monitor);
         }
-        if let Some(typed) = self.query.bare_distance().filter(|_| library.config().units.is_miles()) {
+        if let Some(typed) =
+            self.query.bare_distance().filter(|_| library.config().units.is_miles())
+        {
             monitor.hint(&format!("{typed} is in kilometres: for miles, put mi after the number"));
         }
         let rides = filter.narrow(library, candidates)?;

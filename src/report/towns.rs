@@ -40,7 +40,8 @@ pub struct Unvisited {
 /// The most visited first.
 pub fn visited(library: &Library, rides: &[Record]) -> Result<Vec<Visited>> {
     let ridden = TownsRidden::of(library, rides)?;
-    let unseen = |town| Visited { place: ListedPlace::town(town), first: None, last: None, count: 0 };
+    let unseen =
+        |town| Visited { place: ListedPlace::town(town), first: None, last: None, count: 0 };
     let mut towns: Vec<Visited> = ridden.towns.iter().map(unseen).collect();
     for ride in rides {
         let start = ride.local_start();
@@ -51,7 +52,9 @@ pub fn visited(library: &Library, rides: &[Record]) -> Result<Vec<Visited>> {
             town.count += 1;
         }
     }
-    towns.sort_by(|a, b| (Reverse(a.count), &a.place.label).cmp(&(Reverse(b.count), &b.place.label)));
+    towns.sort_by(|a, b| {
+        (Reverse(a.count), &a.place.label).cmp(&(Reverse(b.count), &b.place.label))
+    });
     Ok(towns)
 }
 
@@ -59,7 +62,8 @@ pub fn visited(library: &Library, rides: &[Record]) -> Result<Vec<Visited>> {
 pub fn unvisited(library: &Library, rides: &[Record], within: &Circle) -> Result<Vec<Unvisited>> {
     let mut seen = TownsRidden::of(library, rides)?.towns;
     seen.retain(|town| within.contains(town.position));
-    let mut towns = library.gazetteer().reaching(widened(Bounds::at(within.centre), within.radius_m));
+    let mut towns =
+        library.gazetteer().reaching(widened(Bounds::at(within.centre), within.radius_m));
     towns.retain(|town| {
         town.kind == PlaceKind::Town && within.contains(town.position) && !seen.contains(town)
     });

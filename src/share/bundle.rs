@@ -18,7 +18,7 @@ const CREATOR: &str = "rides export";
 
 pub struct GpxCopy {
     file_name: String,
-    gpx: Vec<u8>,
+    pub gpx: Vec<u8>,
 }
 
 impl GpxCopy {
@@ -89,7 +89,7 @@ pub fn write_folder(
     Ok(names)
 }
 
-fn is_earlier_copy(path: &Path) -> bool {
+pub fn is_earlier_copy(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file())
         && File::open(path).is_ok_and(has_our_mark)
 }

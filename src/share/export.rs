@@ -1,22 +1,33 @@
 //! Exporting many rides: where the copies may go, and what became of each ride.
 
 use super::Sharing;
-use super::bundle::{GpxCopy, is_earlier_zip, other_rides_in, write_folder, write_zip};
+use super::bundle::{
+    GpxCopy, is_earlier_copy, is_earlier_zip, other_rides_in, write_folder, write_zip,
+};
 use crate::library::{Library, Record, layout};
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Each copy waits in memory as text until it is written.
 const COPIES_AT_ONCE: usize = 16;
 
-/// A folder or a zip that copies may be written to.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Folder,
+    Zip,
+    File,
+    StandardOutput,
+}
+
+/// Where copies may be written.
 pub struct ExportTarget {
     path: PathBuf,
-    is_zip: bool,
+    kind: Kind,
     library_root: PathBuf,
 }
 
@@ -37,26 +48,37 @@ impl ExportTarget {
         let (shown, resolved) = (path.display(), disk::resolve(path)?);
         let has_extension =
             |wanted| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
-        let is_zip = has_extension("zip") && !path.is_dir();
+        let kind = match path {
+            _ if path == "-" => Kind::StandardOutput,
+            _ if path.is_dir() => Kind::Folder,
+            _ if has_extension("zip") => Kind::Zip,
+            _ if has_extension("gpx") => Kind::File,
+            _ => Kind::Folder,
+        };
         layout::refuse_to_overwrite(path, library.root())?;
-        if is_zip {
-            ensure!(
-                !resolved.starts_with(library.root().join(layout::ORIGINALS)),
-                "{shown} is among the library's originals: write the zip somewhere else"
-            );
-            ensure!(
-                !path.is_file() || is_earlier_zip(path),
-                "{shown} exists, and is not an earlier export: choose another name, or delete it first"
-            );
-        } else {
-            let is_meant_as_a_file = path.exists() || has_extension("gpx") || path == "-";
-            ensure!(
-                path.is_dir() || !is_meant_as_a_file,
-                "-o {shown}: give a folder, or a file ending in .zip"
-            );
-            layout::refuse_to_add_rides(path, library.root())?;
-        }
-        Ok(Self { path: path.to_owned(), is_zip, library_root: library.root().to_owned() })
+        let is_replaceable = match kind {
+            Kind::Zip => {
+                ensure!(
+                    !resolved.starts_with(library.root().join(layout::ORIGINALS)),
+                    "{shown} is among the library's originals: write the zip somewhere else"
+                );
+                is_earlier_zip(path)
+            }
+            Kind::Folder | Kind::File => {
+                ensure!(
+                    kind == Kind::File || !path.is_file(),
+                    "-o {shown}: give a folder, or a file ending in .zip or .gpx"
+                );
+                layout::refuse_to_add_rides(path, library.root())?;
+                is_earlier_copy(path)
+            }
+            Kind::StandardOutput => true,
+        };
+        ensure!(
+            is_replaceable || !path.is_file(),
+            "{shown} exists, and is not an earlier export: choose another name, or delete it first"
+        );
+        Ok(Self { path: path.to_owned(), kind, library_root: library.root().to_owned() })
     }
 
     /// Writes a copy of each ride. One that cannot be read is reported, and the rest go on.
@@ -66,6 +88,12 @@ impl ExportTarget {
         sharing: &Sharing,
         monitor: &dyn Monitor,
     ) -> Result<ExportCounts> {
+        ensure!(
+            rides.len() <= 1 || matches!(self.kind, Kind::Folder | Kind::Zip),
+            "-o {} holds one ride, and {} match: name one, or give a folder, or a file ending in .zip",
+            self.path.display(),
+            rides.len()
+        );
         let placed: Vec<&Record> = rides.iter().filter(|ride| ride.has_positions()).collect();
         let mut counts =
             ExportCounts { without_positions: rides.len() - placed.len(), ..Default::default() };
@@ -96,10 +124,13 @@ impl ExportTarget {
     /// Returns the names that it wrote. With no copies, it makes no folder and no zip.
     fn write(&self, copies: impl Iterator<Item = GpxCopy>) -> Result<HashSet<String>> {
         let mut copies = copies.peekable();
-        match copies.peek() {
-            None => Ok(HashSet::new()),
-            Some(_) if self.is_zip => write_zip(&self.path, copies),
-            Some(_) => write_folder(&self.path, copies, &self.library_root),
+        let Some(first) = copies.peek() else { return Ok(HashSet::new()) };
+        match self.kind {
+            Kind::Zip => return write_zip(&self.path, copies),
+            Kind::Folder => return write_folder(&self.path, copies, &self.library_root),
+            Kind::File => disk::replace_with(&self.path, &first.gpx)?,
+            Kind::StandardOutput => io::stdout().write_all(&first.gpx)?,
         }
+        Ok(HashSet::from([self.path.display().to_string()]))
     }
 }

@@ -49,13 +49,16 @@ impl Ridden {
         };
         let mut reached: Vec<_> =
             matched(course, &line).into_iter().map(|along_m| along_m.map(&mut reach)).collect();
-        if let Some(Some(first)) = reached.first_mut().filter(|it| it.is_some_and(|it| it.along_m < AT_WAYPOINT_M)) {
+        if let Some(Some(first)) =
+            reached.first_mut().filter(|it| it.is_some_and(|it| it.along_m < AT_WAYPOINT_M))
+        {
             first.elapsed_s = 0.0;
         }
         let mut other_stops = Vec::new();
         for stop in logbook.stops() {
             let away_m = |waypoint: &Reached| (waypoint.along_m - stop.along_m).abs();
-            let nearest = reached.iter_mut().flatten().min_by(|a, b| away_m(a).total_cmp(&away_m(b)));
+            let nearest =
+                reached.iter_mut().flatten().min_by(|a, b| away_m(a).total_cmp(&away_m(b)));
             match nearest.filter(|waypoint| away_m(waypoint) <= AT_WAYPOINT_M) {
                 Some(waypoint) => waypoint.stopped_s += stop.seconds,
                 None => other_stops.push(stop),
@@ -95,7 +98,8 @@ fn matched(course: &Course, line: &CourseLine) -> Vec<Option<f64>> {
         for along_m in passes {
             let before = (0..earlier).filter(|at| choices[*at].along_m <= along_m + REACH_M);
             let after = before.max_by(|a, b| choices[*a].score.total_cmp(&choices[*b].score));
-            let (score, floor_m) = after.map_or((0.0, 0.0), |at| (choices[at].score, choices[at].along_m));
+            let (score, floor_m) =
+                after.map_or((0.0, 0.0), |at| (choices[at].score, choices[at].along_m));
             let score = score + WORTH_M - (along_m - total_m).abs();
             choices.push(Choice { waypoint, along_m: along_m.max(floor_m), score, after });
         }

@@ -171,10 +171,14 @@ impl Course {
             let indices = 0..self.waypoints.len();
             let called = |index: &usize| self.waypoints[*index].name.to_lowercase();
             // The first words will do, if only one name starts with them.
-            let longer = indices.clone().map(|it| called(&it)).filter(|it| it.starts_with(&format!("{wanted} ")));
+            let longer = indices
+                .clone()
+                .map(|it| called(&it))
+                .filter(|it| it.starts_with(&format!("{wanted} ")));
             let longer: BTreeSet<String> = longer.collect();
             let is_whole = indices.clone().any(|index| called(&index) == wanted);
-            let wanted = longer.first().filter(|_| !is_whole && longer.len() == 1).unwrap_or(&wanted);
+            let wanted =
+                longer.first().filter(|_| !is_whole && longer.len() == 1).unwrap_or(&wanted);
             indices.filter(|index| called(index) == *wanted).collect()
         };
         let mut passes = matching(name);

@@ -111,7 +111,8 @@ fn shortened(note: &str, kind: CueKind) -> String {
     let start = LEAD_INS.iter().find(|words| lower.starts_with(**words)).map_or(0, |it| it.len());
     let (note, lower) = (&note[start..], &lower[start..]);
     // The stop in "St. Neots" ends no sentence.
-    let ends_a_sentence = |at: &usize| lower[..*at].rsplit(' ').next().is_some_and(|it| it.len() > 2);
+    let ends_a_sentence =
+        |at: &usize| lower[..*at].rsplit(' ').next().is_some_and(|it| it.len() > 2);
     let stops = lower.match_indices(". ").map(|(at, _)| at).filter(ends_a_sentence);
     let asides = ASIDES.iter().filter_map(|aside| lower.find(aside));
     let mut name = &note[..stops.chain(asides).min().unwrap_or(note.len())];
@@ -121,7 +122,9 @@ fn shortened(note: &str, kind: CueKind) -> String {
         name = place;
     }
     while name.chars().count() > LONGEST_NAME {
-        name = name.rsplit_once(' ').map_or(&name[..name.floor_char_boundary(LONGEST_NAME)], |it| it.0);
+        name = name
+            .rsplit_once(' ')
+            .map_or(&name[..name.floor_char_boundary(LONGEST_NAME)], |it| it.0);
     }
     name.trim_end_matches(['.', '!', ' ']).to_owned()
 }

@@ -145,7 +145,8 @@ fn from_rides(
 
     let label = parts.iter().map(|part| part.label.as_str()).collect::<Vec<_>>().join(" + ");
     let measured =
-        measure_course(&segments, &lines, &vias, (request.own_waypoints, request.with_towns)).context(label.clone())?;
+        measure_course(&segments, &lines, &vias, (request.own_waypoints, request.with_towns))
+            .context(label.clone())?;
     if !measured.left_out.is_empty() {
         let names = some_names(measured.left_out.iter().map(String::as_str));
         context.monitor.warn(&format!("{label}: left out, as far off the route: {names}"));

@@ -24,9 +24,15 @@ const BREVETS: [(f64, f64); 6] =
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limits {
-    Brevet { km: f64, hours: f64 },
+    Brevet {
+        km: f64,
+        hours: f64,
+    },
     /// In km/h.
-    Speeds { least: f64, greatest: f64 },
+    Speeds {
+        least: f64,
+        greatest: f64,
+    },
 }
 
 /// In seconds from the start, to the nearest minute.
@@ -48,8 +54,9 @@ impl Limits {
 
     /// Reads `14.3..30`.
     pub fn parse_speeds(text: &str) -> Result<Self> {
-        let (least, greatest) =
-            text.split_once("..").context("give the least and the greatest speed, as in 14.3..30")?;
+        let (least, greatest) = text
+            .split_once("..")
+            .context("give the least and the greatest speed, as in 14.3..30")?;
         let (least, greatest) = (parse_speed(least)?, parse_speed(greatest)?);
         ensure!(1.0 <= least && least < greatest, "the least speed comes first, and is at least 1");
         Ok(Self::Speeds { least, greatest })

@@ -138,7 +138,8 @@ impl Logbook {
     pub fn stops(&self) -> Vec<Stop> {
         let (mut stops, mut last_m) = (Vec::<Stop>::new(), f64::NEG_INFINITY);
         for leg in self.entries.windows(2) {
-            let seconds = (leg[1].elapsed_s - leg[0].elapsed_s) - (leg[1].moving_s - leg[0].moving_s);
+            let seconds =
+                (leg[1].elapsed_s - leg[0].elapsed_s) - (leg[1].moving_s - leg[0].moving_s);
             if seconds > 0.001 {
                 match stops.last_mut().filter(|_| leg[0].along_m - last_m < SAME_STOP_M) {
                     Some(stop) => stop.seconds += seconds,

@@ -2,7 +2,9 @@
 
 use super::against::Ridden;
 use super::input::{NamedCourse, read_course, read_ride};
-use super::{Anchor, Calendar, Course, Detour, Limits, OwnWaypoints, PaceRequest, PlanError, Rest, Timetable};
+use super::{
+    Anchor, Calendar, Course, Detour, Limits, OwnWaypoints, PaceRequest, PlanError, Rest, Timetable,
+};
 use crate::format::Reader;
 use crate::geo::zone::{self, Zone};
 use crate::library::Library;
@@ -88,18 +90,22 @@ impl TimetableRequest {
             ridden.with_context(|| format!("--against {}", path.display()))
         };
         let ridden = self.against.as_ref().map(against).transpose()?;
-        let start = ridden.as_ref().map_or_else(|| self.default_start(&named), |it| it.start.time());
+        let start =
+            ridden.as_ref().map_or_else(|| self.default_start(&named), |it| it.start.time());
         let anchors = match self.anchors[..] {
             [] => &vec![Anchor::Start(start)],
             _ => &self.anchors,
         };
         if let Some(km) = self.limits.and_then(|limits| limits.misfit_km(&named.course)) {
             let own_km = named.course.length_m() / 1000.0;
-            context.monitor.warn(&format!("this is {own_km:.0} km, which is no route for a {km} km brevet"));
+            context
+                .monitor
+                .warn(&format!("this is {own_km:.0} km, which is no route for a {km} km brevet"));
         }
         let mut timetable = Timetable::new(named, pace, anchors, &speeds_kmh, calendar)?;
         if let Some(limits) = self.limits {
-            (timetable.limits, timetable.windows) = (Some(limits), limits.windows(&timetable.course));
+            (timetable.limits, timetable.windows) =
+                (Some(limits), limits.windows(&timetable.course));
         }
         Ok(Timetable { ridden, ..timetable })
     }

@@ -195,7 +195,18 @@ impl Timetable {
             }
         }
         let (limits, windows, ridden) = (None, vec![None; course.waypoints.len()], None);
-        Ok(Timetable { title, course, segments, pace, calendar, schedules, days, limits, windows, ridden })
+        Ok(Timetable {
+            title,
+            course,
+            segments,
+            pace,
+            calendar,
+            schedules,
+            days,
+            limits,
+            windows,
+            ridden,
+        })
     }
 
     /// How long before a control closes the schedule reaches it. It is negative if it is missed.
@@ -212,7 +223,8 @@ impl Timetable {
 
     /// For a waypoint with a rest, the latest time to leave it and miss no control, from the start.
     pub fn leave_by_s(&self, schedule: &Schedule, waypoint: usize) -> Option<f64> {
-        let rest_s = Some(self.course.waypoints[waypoint].rest_s).filter(|seconds| *seconds > 0.0)?;
+        let rest_s =
+            Some(self.course.waypoints[waypoint].rest_s).filter(|seconds| *seconds > 0.0)?;
         Some(schedule.due[waypoint].elapsed_s + rest_s + self.tightest_after(schedule, waypoint)?.1)
     }
 
@@ -221,7 +233,10 @@ impl Timetable {
         let ridden = self.ridden.as_ref()?;
         let late_s = (ridden.start.time() - schedule.start().at.time()).as_seconds_f64();
         let day_s = DAY_S as f64;
-        Some(ridden.reached[waypoint]?.elapsed_s + (late_s + day_s / 2.0).rem_euclid(day_s) - day_s / 2.0)
+        Some(
+            ridden.reached[waypoint]?.elapsed_s + (late_s + day_s / 2.0).rem_euclid(day_s)
+                - day_s / 2.0,
+        )
     }
 
     pub fn has_rests(&self) -> bool {

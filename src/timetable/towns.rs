@@ -25,7 +25,9 @@ pub fn spaced_along(line: &CourseLine, taken: &[Passing]) -> Vec<Passing> {
     let mut chosen: Vec<Passing> = ends
         .iter()
         .filter(|end| !taken.iter().any(|it| (it.spot.along_m - end.along_m).abs() < AT_TOWN_M))
-        .filter_map(|end| Some(Passing::of_place(nearest_town(end.position, AT_TOWN_M)?.name, *end)))
+        .filter_map(|end| {
+            Some(Passing::of_place(nearest_town(end.position, AT_TOWN_M)?.name, *end))
+        })
         .collect();
 
     let mut passed = line.towns();

@@ -24,7 +24,11 @@ pub fn find_via(text: &str, locator: &Locator) -> Result<Via> {
     }
     let place = locator.place(place)?;
     let circle = place.circle(place.own_radius_m.or(Some(VIA_RADIUS_M)));
-    Ok(Via { name: name.map_or(place.label, str::to_owned), kind: CueKind::Place, places: vec![circle] })
+    Ok(Via {
+        name: name.map_or(place.label, str::to_owned),
+        kind: CueKind::Place,
+        places: vec![circle],
+    })
 }
 
 fn split_name(text: &str) -> (Option<&str>, &str) {

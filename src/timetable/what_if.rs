@@ -126,7 +126,8 @@ pub fn parse_overall_speed(text: &str) -> Result<f64> {
 
 /// Reads `10m/h` as the seconds stopped for each second of moving.
 pub fn parse_stops(text: &str) -> Result<f64> {
-    let each_hour = text.trim().strip_suffix("/h").context("give the time for each hour, as in 10m/h")?;
+    let each_hour =
+        text.trim().strip_suffix("/h").context("give the time for each hour, as in 10m/h")?;
     Ok(units::parse_duration(each_hour)? / 3600.0)
 }
 

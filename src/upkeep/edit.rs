@@ -72,7 +72,9 @@ pub fn edit(writer: &mut Writer, selection: &Selection, changes: &Changes) -> Re
     if let Some(gear) = changes.set_gear.as_deref().map(str::trim)
         && let Some(other) = near_miss(gear, rides.iter().filter_map(Record::gear))
     {
-        writer.monitor().warn(&format!("'{gear}' is new gear, beside '{other}': did you mean that?"));
+        writer
+            .monitor()
+            .warn(&format!("'{gear}' is new gear, beside '{other}': did you mean that?"));
     }
     let label = format!("edit {}: {}", name_rides(&recordings), changes.fields().join(", "));
     writer.label(label);

@@ -2,8 +2,8 @@
 
 use crate::format;
 use crate::geo::LatLon;
-use crate::library::{Writer, layout};
 use crate::library::config::{self, SavedPlace};
+use crate::library::{Writer, layout};
 use crate::places::{CountryFile, parse_position};
 use crate::query::locate::{rounded, saved_place};
 use crate::query::{Locator, Query};
@@ -65,7 +65,8 @@ pub fn remove(writer: &mut Writer, name: &str) -> Result<String> {
 
 /// Adds a GeoNames country file, zipped or not, in place of any earlier one of that country.
 pub fn import(writer: &mut Writer, path: &Path) -> Result<CountryFile> {
-    let mut country = read_country(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let mut country =
+        read_country(path).with_context(|| format!("cannot read {}", path.display()))?;
     let staged = writer.staging()?.write(|out| Ok(country.write(out)?))?;
     writer.put(&Path::new(layout::PLACES).join(country.file_name()), staged);
     writer.label(format!("import the places of {}", country.country()?));

@@ -54,7 +54,10 @@ impl Template {
         while let Some((before, after)) = rest.split_once('{') {
             let (name, after) = after.split_once('}').context("a { has no }")?;
             let (_, field) = FIELDS.iter().find(|it| it.0 == name.trim()).with_context(|| {
-                format!("{{{name}}} is not a field: choose from {}", FIELDS.map(|it| it.0).join(", "))
+                format!(
+                    "{{{name}}} is not a field: choose from {}",
+                    FIELDS.map(|it| it.0).join(", ")
+                )
             })?;
             parts.push((before.to_owned(), *field));
             rest = after;
@@ -121,9 +124,10 @@ impl Namer<'_> {
             Field::Distance => whole(ride.distance_m(), self.units.distance_unit()),
             Field::Climb => whole(ride.climb_m(), self.units.height_unit()),
             Field::Name => Some(name_of(ride)),
-            Field::Where => {
-                where_it_went(ride).as_deref().and_then(naming::slug).or_else(|| Some(name_of(ride)))
-            }
+            Field::Where => where_it_went(ride)
+                .as_deref()
+                .and_then(naming::slug)
+                .or_else(|| Some(name_of(ride))),
             Field::Sport => naming::slug(ride.counted_sport().as_str()),
             Field::Gear => naming::slug(ride.gear()?),
             Field::Regular => naming::slug(self.regulars.name_of(ride)?),

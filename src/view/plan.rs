@@ -129,7 +129,12 @@ struct Target<'a> {
 }
 
 /// The ride's GPX and then its photos, each with its name, by which they sort together.
-fn files_of<'a>(ride: &Record<'a>, stem: &str, with_photos: bool, root: &Path) -> Vec<(String, Target<'a>)> {
+fn files_of<'a>(
+    ride: &Record<'a>,
+    stem: &str,
+    with_photos: bool,
+    root: &Path,
+) -> Vec<(String, Target<'a>)> {
     let (found, hash) = (&ride.file.found, ride.file.summary.hash);
     let is_gzipped = found.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
     let name = format!("{stem}.{}", if is_gzipped { "gpx.gz" } else { "gpx" });
@@ -149,7 +154,10 @@ fn files_of<'a>(ride: &Record<'a>, stem: &str, with_photos: bool, root: &Path) -
 fn folders_of(ride: &Record, groupings: &[Grouping]) -> Result<Vec<String>> {
     groupings.iter().try_fold(vec![String::new()], |outer, grouping| {
         let inner = folders(grouping, ride)?;
-        Ok(outer.iter().flat_map(|outer| inner.iter().map(move |it| format!("{outer}{it}/"))).collect())
+        Ok(outer
+            .iter()
+            .flat_map(|outer| inner.iter().map(move |it| format!("{outer}{it}/")))
+            .collect())
     })
 }
 

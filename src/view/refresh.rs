@@ -53,7 +53,9 @@ impl<'a> Planner<'a> {
     }
 
     fn plan_view(&self, view: &View, filter: &Option<Filter>) -> Result<Plan> {
-        let Some(filter) = filter else { return plan(view, &self.rides, self.library, &self.holdings) };
+        let Some(filter) = filter else {
+            return plan(view, &self.rides, self.library, &self.holdings);
+        };
         plan(view, &filter.narrow(self.library, self.rides.clone())?, self.library, &self.holdings)
     }
 

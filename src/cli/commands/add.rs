@@ -61,13 +61,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let length = |text: &Option<String>, unit| text.as_ref().map(|it| parse_length(it, unit)).transpose();
+    let length =
+        |text: &Option<String>, unit| text.as_ref().map(|it| parse_length(it, unit)).transpose();
     let (sport, moving) = (&args.sport, args.moving.as_deref());
     let moving_s = moving.map(parse_duration).transpose().context("--moving")?;
     let row = ExportRow {
         name: args.name.as_deref().and_then(non_blank),
         description: args.description.as_deref().and_then(non_blank),
-        sport: Some(Sport::parse(sport).with_context(|| format!("--sport: '{sport}' is not a sport"))?),
+        sport: Some(
+            Sport::parse(sport).with_context(|| format!("--sport: '{sport}' is not a sport"))?,
+        ),
         distance_m: length(&args.distance, KILOMETRE).context("--distance")?,
         climb_m: length(&args.climb, METRE).context("--climb")?,
         elapsed_s: moving_s,

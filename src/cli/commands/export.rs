@@ -17,10 +17,11 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   rides export --date 2019 --hide home -o 2019.zip
   rides export last --hide home@1km --no-times --max-points 500 -o share
+  rides export last -o friend.gpx
   rides export --full -o everything.zip")]
 pub struct Args {
-    /// A folder outside the library, or a file ending in .zip
-    #[arg(short, long, value_name = "DIR|FILE.zip")]
+    /// A folder outside the library, or a .zip. For one ride, a .gpx, or - for standard output
+    #[arg(short, long, value_name = "DIR|FILE")]
     output: PathBuf,
 
     /// Keep the description and all sensors too, to move your rides to another app
@@ -60,6 +61,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     console.note(&match counts.written {
         0 if rides.is_empty() => "no ride matches".to_owned(),
         0 => "nothing to export".to_owned(),
+        _ if args.output.as_os_str() == "-" => "exported 1 ride".to_owned(),
         count => format!("exported {} to {}", counted(count, "ride"), output.display()),
     });
     for (count, why) in

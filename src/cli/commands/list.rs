@@ -4,10 +4,10 @@ use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status, output};
 use crate::library::Record;
 use crate::model::units::{Units, hours_and_minutes};
-use crate::query::Caption;
-use crate::report::fields::{self, FIELDS, Field, SortKey};
 use crate::model::wording::counted;
+use crate::query::Caption;
 use crate::query::roads::NewRoads;
+use crate::report::fields::{self, FIELDS, Field, SortKey};
 use crate::report::stats::Totals;
 use crate::report::wording::total;
 use crate::sys::escape::terminal_safe;
@@ -105,7 +105,10 @@ fn total_of(rides: &[Record], units: Units) -> String {
     let totals = Totals::of(rides, &NewRoads::default());
     let (count, time) = (counted(totals.count, "ride"), hours_and_minutes(totals.active_s));
     let distance = total(units.distance_unit(), totals.distance_m);
-    format!("{count}, {distance}, {time} moving, {} of climb", total(units.height_unit(), totals.climb_m))
+    format!(
+        "{count}, {distance}, {time} moving, {} of climb",
+        total(units.height_unit(), totals.climb_m)
+    )
 }
 
 fn print_csv(rides: &[Record], shown: &[Field]) -> Result<()> {

@@ -2,7 +2,7 @@ use crate::cli::hide::HideArgs;
 use crate::cli::selection::SelectionArgs;
 use crate::cli::{Context, Status, output};
 use crate::library::layout;
-use crate::map::{Drawing, Frame, PictureSize, Subject, Theme};
+use crate::map::{Drawing, Frame, Look, PictureFormat, PictureSize, Subject, Theme};
 use crate::model::wording::counted;
 use crate::sys::disk;
 use crate::sys::monitor::Monitor;
@@ -22,9 +22,10 @@ use std::path::{Path, PathBuf};
   rides map last
   rides map --date 2019 --hide home -o 2019.html
   rides map -o heat.png --size 3840x2160
+  rides map --trip Isles --title 'The Hebrides' -o tour.svg
   rides map --distance 100.. -o rides.geojson")]
 pub struct Args {
-    /// A .html, .png or .geojson file, or - for standard output [default: rides-map.html]
+    /// A .html, .png, .svg or .geojson file, or - for standard output [default: rides-map.html]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -44,6 +45,14 @@ pub struct Args {
     #[arg(long)]
     theme: Option<ThemeName>,
 
+    /// Give a picture this heading, with the rides' totals beneath it
+    #[arg(long, value_name = "TEXT", conflicts_with = "plain")]
+    title: Option<String>,
+
+    /// Draw a picture of the rides alone, with no coasts, names or scale
+    #[arg(long)]
+    plain: bool,
+
     /// Do not open the page in a browser
     #[arg(long)]
     no_open: bool,
@@ -60,6 +69,7 @@ enum MapFormat {
     #[value(alias = "htm")]
     Html,
     Png,
+    Svg,
     #[value(alias = "json")]
     Geojson,
 }
@@ -117,13 +127,17 @@ impl Args {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         MapFormat::from_str(&extension, true).ok().with_context(|| {
             let path = path.display();
-            format!("cannot tell what to write to {path}: end its name in .html, .png or .geojson")
+            format!(
+                "cannot tell what to write to {path}: end its name in .svg, .html, .png or .geojson"
+            )
         })
     }
 
     fn check_flags_suit(&self, format: MapFormat) -> Result<()> {
-        if format != MapFormat::Png && (self.size.is_some() || self.theme.is_some()) {
-            bail!("--size and --theme are for a picture: add -o heat.png");
+        let is_styled =
+            self.size.is_some() || self.theme.is_some() || self.title.is_some() || self.plain;
+        if is_styled && !matches!(format, MapFormat::Png | MapFormat::Svg) {
+            bail!("--size, --theme, --title and --plain are for a picture: add -o heat.png");
         }
         if format == MapFormat::Geojson && self.bounds.is_some() {
             bail!("--bounds frames a page or a picture: to choose rides by area, use --enters");
@@ -135,9 +149,20 @@ impl Args {
         let frame = self.bounds.unwrap_or(Frame::Home);
         let size = self.size.unwrap_or(PictureSize::FULL_HD);
         let theme = if self.theme == Some(ThemeName::Light) { Theme::Light } else { Theme::Dark };
+        let (is_plain, units) = (self.plain, subject.library.config().units);
+        let look = |format| Look {
+            format,
+            frame,
+            size,
+            theme,
+            is_plain,
+            title: self.title.clone(),
+            units,
+        };
         match format {
             MapFormat::Html => subject.page(frame, self.selection.sole_ride()),
-            MapFormat::Png => subject.picture(frame, size, theme),
+            MapFormat::Png => subject.picture(&look(PictureFormat::Png)),
+            MapFormat::Svg => subject.picture(&look(PictureFormat::Svg)),
             MapFormat::Geojson => subject.geojson(),
         }
     }
@@ -148,6 +173,7 @@ impl Args {
             return Ok(Some(PathBuf::from(match format {
                 MapFormat::Html => "rides-map.html",
                 MapFormat::Png => "rides-map.png",
+                MapFormat::Svg => "rides-map.svg",
                 MapFormat::Geojson => "rides-map.geojson",
             })));
         }

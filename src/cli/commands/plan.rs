@@ -8,8 +8,8 @@ use crate::query::Query;
 use crate::sys::monitor::Monitor;
 use crate::timetable::output::{TimetableFile, learned_from};
 use crate::timetable::{
-    Anchor, Arrival, Detour, Limits, OwnWaypoints, PaceRequest, PlanContext, Rest, TimetableRequest, parse_clock,
-    parse_date, parse_overall_speed, parse_stops,
+    Anchor, Arrival, Detour, Limits, OwnWaypoints, PaceRequest, PlanContext, Rest,
+    TimetableRequest, parse_clock, parse_date, parse_overall_speed, parse_stops,
 };
 use anyhow::{Result, ensure};
 use chrono::{NaiveDate, NaiveTime};
@@ -196,7 +196,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     Ok(Status::Yes)
 }
 
-fn pace(flag: PaceFlag, mut speeds_kmh: Vec<f64>, stops: Option<f64>, query: Query) -> Result<PaceRequest> {
+fn pace(
+    flag: PaceFlag,
+    mut speeds_kmh: Vec<f64>,
+    stops: Option<f64>,
+    query: Query,
+) -> Result<PaceRequest> {
     ensure!(
         flag == PaceFlag::Mine || stops.is_none(),
         "--stops is for --pace mine: any other pace has its stops in its overall speed"

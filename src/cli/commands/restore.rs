@@ -3,7 +3,7 @@ use crate::cli::output::shown_path;
 use crate::cli::selection::SelectionArgs;
 use crate::cli::table::{Align, Table};
 use crate::cli::{Context, Status};
-use crate::query::{Selection, Caption};
+use crate::query::{Caption, Selection};
 use crate::sys::monitor::Monitor;
 use crate::upkeep::restore::{choose, restore};
 use anyhow::{Result, ensure};

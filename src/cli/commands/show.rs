@@ -55,7 +55,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     });
     let photos = Vec::from_iter(photos);
     if args.json {
-        output::print_json(&ShowJson { fields: Described(&ride, FIELDS), details, doubts, photos })?;
+        output::print_json(&ShowJson {
+            fields: Described(&ride, FIELDS),
+            details,
+            doubts,
+            photos,
+        })?;
     } else {
         output::print(&page::render(&ride, &details, &doubts, &photos, units))?;
     }

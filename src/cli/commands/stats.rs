@@ -55,7 +55,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let by = Key::parse(args.by.as_deref().unwrap_or("year")).context("--by")?;
-    let target_m = args.target.map(|it| parse_length(&it, KILOMETRE)).transpose().context("--target")?;
+    let target_m =
+        args.target.map(|it| parse_length(&it, KILOMETRE)).transpose().context("--target")?;
     let as_of = args.as_of.as_deref().map(parse_day).transpose()?;
     let selection = args.selection.selection()?;
     let library = context.open()?;
@@ -83,8 +84,16 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
 }
 
 fn print_csv(stats: &Stats) -> Result<()> {
-    let totals =
-        ["key", "count", "distance_m", "moving_s", "elapsed_s", "climb_m", "new_road_m", "speed_m_per_s"];
+    let totals = [
+        "key",
+        "count",
+        "distance_m",
+        "moving_s",
+        "elapsed_s",
+        "climb_m",
+        "new_road_m",
+        "speed_m_per_s",
+    ];
     let times = ["usual_distance_m", "best_s", "usual_s"].into_iter();
     let names = totals.into_iter().chain(times.filter(|_| stats.by == Key::Regular));
     let groups: Vec<_> = stats.groups.iter().map(serde_json::to_value).collect::<Result<_, _>>()?;

@@ -102,7 +102,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let after_keys = || (!request.by.is_empty()).then(|| request.by.join("-").to_lowercase());
     let Some(name) = name.or_else(after_keys) else {
         ensure!(
-            !chooses_rides && request.out.is_none() && request.bands.is_none() && request.names.is_none() && photos.is_none(),
+            !chooses_rides
+                && request.out.is_none()
+                && request.bands.is_none()
+                && request.names.is_none()
+                && photos.is_none(),
             "give the view a name, or keys with --by"
         );
         return refresh_all(writer, &request, dry_run);

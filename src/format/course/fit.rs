@@ -17,7 +17,9 @@ pub fn to_fit(course: &TimedCourse) -> Result<Vec<u8>> {
     let [start, finish] = course.ends();
     let since_epoch = |point: &TimedPoint| point.time.millis() / 1000 - FIT_EPOCH;
     for end in [&start, &finish] {
-        u32::try_from(since_epoch(end)).ok().context("FIT has no such date: choose another --date")?;
+        u32::try_from(since_epoch(end))
+            .ok()
+            .context("FIT has no such date: choose another --date")?;
     }
     let time = |point: &TimedPoint| typedef::DateTime(since_epoch(point) as u32);
     let timer = |point: &TimedPoint, event_type| {

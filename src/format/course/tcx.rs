@@ -17,8 +17,14 @@ pub fn to_tcx(course: &TimedCourse) -> String {
         )
     };
     let place = |point: &TimedPoint| {
-        let height = point.elevation_m.map(|it| format!("<AltitudeMeters>{it:.1}</AltitudeMeters>"));
-        format!("<Time>{}</Time>{}{}", point.time, position("Position", point), height.unwrap_or_default())
+        let height =
+            point.elevation_m.map(|it| format!("<AltitudeMeters>{it:.1}</AltitudeMeters>"));
+        format!(
+            "<Time>{}</Time>{}{}",
+            point.time,
+            position("Position", point),
+            height.unwrap_or_default()
+        )
     };
     let [start, finish] = course.ends();
     let mut tcx = format!(
@@ -35,7 +41,9 @@ pub fn to_tcx(course: &TimedCourse) -> String {
     );
     for point in &course.line {
         let (place, metres) = (place(point), point.along_m);
-        tcx += &format!("<Trackpoint>{place}<DistanceMeters>{metres:.1}</DistanceMeters></Trackpoint>\n");
+        tcx += &format!(
+            "<Trackpoint>{place}<DistanceMeters>{metres:.1}</DistanceMeters></Trackpoint>\n"
+        );
     }
     tcx += "</Track>\n";
     for mark in &course.marks {

@@ -305,7 +305,9 @@ impl Handler for GpxReader {
                 Tag::Name => *name = non_blank(text),
                 Tag::Comment | Tag::Description if note.is_none() => *note = non_blank(text),
                 // A symbol is often only a flag or a dot, and a type anything at all.
-                Tag::Symbol | Tag::Type if CueKind::of_word(text).is_some() => *symbol = non_blank(text),
+                Tag::Symbol | Tag::Type if CueKind::of_word(text).is_some() => {
+                    *symbol = non_blank(text)
+                }
                 _ => {}
             }
             let slot = Self::slot(parent, tag).unwrap_or(Slot::Ignored);

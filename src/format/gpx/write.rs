@@ -3,7 +3,7 @@
 use super::digits::{Clock, push_degrees, push_hundredths, push_whole};
 use crate::format::sport::{mark_if_virtual, name_sport};
 use crate::geo::{LatLon, from_e7, to_e7};
-use crate::model::ride::{Lap, Point, Ride, Sensors, non_blank, Waypoint};
+use crate::model::ride::{Lap, Point, Ride, Sensors, Waypoint, non_blank};
 use crate::model::sport::Sport;
 use crate::model::time::Timestamp;
 use crate::model::units::to_places;

@@ -168,7 +168,8 @@ impl Exercise {
             });
         }
         for series in &samples.samples {
-            let Some((reading, step_ms)) = series.reading().zip(series.interval_millis.get()) else {
+            let Some((reading, step_ms)) = series.reading().zip(series.interval_millis.get())
+            else {
                 continue;
             };
             for (index, value) in series.values.iter().enumerate() {

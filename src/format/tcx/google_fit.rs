@@ -40,7 +40,8 @@ fn joined(mut stretches: Vec<Ride>) -> Ride {
         stretches.iter().filter_map(|stretch| figure(&stretch.device)).reduce(|a, b| a + b)
     };
     let ends_after_s = |stretch: &Ride| {
-        let after_s = stretch.time.zip(stretches[0].time).map(|(own, first)| own.seconds_since(first));
+        let after_s =
+            stretch.time.zip(stretches[0].time).map(|(own, first)| own.seconds_since(first));
         Some(after_s.unwrap_or(0.0) + stretch.device.elapsed_s?)
     };
     let device = DeviceFigures {

@@ -20,7 +20,12 @@ enum Fetched {
 
 impl Committer<'_, '_> {
     /// A dry run reads them, and copies none.
-    pub fn add_photos(&mut self, photos: &[&Member], staging: &Staging, copies: bool) -> Result<()> {
+    pub fn add_photos(
+        &mut self,
+        photos: &[&Member],
+        staging: &Staging,
+        copies: bool,
+    ) -> Result<()> {
         if photos.is_empty() {
             return Ok(());
         }
@@ -48,7 +53,9 @@ impl Committer<'_, '_> {
                     Fetched::Kept(path, hash) => (path, hash),
                     Fetched::Copied(staged, hash, read) => {
                         let is_whole = read.is_ok();
-                        let Some(path) = self.keep_photo(member, staged, hash, read) else { continue };
+                        let Some(path) = self.keep_photo(member, staged, hash, read) else {
+                            continue;
+                        };
                         let fingerprint = member.fingerprint.filter(|_| is_whole);
                         learned.extend(fingerprint.map(|it| (it, (path.clone(), hash))));
                         (path, hash)
@@ -73,7 +80,8 @@ impl Committer<'_, '_> {
         read: io::Result<()>,
     ) -> Option<String> {
         let has_bytes = hash != Hash::of(&[]) || read.is_ok();
-        let kept = has_bytes.then(|| self.writer.keep(layout::MEDIA, staged, member.file_name(), hash));
+        let kept =
+            has_bytes.then(|| self.writer.keep(layout::MEDIA, staged, member.file_name(), hash));
         let (kept, is_new) = kept.unzip();
         self.report().photos += usize::from(is_new == Some(true));
         if let Err(error) = read {
@@ -103,7 +111,8 @@ impl Committer<'_, '_> {
     }
 
     fn entry_of(&self, row: &ExportRow) -> Option<usize> {
-        let has_it = |it: &Entry| it.rows.all().iter().any(|held| held.is_of_the_same_activity(row));
+        let has_it =
+            |it: &Entry| it.rows.all().iter().any(|held| held.is_of_the_same_activity(row));
         let by_id = self.holdings.with_activity_of(row).first().copied();
         by_id.or_else(|| self.library().catalog().iter().position(has_it))
     }

@@ -147,8 +147,7 @@ impl ConnectActivity {
         fields.elapsed_s = rows::positive(self.elapsed_duration.get(), MILLISECOND).or(timer_s);
         // A triathlon's totals would be wrong for the first leg, which starts with it.
         if !self.is_multisport() {
-            fields.moving_s =
-                rows::positive(self.moving_duration.get(), MILLISECOND).or(timer_s);
+            fields.moving_s = rows::positive(self.moving_duration.get(), MILLISECOND).or(timer_s);
             fields.distance_m = rows::positive(self.distance.get(), CENTIMETRE);
             fields.climb_m = rows::amount(self.elevation_gain.get(), CENTIMETRE);
             fields.heart_rate_bpm = rows::positive(self.avg_hr.get(), 1.0);

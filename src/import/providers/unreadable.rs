@@ -46,9 +46,8 @@ pub fn name(members: &mut Vec<Member>, _: &dyn Monitor) {
                 .collect();
             rows::drop_private(members, &root);
             if let (Some(first), false) = (sessions.first(), has_tracks) {
-                let cause = format!(
-                    "it is from {service}'s export, which rides cannot read: {advice}"
-                );
+                let cause =
+                    format!("it is from {service}'s export, which rides cannot read: {advice}");
                 let others = if sessions.len() > 1 {
                     format!(" and {} more", sessions.len() - 1)
                 } else {

@@ -56,7 +56,8 @@ impl Writer<'_> {
                 Some(from) => self.moves.same_or_free_path(&root, from, vacated.remove(from)),
                 None => {
                     // Routes and originals keep their folders, so that they import as what they are.
-                    let mut folders = [layout::ROUTES, layout::MEDIA, layout::ORIGINALS].into_iter();
+                    let mut folders =
+                        [layout::ROUTES, layout::MEDIA, layout::ORIGINALS].into_iter();
                     let folder = folders.find(|folder| now.starts_with(folder)).unwrap_or_default();
                     let to =
                         self.moves.free_path(&root, Path::new(layout::UNDONE).join(folder), &now);

@@ -1,9 +1,9 @@
 //! Town names, borders and coasts, by which to find one's way with no street map.
 
-use super::water::{self, Polygon};
 use crate::geo::{Bounds, LatLon, Ruler};
 use crate::map::Sketch;
-use crate::map::frame::{cell_of, cells_of, regions};
+use crate::map::frame::{around, cell_of, cells_of, regions};
+use crate::map::water::{self, Polygon};
 use crate::places::{self, Town};
 use crate::report::tiles::middle;
 use std::cmp::Reverse;
@@ -16,8 +16,10 @@ const TIERS: [(u32, f64); 4] = [(0, 0.1), (10_000, 1.0), (250_000, 8.0), (750_00
 const MOST_TOWNS: usize = 30_000;
 /// Borders, and coasts in detail, are drawn in the cells of this size round the rides.
 const OUTLINE_CELL_DEGREES: f64 = 2.0;
-/// At zoom 0 the world is 512 pixels wide, so this leaves 128 pixels for each name.
-const LABEL_CELL_DEGREES: f64 = 90.0;
+/// At zoom 0 the world is 512 pixels wide, so a cell is 40 pixels.
+const LABEL_CELL_DEGREES: f64 = 28.0;
+/// A smaller place does not stand for a region, since it would hide a town that people know.
+const LEAST_CHIEF_POPULATION: u32 = 10_000;
 /// From this zoom on, every town is named.
 const CLOSEST_LABEL_ZOOM: u8 = 11;
 const MOST_REGIONS_NAMED: usize = 200;
@@ -41,9 +43,6 @@ impl Surroundings {
     fn of(sketches: &[&Sketch], degrees: f64) -> Self {
         let entered: BTreeSet<_> =
             sketches.iter().flat_map(|sketch| cells_of(sketch, degrees)).collect();
-        let around = |(x, y)| {
-            (-1..=1).flat_map(move |east| (-1..=1).map(move |north| (x + east, y + north)))
-        };
         Self { degrees, cells: entered.into_iter().flat_map(around).collect() }
     }
 
@@ -60,7 +59,7 @@ impl Surroundings {
 }
 
 /// Those that matter most come first: the chief town of each region ridden, then the rest by size.
-/// At each zoom the first in each cell of a grid is named, so that empty country has names too.
+/// At each zoom a town is named if none before it is close by, so that empty country has names too.
 pub fn labels(sketches: &[&Sketch]) -> Vec<Label> {
     let mut labels: Vec<_> =
         towns(sketches).into_iter().map(|town| Label { town, zoom: CLOSEST_LABEL_ZOOM }).collect();
@@ -75,9 +74,11 @@ pub fn labels(sketches: &[&Sketch]) -> Vec<Label> {
     for zoom in 0..CLOSEST_LABEL_ZOOM {
         let (degrees, mut taken) = (LABEL_CELL_DEGREES / f64::from(1 << zoom), HashSet::new());
         for label in &mut labels {
-            if taken.insert(cell_of(label.town.position, degrees)) {
+            let cell = cell_of(label.town.position, degrees);
+            if !around(cell).any(|cell| taken.contains(&cell)) {
                 label.zoom = label.zoom.min(zoom);
             }
+            taken.insert(cell);
         }
     }
     labels
@@ -98,7 +99,9 @@ fn chief_town(rides: &[&Sketch], labels: &[Label]) -> Option<usize> {
         let reaches = (east * east + north * north).sqrt() / CHIEF_TOWN_REACH_M;
         f64::from(town.population + 1) / (1.0 + reaches).powi(3)
     };
-    let pulls = labels.iter().map(pull).enumerate();
+    let large =
+        labels.iter().enumerate().filter(|(_, it)| it.town.population >= LEAST_CHIEF_POPULATION);
+    let pulls = large.map(|(index, label)| (index, pull(label)));
     pulls.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
 }
 

@@ -7,12 +7,11 @@ use crate::map::Sketch;
 use crate::map::line::MeasuredLine;
 use crate::map::shown::{Facts, Shown};
 use crate::model::sport::Sport;
+use crate::query::Filter;
 use crate::query::roads::NewRoads;
-use crate::query::{Filter, given_name, title};
 use crate::report::{hundredths, is_counted};
 use anyhow::Result;
 use serde::Serialize;
-use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Serialize)]
@@ -68,15 +67,9 @@ impl Listing {
         };
         let (new_roads, new_shown_m) = parts_within(&lines, roads.stretches(record));
         let new_road_m = if shown.is_shared() { Some(new_shown_m) } else { roads.metres(record) };
-        // A title that is made up names the town where the ride starts.
-        let title = if shown.is_shared() {
-            given_name(record).map(Into::into)
-        } else {
-            Some(title(record))
-        };
         Ok(Self {
             facts: shown.facts(),
-            title: title.map(Cow::into_owned),
+            title: shown.title(),
             counted_sport: record.counted_sport(),
             sports: record.sports(),
             outdoor_cycling: record.is_outdoor_cycling(),

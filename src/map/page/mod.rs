@@ -5,14 +5,13 @@ mod climbs;
 mod html;
 mod listing;
 mod series;
-mod water;
 
 use super::palette::{DARK, LIGHT, Rgb};
 use super::shown::gather;
-use super::{Frame, Sketch, Subject};
+use super::{Frame, Sketch, Subject, water};
 use crate::geo::{Bounds, LatLon};
 use crate::library::{Library, Record, layout};
-use crate::places;
+use crate::model::units::Units;
 use crate::query::roads::NewRoads;
 use crate::query::{Chosen, Locator, Selection};
 use crate::report::climbs::hills;
@@ -39,6 +38,7 @@ pub struct Page {
     rides: Vec<Listing>,
     climbs: Vec<climbs::DrawnHill>,
     miles: bool,
+    feet: bool,
     shared: bool,
     opening_ride: Option<String>,
     find_args: Option<Vec<String>>,
@@ -60,7 +60,7 @@ struct PageData<'a> {
     towns: Vec<(String, f32, f32, u32, u8)>,
     borders: Vec<String>,
     water: Vec<Vec<String>>,
-    credit: &'a str,
+    credit: String,
     explorer: Explorer,
     maplibre_licence: &'a str,
 }
@@ -98,6 +98,7 @@ impl Page {
         Ok(Self {
             climbs: climbs::drawn(hills, &rides, hidden)?,
             miles: library.config().units.is_miles(),
+            feet: library.config().units == Units::Imperial,
             shared: !hidden.is_empty(),
             opening_ride: opens_on.map(|ride| id_among(&rides, ride, library)).transpose()?,
             find_args: find_args(subject, &selection)?,
@@ -138,7 +139,7 @@ impl Page {
             towns: labels.into_iter().map(town).collect(),
             borders: encode_all(&borders)?,
             water: water.iter().map(|rings| encode_all(rings)).collect::<Result<_>>()?,
-            credit: places::CREDIT,
+            credit: water::credits(),
             explorer,
             maplibre_licence: html::MAPLIBRE_LICENCE,
         };

@@ -1,7 +1,7 @@
 //! A ride's elevation, speed and heart rate at even steps along its lines.
 
-use crate::map::line::MeasuredLine;
-use crate::track::{MovingClock, Profile};
+use crate::map::line::{MeasuredLine, profile};
+use crate::track::MovingClock;
 use serde::Serialize;
 use std::ops::Range;
 
@@ -21,20 +21,18 @@ pub struct Series {
 impl Series {
     /// There is no speed on the `unpedalled` stretches, which are in metres along the track.
     pub fn along(lines: &[MeasuredLine], unpedalled: &[Range<f64>]) -> Self {
-        let length_of = |line: &MeasuredLine| line.span_m().end - line.span_m().start;
-        let length_m: f64 = lines.iter().map(length_of).sum();
+        let length_m: f64 = lines.iter().map(MeasuredLine::length_m).sum();
         if length_m <= 0.0 {
             return Self::default();
         }
         let (mut speeds, mut heart_rates) = (Averages::over(length_m), Averages::over(length_m));
-        let (mut heights, mut before_m) = (Vec::new(), 0.0);
+        let mut before_m = 0.0;
         for line in lines {
             let mut clock = MovingClock::default();
             // How far along the last point was, and the one at which the time last changed.
             let (mut last_m, mut timed_m, mut latest) = (None, before_m, None);
             for (point, whole_m) in line.points.iter().zip(&line.along_m) {
                 let along_m = before_m + (whole_m - line.along_m[0]);
-                heights.extend(point.elevation_m.map(|metres| (along_m, metres.into())));
                 let before_s = clock.seconds;
                 clock.advance(point, last_m.replace(along_m).map(|last_m| along_m - last_m));
                 let moving_s = clock.seconds - before_s;
@@ -50,9 +48,9 @@ impl Series {
                     (timed_m, latest) = (along_m, point.time);
                 }
             }
-            before_m += length_of(line);
+            before_m += line.length_m();
         }
-        let heights_dm = Profile::from_heights(heights, length_m).map(|profile| {
+        let heights_dm = profile(lines).map(|profile| {
             whole_numbers(profile.samples(HEIGHT_STEPS).map(|metres| Some(metres? * 10.0)))
         });
         Self {

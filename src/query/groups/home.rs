@@ -25,10 +25,11 @@ impl Homes {
         let mut places: Vec<Circle> = Vec::new();
         let mut days: BTreeMap<(i32, usize), BTreeSet<NaiveDate>> = BTreeMap::new();
         for (day, start) in starts {
-            let place = places.iter().position(|place| place.contains(start)).unwrap_or_else(|| {
-                places.push(Circle::new(start, SAME_PLACE_M));
-                places.len() - 1
-            });
+            let place =
+                places.iter().position(|place| place.contains(start)).unwrap_or_else(|| {
+                    places.push(Circle::new(start, SAME_PLACE_M));
+                    places.len() - 1
+                });
             days.entry((week_of(day), place)).or_default().insert(day);
         }
         let homes_in = |week: i32| {

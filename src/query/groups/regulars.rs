@@ -104,7 +104,8 @@ impl Routes {
         course: &Course,
         rides: &[&Record],
     ) -> Result<Option<usize>> {
-        let may_be = |at: &usize| self.all[*at].sketch.as_ref().is_none_or(|it| it.may_match(sketch));
+        let may_be =
+            |at: &usize| self.all[*at].sketch.as_ref().is_none_or(|it| it.may_match(sketch));
         let mut likely: Vec<usize> = (0..self.all.len()).filter(may_be).collect();
         likely.sort_by_key(|route| std::cmp::Reverse(self.all[*route].rides));
         for route in likely {

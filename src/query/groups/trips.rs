@@ -34,7 +34,8 @@ impl Stage {
         let first_day = ride.local_day()?;
         // A timer that was left on at home makes no tour.
         let is_a_tour = ride.distance_m().unwrap_or(0.0) > AWAY_M * (nights + 1) as f64;
-        let last_day = first_day.checked_add_days(Days::new(if is_a_tour { nights as u64 } else { 0 }))?;
+        let last_day =
+            first_day.checked_add_days(Days::new(if is_a_tour { nights as u64 } else { 0 }))?;
         let farthest = ride.figures().farthest.unwrap_or(start);
         Some(Self { index, first_day, last_day, start, farthest, end })
     }

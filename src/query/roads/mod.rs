@@ -47,7 +47,8 @@ impl NewRoads {
     pub fn of(library: &Library) -> Result<Self> {
         let mut rides = library.rides()?;
         rides.retain(is_on_roads);
-        let mut roads = Vec::from_iter(surveyed(&rides, library.store())?.into_iter().map(|it| it.road));
+        let mut roads =
+            Vec::from_iter(surveyed(&rides, library.store())?.into_iter().map(|it| it.road));
         // An export's distance can be a little under the track's, and a part must not exceed it.
         for (ride, road) in rides.iter().zip(&mut roads) {
             road.metres = road.metres.min(ride.distance_m().unwrap_or(f64::INFINITY));
@@ -77,7 +78,8 @@ fn surveyed(rides: &[Record], store: &Store) -> Result<Vec<Surveyed>> {
         *key = key.and(ride.track_key());
         Some(*key)
     };
-    let keys: Vec<Hash> = rides.iter().scan(Hash::of(&FIGURES_VERSION.to_le_bytes()), chained).collect();
+    let keys: Vec<Hash> =
+        rides.iter().scan(Hash::of(&FIGURES_VERSION.to_le_bytes()), chained).collect();
     let mut done = store.last_answer(&NEW_ROADS);
     let had = done.len();
     done.truncate(done.iter().zip(&keys).take_while(|(ride, key)| ride.key == **key).count());
@@ -92,7 +94,11 @@ fn surveyed(rides: &[Record], store: &Store) -> Result<Vec<Surveyed>> {
         });
         survey(&rides[done.len()..], &mut network, |road, own, network| {
             let (key, middles) = (keys[done.len()], network.pieces()[own.clone()].iter());
-            done.push(Surveyed { key, road, bounds: Bounds::around(middles.map(PackedStep::middle)) });
+            done.push(Surveyed {
+                key,
+                road,
+                bounds: Bounds::around(middles.map(PackedStep::middle)),
+            });
             pieces.extend((!own.is_empty()).then_some((key, own)));
         })
         .map(|()| network)

@@ -178,7 +178,9 @@ impl Taken {
             // The margin allows for a ride that is seen to do a little less of the hill than this.
             let is_a_big_part =
                 course.gain_m() >= BIG_PART_M && steps < length as f64 * (MOST_OF_A_HILL + 0.1);
-            steps > length.min(course.line.len()) as f64 * SAME_HILL && !has_its_own && !is_a_big_part
+            steps > length.min(course.line.len()) as f64 * SAME_HILL
+                && !has_its_own
+                && !is_a_big_part
         })
     }
 }

@@ -45,7 +45,12 @@ impl<'a> Follower<'a> {
     pub fn new(hills: &'a [&'a WayUp]) -> Self {
         let mut feet = Grid::new(GATE_M + STEP_M);
         hills.iter().for_each(|hill| feet.add(hill.line[0]));
-        Self { hills, marks: Marks::of(hills), feet, planes: hills.iter().map(|hill| Ruler::at(hill.line[0].lat)).collect() }
+        Self {
+            hills,
+            marks: Marks::of(hills),
+            feet,
+            planes: hills.iter().map(|hill| Ruler::at(hill.line[0].lat)).collect(),
+        }
     }
 
     /// Each ascent, with the index of its hill.

@@ -45,13 +45,15 @@ impl Marks {
 
     /// Adds to the trail's whole ascents, each with the index of its hill, those that it did in part.
     pub fn add_parts(&self, trail: &Trail, found: &mut Vec<(usize, Passage)>) {
-        let share = |run: &Run| (run.last.1 - run.first.1 + STRIDE) as f64 / self.lengths[run.hill] as f64;
+        let share =
+            |run: &Run| (run.last.1 - run.first.1 + STRIDE) as f64 / self.lengths[run.hill] as f64;
         let mut runs = self.runs(trail);
         runs.retain(|run| share(run) > MOST_OF_A_HILL);
         runs.sort_by(|a, b| share(b).total_cmp(&share(a)));
         for Run { hill, first, last } in runs {
             let (from_m, to_m) = (trail.along_m(first.0 as f64), trail.along_m(last.0 as f64));
-            let shared_m = |it: &Passage| (it.along_m.1.min(to_m) - it.along_m.0.max(from_m)).max(0.0);
+            let shared_m =
+                |it: &Passage| (it.along_m.1.min(to_m) - it.along_m.0.max(from_m)).max(0.0);
             let listed_m: f64 = found.iter().map(|(_, other)| shared_m(other)).sum();
             if listed_m < (to_m - from_m) * MOSTLY_LISTED {
                 found.push((hill, Passage::in_part(trail.ride, (from_m, to_m))));
@@ -79,7 +81,10 @@ impl Marks {
                         run.last = (step, mark);
                     }
                     _ if gone > LONGEST_DETOUR || run.first == run.last => {
-                        runs.push(std::mem::replace(run, Run { hill, first: lowest, last: lowest }));
+                        runs.push(std::mem::replace(
+                            run,
+                            Run { hill, first: lowest, last: lowest },
+                        ));
                     }
                     _ => {}
                 }

@@ -75,7 +75,8 @@ pub fn survey(
     }
     if added.rides.0 < rides.len() {
         let mut waiting = added.rides.0..rides.len();
-        store.snapshot(|| waiting.try_for_each(|ride| added.add(ride, rides, &hills, gazetteer)))?;
+        store
+            .snapshot(|| waiting.try_for_each(|ride| added.add(ride, rides, &hills, gazetteer)))?;
         added.rides = (rides.len(), keys[rides.len()]);
         store.keep_last_answer(later, &added);
     }
@@ -113,7 +114,9 @@ impl Added {
             let earlier = trails_of(rides, passers(&way, &rides[..ride])?.into_iter())?;
             let ways = [&way];
             let follower = Follower::new(&ways);
-            let found = |trails: &[Trail]| Vec::from_iter(trails.iter().flat_map(|it| follower.passages(it)));
+            let found = |trails: &[Trail]| {
+                Vec::from_iter(trails.iter().flat_map(|it| follower.passages(it)))
+            };
             if found(&trails).iter().any(|(_, passage)| !passage.is_partial) {
                 let passages = found(&earlier).into_iter().map(|(_, passage)| passage).collect();
                 self.hills.push(Surveyed::new(way, passages, gazetteer));

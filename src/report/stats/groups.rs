@@ -54,7 +54,10 @@ pub fn group(
         times: (key == Key::Regular && label.is_some()).then(|| RouteTimes::of(rides)),
         key: label,
     };
-    let mut named: Vec<_> = named.iter().map(|(name, rides)| (rides[0].start(), group((Some(name.clone()), rides)))).collect();
+    let mut named: Vec<_> = named
+        .iter()
+        .map(|(name, rides)| (rides[0].start(), group((Some(name.clone()), rides))))
+        .collect();
     named.sort_by(|(a_start, a), (b_start, b)| match key {
         Key::Trip => a_start.cmp(b_start),
         Key::Regular => b.totals.count.cmp(&a.totals.count),

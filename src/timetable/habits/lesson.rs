@@ -39,7 +39,9 @@ impl Lesson {
     }
 
     /// `None` if the ride's times say nothing.
-    pub fn from_teacher(&Teacher { ride, day, weight, is_on_a_trip }: &Teacher) -> Result<Option<Self>> {
+    pub fn from_teacher(
+        &Teacher { ride, day, weight, is_on_a_trip }: &Teacher,
+    ) -> Result<Option<Self>> {
         let (figures, unpedalled) = (ride.figures(), ride.unpedalled());
         let mut segments = pedalled(&ride.track().geometry()?.segments, &unpedalled);
         close_up(&mut segments, &unpedalled);

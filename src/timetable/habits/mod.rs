@@ -173,7 +173,11 @@ fn likely_range(lessons: &[Lesson], against_usual: impl Fn(&Lesson) -> f64) -> L
 }
 
 /// The value that this share of the lessons, by weight, lies below.
-fn quantile<'a>(lessons: impl IntoIterator<Item = &'a Lesson>, value: impl Fn(&Lesson) -> f64, share: f64) -> f64 {
+fn quantile<'a>(
+    lessons: impl IntoIterator<Item = &'a Lesson>,
+    value: impl Fn(&Lesson) -> f64,
+    share: f64,
+) -> f64 {
     let mut values: Vec<(f64, f64)> =
         lessons.into_iter().map(|lesson| (value(lesson), lesson.weight)).collect();
     values.sort_by(|a, b| a.0.total_cmp(&b.0));

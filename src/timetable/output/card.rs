@@ -29,7 +29,13 @@ pub fn to_card(timetable: &Timetable, units: Units) -> String {
     )
 }
 
-fn row(timetable: &Timetable, schedule: &Schedule, index: usize, total_m: f64, units: Units) -> String {
+fn row(
+    timetable: &Timetable,
+    schedule: &Schedule,
+    index: usize,
+    total_m: f64,
+    units: Units,
+) -> String {
     let (waypoint, due) = (&timetable.course.waypoints[index], &schedule.due[index]);
     let day = |seconds: f64| match schedule.day_after(seconds) {
         0 => String::new(),
@@ -64,7 +70,8 @@ fn profile(timetable: &Timetable, totals_m: &[f64]) -> Option<String> {
     if timetable.course.turn.is_some() {
         heights.extend(heights.clone().into_iter().rev());
     }
-    let (width, rise_m) = (heights.len() - 1, (profile.highest_m - profile.lowest_m).max(LEAST_RISE_M));
+    let (width, rise_m) =
+        (heights.len() - 1, (profile.highest_m - profile.lowest_m).max(LEAST_RISE_M));
     let outline = heights.iter().enumerate().filter_map(|(x, height)| {
         Some(format!("{x},{:.0} ", 95.0 - ((*height)? - profile.lowest_m) / rise_m * 90.0))
     });

@@ -9,7 +9,8 @@ const SLEEP_S: f64 = 3600.0;
 
 /// When a waypoint opens and closes, and the time in hand. None for a ride with no limits.
 pub fn cells(timetable: &Timetable, schedule: &Schedule, waypoint: usize) -> Vec<String> {
-    let Some((window, in_hand_s)) = timetable.windows[waypoint].zip(timetable.in_hand_s(schedule, waypoint))
+    let Some((window, in_hand_s)) =
+        timetable.windows[waypoint].zip(timetable.in_hand_s(schedule, waypoint))
     else {
         return vec![String::new(); if timetable.limits.is_some() { 3 } else { 0 }];
     };
@@ -31,14 +32,19 @@ fn late(in_hand_s: f64) -> String {
 pub fn notes(timetable: &Timetable, units: Units) -> Vec<String> {
     let waypoints = &timetable.course.waypoints;
     let longest_rest_s = waypoints.iter().map(|waypoint| waypoint.rest_s).fold(0.0, f64::max);
-    let sleeps = (0..waypoints.len()).filter(|at| waypoints[*at].rest_s >= longest_rest_s.min(SLEEP_S));
+    let sleeps =
+        (0..waypoints.len()).filter(|at| waypoints[*at].rest_s >= longest_rest_s.min(SLEEP_S));
     let mut notes = Vec::new();
     for schedule in &timetable.schedules {
         let Some((tightest, in_hand_s)) = timetable.tightest_after(schedule, 0) else { continue };
         let name = &waypoints[tightest].name;
         let mut note = match in_hand_s < 0.0 {
-            true => format!("Out of time: you would reach {name} {} after it closes.", late(in_hand_s)),
-            false => format!("The least time in hand is {}, at {name}.", hours_and_minutes(in_hand_s)),
+            true => {
+                format!("Out of time: you would reach {name} {} after it closes.", late(in_hand_s))
+            }
+            false => {
+                format!("The least time in hand is {}, at {name}.", hours_and_minutes(in_hand_s))
+            }
         };
         if timetable.schedules.len() > 1 {
             let (start, speed) = (schedule.start().clock(), speed(schedule.speed_kmh, 2, units));

@@ -151,7 +151,9 @@ pub fn to_csv(timetable: &Timetable) -> Result<String> {
         };
         header.extend(time_fields.iter().map(|field| format!("{field}{suffix}")));
     }
-    header.extend(timetable.ridden.iter().flat_map(|_| ["actual_s", "actual_stopped_s"].map(String::from)));
+    header.extend(
+        timetable.ridden.iter().flat_map(|_| ["actual_s", "actual_stopped_s"].map(String::from)),
+    );
     let figure = |figure: Option<f64>| figure.map(|it| it.to_string()).unwrap_or_default();
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(header)?;
@@ -195,7 +197,9 @@ fn rows(timetable: &Timetable) -> Vec<WaypointJson<'_>> {
         closes_s: timetable.windows[index].map(|window| window.closes_s),
         in_hand_s: timetable.in_hand_s(schedule, index).map(tenths),
         leave_by_s: timetable.leave_by_s(schedule, index).map(tenths),
-        ahead_s: timetable.actual_s(schedule, index).map(|actual_s| tenths(due.elapsed_s - actual_s)),
+        ahead_s: timetable
+            .actual_s(schedule, index)
+            .map(|actual_s| tenths(due.elapsed_s - actual_s)),
     };
     let course = &timetable.course;
     let rows = course.waypoints.iter().zip(course.totals_m()).enumerate().map(

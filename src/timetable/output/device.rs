@@ -32,10 +32,14 @@ pub fn to_course(timetable: &Timetable, max_points: usize) -> Result<TimedCourse
     ensure!(rows.len() > 1, PlanError::NoPositions);
     let rests = rows[..rows.len() - 1].iter().filter(|(waypoint, _)| waypoint.rest_s > 0.0).count();
     let fewest = rows.len() + rests;
-    ensure!(max_points >= fewest, "--max-points: the waypoints and their rests alone take {fewest}");
+    ensure!(
+        max_points >= fewest,
+        "--max-points: the waypoints and their rests alone take {fewest}"
+    );
 
     let (points, profile) = (by_distance(&timetable.segments), Profile::of(&timetable.segments));
-    let leg = |ends: &[(&Checkpoint, _)]| leg_between([ends[0].0, ends[1].0], &points, profile.as_ref());
+    let leg =
+        |ends: &[(&Checkpoint, _)]| leg_between([ends[0].0, ends[1].0], &points, profile.as_ref());
     let legs: Vec<Vec<(Point, f64)>> = rows.windows(2).map(leg).collect();
     // Each leg starts on the point that the one before it ends on.
     let room = max_points - rests + legs.len() - 1;
@@ -56,14 +60,21 @@ pub fn to_course(timetable: &Timetable, max_points: usize) -> Result<TimedCourse
     let mut arrivals = vec![line[0]];
     for ((leg, kept), ends) in legs.iter().zip(kept).zip(rows.windows(2)) {
         let ((from, from_due), (_, to_due)) = (ends[0], ends[1]);
-        let (left_s, mut along_m) = (from_due.elapsed_s + from.rest_s, line[line.len() - 1].along_m);
+        let (left_s, mut along_m) =
+            (from_due.elapsed_s + from.rest_s, line[line.len() - 1].along_m);
         line.extend((from.rest_s > 0.0).then(|| timed(&leg[0].0, left_s, along_m)));
-        let efforts: Vec<f64> = kept.windows(2).map(|it| effort(leg[it[0]].1, leg[it[1]].1)).collect();
+        let efforts: Vec<f64> =
+            kept.windows(2).map(|it| effort(leg[it[0]].1, leg[it[1]].1)).collect();
         let (whole, mut so_far) = (efforts.iter().sum::<f64>(), 0.0);
         for (step, effort) in kept.windows(2).zip(efforts) {
-            (so_far, along_m) = (so_far + effort, along_m + (leg[step[1]].1 - leg[step[0]].1).abs());
+            (so_far, along_m) =
+                (so_far + effort, along_m + (leg[step[1]].1 - leg[step[0]].1).abs());
             let share = if whole > 0.0 { so_far / whole } else { 1.0 };
-            line.push(timed(&leg[step[1]].0, left_s + (to_due.elapsed_s - left_s) * share, along_m));
+            line.push(timed(
+                &leg[step[1]].0,
+                left_s + (to_due.elapsed_s - left_s) * share,
+                along_m,
+            ));
         }
         arrivals.push(line[line.len() - 1]);
     }
@@ -84,8 +95,12 @@ fn leg_between(
     profile: Option<&Profile>,
 ) -> Vec<(Point, f64)> {
     let [from, to] = ends.map(|waypoint| {
-        let elevation_m = profile.and_then(|it| it.at(waypoint.along_m)).map(|metres| metres as f32);
-        (Point { elevation_m, ..Point::at(waypoint.position.unwrap_or_default()) }, waypoint.along_m)
+        let elevation_m =
+            profile.and_then(|it| it.at(waypoint.along_m)).map(|metres| metres as f32);
+        (
+            Point { elevation_m, ..Point::at(waypoint.position.unwrap_or_default()) },
+            waypoint.along_m,
+        )
     });
     let first = points.partition_point(|point| point.1 <= from.1.min(to.1));
     let end = points.partition_point(|point| point.1 < from.1.max(to.1)).max(first);

@@ -48,7 +48,9 @@ impl TimetableFile {
             "fit" => TimetableFormat::Fit,
             "tcx" => TimetableFormat::Tcx,
             "html" => TimetableFormat::Card,
-            _ => bail!("-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json, or in .fit, .tcx or .html"),
+            _ => bail!(
+                "-o {shown}: give a name that ends in .xlsx, .gpx, .csv or .json, or in .fit, .tcx or .html"
+            ),
         };
         if format == TimetableFormat::Gpx {
             layout::refuse_to_add_rides(path, root)?;
@@ -66,7 +68,12 @@ impl TimetableFile {
         &self.path
     }
 
-    pub fn write(&self, timetable: &Timetable, units: Units, max_points: Option<usize>) -> Result<()> {
+    pub fn write(
+        &self,
+        timetable: &Timetable,
+        units: Units,
+        max_points: Option<usize>,
+    ) -> Result<()> {
         let course = || to_course(timetable, max_points.unwrap_or(USUAL_POINTS));
         let bytes = match self.format {
             TimetableFormat::Fit => to_fit(&course()?)?,

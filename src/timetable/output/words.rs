@@ -84,7 +84,8 @@ fn due(schedule: &Schedule, due: &Due) -> String {
             format!(" ({}-{})", clock(earliest.at), clock(latest.at))
         }
         Some(ends) => {
-            let dated = |end: Likely| format!("{} +{}d", clock(end.at), schedule.day_after(end.elapsed_s));
+            let dated =
+                |end: Likely| format!("{} +{}d", clock(end.at), schedule.day_after(end.elapsed_s));
             format!(" ({})", ends.map(dated).join(" to "))
         }
         None => String::new(),
@@ -96,7 +97,8 @@ fn due(schedule: &Schedule, due: &Due) -> String {
 /// When the ride got there, how that compares, and how long it stopped. None without `--against`.
 fn actual_cells(timetable: &Timetable, schedule: &Schedule, waypoint: usize) -> Vec<String> {
     let Some(ridden) = &timetable.ridden else { return Vec::new() };
-    let Some((reached, actual_s)) = ridden.reached[waypoint].zip(timetable.actual_s(schedule, waypoint))
+    let Some((reached, actual_s)) =
+        ridden.reached[waypoint].zip(timetable.actual_s(schedule, waypoint))
     else {
         return vec![String::new(); 3];
     };
@@ -116,11 +118,16 @@ fn stop_notes(timetable: &Timetable, units: Units) -> Vec<String> {
     let at_waypoints_s: f64 = ridden.reached.iter().flatten().map(|it| it.stopped_s).sum();
     let [all, at, between] = [ridden.stopped_s, at_waypoints_s, ridden.stopped_s - at_waypoints_s]
         .map(hours_and_minutes);
-    let mut notes = vec![format!("The ride stopped for {all}: {at} at waypoints and {between} between them.")];
-    let notable = ridden.other_stops.iter().take(MOST_STOPS).filter(|it| it.seconds >= NOTABLE_STOP_S);
-    let stop = |it: &Stop| format!("{} at {}", hours_and_minutes(it.seconds), units.distance(it.along_m));
+    let mut notes =
+        vec![format!("The ride stopped for {all}: {at} at waypoints and {between} between them.")];
+    let notable =
+        ridden.other_stops.iter().take(MOST_STOPS).filter(|it| it.seconds >= NOTABLE_STOP_S);
+    let stop =
+        |it: &Stop| format!("{} at {}", hours_and_minutes(it.seconds), units.distance(it.along_m));
     let longest: Vec<String> = notable.map(stop).collect();
-    notes.extend((!longest.is_empty()).then(|| format!("Longest between them: {}.", longest.join(", "))));
+    notes.extend(
+        (!longest.is_empty()).then(|| format!("Longest between them: {}.", longest.join(", "))),
+    );
     let missed = ridden.reached.iter().filter(|reached| reached.is_none()).count();
     notes.extend((missed > 0).then(|| format!("It missed {}.", counted(missed, "waypoint"))));
     notes

@@ -66,7 +66,11 @@ fn ascents(hill: &Hill, units: Units) -> Table {
     for ascent in &hill.ascents {
         table.row([
             ascent.rank.map(|rank| rank.to_string()).unwrap_or_default(),
-            ascent.elapsed_s.map(stopwatch).or(ascent.partial.then(|| "in part".into())).unwrap_or_default(),
+            ascent
+                .elapsed_s
+                .map(stopwatch)
+                .or(ascent.partial.then(|| "in part".into()))
+                .unwrap_or_default(),
             ascent.elapsed_s.map(|took| speed(units, hill.length_m / took)).unwrap_or_default(),
             day(ascent.ride.start),
             units.distance(ascent.along_m),

@@ -65,7 +65,9 @@ pub fn unvisited(
         output::print_json(&towns)?;
     } else if towns.is_empty() {
         let reach = units.length(within.radius_m);
-        context.console.note(&format!("no town within {reach} of {} is left to visit", centre.label));
+        context
+            .console
+            .note(&format!("no town within {reach} of {} is left to visit", centre.label));
     } else if gpx.is_none() {
         let columns = [("town", Align::Text), ("away", Align::Right), ("people", Align::Right)];
         let mut table = Table::new(columns);

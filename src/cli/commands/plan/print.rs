@@ -26,7 +26,12 @@ pub fn table(timetable: &Timetable, units: Units) -> Result<()> {
     let fixed = 1 + grid.figures;
     let schedules: Vec<usize> = (fixed..grid.headings.len()).collect();
     let widest = |column: &usize| {
-        grid.rows.iter().chain([&grid.headings]).map(|row| row[*column].len() + 2).max().unwrap_or(0)
+        grid.rows
+            .iter()
+            .chain([&grid.headings])
+            .map(|row| row[*column].len() + 2)
+            .max()
+            .unwrap_or(0)
     };
     let each = schedules.chunks(grid.columns_per_schedule).map(|it| it.iter().map(widest).sum());
     let width: usize = each.max().unwrap_or(1);
@@ -42,7 +47,8 @@ pub fn table(timetable: &Timetable, units: Units) -> Result<()> {
         grid.rows.iter().for_each(|row| table.row(columns().map(|column| &row[column])));
         table.render()
     };
-    let tables: Vec<String> = schedules.chunks((room / width).max(1) * grid.columns_per_schedule).map(table).collect();
+    let tables: Vec<String> =
+        schedules.chunks((room / width).max(1) * grid.columns_per_schedule).map(table).collect();
     output::print(&(tables.join("\n") + if notes.is_empty() { "" } else { "\n" }))?;
     output::print_lines(notes)
 }

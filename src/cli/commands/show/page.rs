@@ -22,7 +22,13 @@ const LABEL_WIDTH: usize = 13;
 /// Labelled lines. One whose value is unknown is left out.
 type Labelled<'a> = [(&'a str, Option<String>)];
 
-pub(super) fn render(ride: &Record, details: &Details, doubts: &[DoubtReport], photos: &[ShownPhoto], units: Units) -> String {
+pub(super) fn render(
+    ride: &Record,
+    details: &Details,
+    doubts: &[DoubtReport],
+    photos: &[ShownPhoto],
+    units: Units,
+) -> String {
     let profile = details.profile.as_ref().filter(|profile| profile.length_m > 0.0);
     let sections = [
         heading(ride),

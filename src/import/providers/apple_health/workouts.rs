@@ -105,7 +105,9 @@ fn read_pieces(
             b"WorkoutRoute" if is_in_workout && inline.segments.len() < limits::PARTS => {
                 inline.segments.push(Vec::new());
             }
-            b"Location" if is_in_workout => _ = OpeningTag::parse(&piece).map(|tag| inline.add(&tag)),
+            b"Location" if is_in_workout => {
+                _ = OpeningTag::parse(&piece).map(|tag| inline.add(&tag))
+            }
             // The legs of a workout have statistics of their own, before those of the whole.
             b"WorkoutActivity" => {
                 is_in_leg = OpeningTag::parse(&piece).is_some_and(|tag| tag.has_children)

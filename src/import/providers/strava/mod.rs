@@ -69,7 +69,10 @@ fn is_stravas_name(name: &str) -> bool {
     !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn read_summary(summary: &Member, monitor: &dyn Monitor) -> Result<Vec<(ListedActivity, table::MediaPaths)>> {
+fn read_summary(
+    summary: &Member,
+    monitor: &dyn Monitor,
+) -> Result<Vec<(ListedActivity, table::MediaPaths)>> {
     let text = rows::text_of(summary, monitor)?;
     let (activities, stray) = table::parse(&text).map_err(anyhow::Error::msg)?;
     for number in stray {

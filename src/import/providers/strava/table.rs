@@ -72,7 +72,8 @@ pub fn parse(table: &str) -> Result<(Vec<(ListedActivity, MediaPaths)>, Vec<u64>
         return Err("its columns have been moved or deleted, so use the one from Strava's zip");
     }
     let columns = Columns::of(header.map_or(&[], |(_, cells)| cells), &rows);
-    let read = |(number, cells): &(u64, Vec<&str>)| (columns.read(*number, cells), columns.media(cells));
+    let read =
+        |(number, cells): &(u64, Vec<&str>)| (columns.read(*number, cells), columns.media(cells));
     let activities = rows.iter().map(read).collect();
     let after_header = header.map_or(0, |(number, _)| *number);
     let unread = others.iter().map(|(number, _)| *number).filter(|number| *number > after_header);

@@ -53,8 +53,8 @@ pub fn link(library: &Library, entries: &mut [&mut Entry]) {
         let hashes = entry.sources.iter().copied().chain([entry.present_hash()]);
         let own: Vec<&Version> = hashes.filter_map(|hash| versions.get(&hash)).collect();
         let Some((&first, &latest)) = own.first().zip(own.last()) else { continue };
-        let is_a_part = may_be_a_part(entry)
-            && wholes.iter().any(|(whole, _)| whole.shares_points_with(first));
+        let is_a_part =
+            may_be_a_part(entry) && wholes.iter().any(|(whole, _)| whole.shares_points_with(first));
         if is_a_part || entry.mended {
             made.push((index, first, latest, is_a_part));
         }

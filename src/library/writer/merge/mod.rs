@@ -55,7 +55,8 @@ impl Writer<'_> {
         for folder in folders.into_iter().filter(|_| has_its_own_files) {
             let files = walkdir::WalkDir::new(other.root().join(folder)).sort_by_file_name();
             let files = files.into_iter().flatten();
-            for file in files.filter(|it| it.path().is_file() && !layout::is_hidden(it.file_name())) {
+            for file in files.filter(|it| it.path().is_file() && !layout::is_hidden(it.file_name()))
+            {
                 let (staged, hash) = copy(file.path())?;
                 let (path, is_new) =
                     self.keep(folder, staged, &file.file_name().to_string_lossy(), hash);

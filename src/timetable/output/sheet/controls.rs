@@ -46,14 +46,17 @@ impl Sheet<'_> {
 /// The hours from the start until a control opens, and until it closes.
 fn hours(limits: Limits, km: &str) -> [String; 2] {
     let (whole_km, whole_hours) = match limits {
-        Limits::Speeds { least, greatest } => return [greatest, least].map(|it| format!("{km}/{it}")),
+        Limits::Speeds { least, greatest } => {
+            return [greatest, least].map(|it| format!("{km}/{it}"));
+        }
         Limits::Brevet { km, hours } => (km, hours),
     };
     let km = format!("MIN(ROUND({km},0),{whole_km})");
     let banded = |speed: fn((f64, f64, f64)) -> f64| {
         let starts = std::iter::once(0.0).chain(ACP_BANDS.map(|band| band.0));
         let bands = starts.zip(ACP_BANDS).filter(|(from, _)| *from < whole_km);
-        let terms = bands.map(|(from, band)| format!("MAX(MIN({km},{})-{from},0)/{}", band.0, speed(band)));
+        let terms =
+            bands.map(|(from, band)| format!("MAX(MIN({km},{})-{from},0)/{}", band.0, speed(band)));
         terms.collect::<Vec<_>>().join("+")
     };
     let usual = format!("IF({km}<{EARLY_KM},1+{km}/{EARLY_KMH},{})", banded(|band| band.1));

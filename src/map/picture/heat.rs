@@ -1,17 +1,57 @@
 //! Counts the rides that cover each pixel. `web/src/heat.js` does the same for the page.
 
+use super::view::Pixel;
+use rayon::prelude::*;
 use std::ops::Range;
 
-/// Pixels east and south of the centre of the picture's first pixel.
-pub type Pixel = (f64, f64);
+/// Working on a few rows at a time keeps a poster small in memory.
+pub const STRIP_ROWS: usize = 128;
+/// The first levels of the 256 are for the soft edge of a single ride.
+pub const EDGE_LEVELS: usize = 32;
+pub const RAMP_LEVELS: usize = 256 - EDGE_LEVELS;
+
+/// How much each pixel has been ridden, from 0 to 255.
+pub struct Heat {
+    pub width: usize,
+    pub levels: Vec<u8>,
+}
+
+impl Heat {
+    pub fn of(rides: &[Vec<Vec<Pixel>>], width: usize, height: usize, line_width: f64) -> Self {
+        let steps_per_log = (RAMP_LEVELS - 1) as f32 / brightest_count(rides.len()).ln();
+        let mut levels = vec![0; width * height];
+        levels.par_chunks_mut(width * STRIP_ROWS).enumerate().for_each(|(index, levels)| {
+            let top = index * STRIP_ROWS;
+            let mut strip = Strip::new(width, top..top + levels.len() / width, line_width);
+            for (ride, lines) in rides.iter().enumerate() {
+                for leg in lines.iter().flat_map(|line| line.windows(2)) {
+                    strip.add_leg(ride, leg[0], leg[1]);
+                }
+            }
+            for (level, &count) in levels.iter_mut().zip(strip.counts()) {
+                let heat = if count > 1.0 { count.ln() * steps_per_log } else { 0.0 };
+                *level = (count.min(1.0) * EDGE_LEVELS as f32 + heat + 0.5) as u8;
+            }
+        });
+        Self { width, levels }
+    }
+
+    /// 0 beyond the edges.
+    pub fn at(&self, (x, y): Pixel) -> u8 {
+        if x < -0.5 || y < -0.5 || x >= self.width as f64 - 0.5 || y > self.levels.len() as f64 {
+            return 0;
+        }
+        self.levels.get(y.round() as usize * self.width + x.round() as usize).map_or(0, |it| *it)
+    }
+}
 
 /// The count that gets the brightest colour. Few roads see all of a rider's rides.
-pub fn brightest_count(rides: usize) -> f32 {
+fn brightest_count(rides: usize) -> f32 {
     (rides as f32).powf(0.8).round().max(3.0)
 }
 
 /// Some rows of a picture.
-pub struct Strip {
+struct Strip {
     width: usize,
     rows: Range<usize>,
     /// How far from a line its soft edge ends.
@@ -23,14 +63,14 @@ pub struct Strip {
 }
 
 impl Strip {
-    pub fn new(width: usize, rows: Range<usize>, line_width: f64) -> Self {
+    fn new(width: usize, rows: Range<usize>, line_width: f64) -> Self {
         let pixels = width * rows.len();
         let reach = line_width / 2.0 + 0.5;
         Self { width, rows, reach, counts: vec![0.0; pixels], last: vec![(0, 0.0); pixels] }
     }
 
     /// Each ride's legs must be given together.
-    pub fn add_leg(&mut self, ride: usize, (x0, y0): Pixel, (x1, y1): Pixel) {
+    fn add_leg(&mut self, ride: usize, (x0, y0): Pixel, (x1, y1): Pixel) {
         let reach = self.reach;
         if y0.max(y1) + reach < self.rows.start as f64 || y0.min(y1) - reach > self.rows.end as f64
         {
@@ -70,7 +110,7 @@ impl Strip {
         }
     }
 
-    pub fn counts(&self) -> &[f32] {
+    fn counts(&self) -> &[f32] {
         &self.counts
     }
 }

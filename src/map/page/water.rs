@@ -1,3 +1,0 @@
-//! The page's water is that of the pictures.
-
-pub use crate::map::water::{Polygon, around};

@@ -1,0 +1,116 @@
+//! The coasts, lakes and towns of a picture.
+
+use super::heat::Heat;
+use super::lettering::{BOLD, REGULAR, Text, unwritable};
+use super::shape::{Shape, disc, ring};
+use super::sheet::Sheet;
+use super::view::{Pixel, Rect, View};
+use crate::geo::{Bounds, LatLon};
+use crate::map::water;
+use crate::places::{Town, towns_within};
+
+/// Shores are true to about 200 m. They fade between these sizes of a pixel, since from closer by
+/// they would put roads in the sea.
+const FADING_M: (f64, f64) = (8.0, 16.0);
+/// With pixels larger than this, the rough shores are as good.
+const ROUGH_M: f64 = 5000.0;
+const MOST_TOWNS: usize = 36;
+/// A town on the way is named before one up to this many times its size that is not.
+const RIDDEN_WEIGHT: f64 = 12.0;
+const CITY_POPULATION: u32 = 100_000;
+
+pub fn water(sheet: &Sheet, view: &View) -> Shape {
+    let (whole, pixel_m) = (sheet.whole, view.pixel_m() * sheet.unit);
+    let steps = if pixel_m < ROUGH_M { 0..=16 } else { 0..=0 };
+    let across = |step: i32| whole.left + whole.width() * f64::from(step) / 16.0;
+    let down = |step: i32| whole.top + whole.height() * f64::from(step) / 16.0;
+    let grid = steps.clone().flat_map(|x| steps.clone().map(move |y| (across(x), down(y))));
+    let mut path = Vec::new();
+    for polygon in water::around(grid.map(|pixel| view.position(pixel))) {
+        for (index, shore) in polygon.iter().enumerate() {
+            let mut shore = whole.grown(2.0, 2.0).clip(view.line(shore));
+            shore.dedup_by(|a, b| (a.0 - b.0).hypot(a.1 - b.1) < 0.3 && a.0 != b.0 && a.1 != b.1);
+            // An island winds against its sea, which leaves it dry.
+            if is_clockwise(&shore) != (index == 0) {
+                shore.reverse();
+            }
+            if shore.len() > 2 {
+                path.extend(ring(&shore));
+            }
+        }
+    }
+    let opacity = ((pixel_m - FADING_M.0) / (FADING_M.1 - FADING_M.0)).clamp(0.0, 1.0);
+    Shape::filled(if opacity > 0.0 { path } else { Vec::new() }, sheet.palette.water).faded(opacity)
+}
+
+fn is_clockwise(ring: &[Pixel]) -> bool {
+    let edges = ring.iter().zip(ring.iter().cycle().skip(1));
+    edges.map(|(from, to)| from.0 * to.1 - to.0 * from.1).sum::<f64>() > 0.0
+}
+
+/// As many names as fit well apart, and clear of what has `taken` its place already.
+pub fn towns(sheet: &Sheet, view: &View, heat: &Heat, taken: &[Rect]) -> Vec<Shape> {
+    let Sheet { unit, palette, whole } = *sheet;
+    let weighed = |town: Town| {
+        let at = view.pixel(town.position);
+        let around = Rect { left: at.0, top: at.1, right: at.0, bottom: at.1 };
+        let is_ridden = inked(heat, around.grown(16.0 * unit, 16.0 * unit), unit) > 0;
+        (f64::from(town.population + 1) * if is_ridden { RIDDEN_WEIGHT } else { 1.0 }, at, town)
+    };
+    let mut towns: Vec<_> = in_view(sheet, view).into_iter().map(weighed).collect();
+    towns.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+    let (mut shapes, mut named) = (Vec::new(), Vec::<Rect>::new());
+    let inside = whole.grown(-12.0 * unit, -12.0 * unit);
+    for (_, (x, y), town) in towns {
+        let is_crowded =
+            |at| named.iter().any(|it| it.grown(70.0 * unit, 50.0 * unit).contains(at));
+        if named.len() == MOST_TOWNS || is_crowded((x, y)) || !unwritable(&town.name).is_empty() {
+            continue;
+        }
+        let text = match town.population {
+            CITY_POPULATION.. => Text::new(&town.name, &BOLD, 21.0 * unit),
+            _ => Text::new(&town.name, &REGULAR, 18.0 * unit),
+        };
+        let (gap, width, rise) = (10.0 * unit, text.width(), text.size * 0.35);
+        let starts = [
+            (x + gap, y + rise),
+            (x - gap - width, y + rise),
+            (x - width / 2.0, y - gap),
+            (x - width / 2.0, y + gap + 2.0 * rise),
+        ];
+        let fits = |start: &Pixel| {
+            let room = text.extent(*start).grown(2.0 * gap, gap);
+            room.corners().into_iter().all(|corner| inside.contains(corner))
+                && !taken.iter().chain(&named).any(|other| other.overlaps(room))
+        };
+        let covered = |start: &Pixel| inked(heat, text.extent(*start), unit);
+        let Some(start) = starts.into_iter().filter(fits).min_by_key(covered) else { continue };
+        named.push(text.extent(start));
+        shapes.push(Shape::filled(disc((x, y), 4.2 * unit), palette.ground));
+        shapes.push(Shape::filled(disc((x, y), 2.8 * unit), palette.town));
+        shapes.extend(text.shapes(start, palette.town, palette.ground));
+    }
+    shapes
+}
+
+/// The wider the view, the larger a town must be to be looked at.
+fn in_view(sheet: &Sheet, view: &View) -> Vec<Town> {
+    let Rect { left, top, right, bottom } = sheet.whole;
+    let (north_west, south_east) = (view.position((left, top)), view.position((right, bottom)));
+    let least = (view.pixel_m() * sheet.unit / 15.0).powi(2).min(500_000.0) as u32 / 2;
+    let turned = |by: f64| {
+        let corner = |at: LatLon| Bounds::at(LatLon::new(at.lat, at.lon + by));
+        towns_within(&corner(north_west).union(corner(south_east)), least)
+    };
+    [0.0, -360.0, 360.0].into_iter().flat_map(turned).collect()
+}
+
+/// How many of some points spread over `area` have been ridden.
+fn inked(heat: &Heat, area: Rect, unit: f64) -> usize {
+    let steps = |from: f64, length: f64| {
+        (0..=(length / unit / 2.0) as usize).map(move |step| from + step as f64 * unit * 2.0)
+    };
+    let row = |y| steps(area.left, area.width()).filter(|&x| heat.at((x, y)) > 0).count();
+    steps(area.top, area.height()).map(row).sum()
+}

@@ -1,0 +1,134 @@
+//! Text as outlines, so that a picture needs no font on the machine that draws or shows it.
+
+use super::shape::{Shape, from_corner};
+use super::view::{Pixel, Rect};
+use crate::map::palette::Rgb;
+use std::sync::LazyLock;
+use ttf_parser::gpos::{PairAdjustment, PositioningSubtable};
+use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use unicode_normalization::UnicodeNormalization;
+use zeno::{Command, Point};
+
+pub type Font = LazyLock<Face<'static>>;
+
+pub static REGULAR: Font = LazyLock::new(|| face(include_bytes!("../../../data/font-regular.ttf")));
+pub static BOLD: Font = LazyLock::new(|| face(include_bytes!("../../../data/font-bold.ttf")));
+
+fn face(file: &'static [u8]) -> Face<'static> {
+    Face::parse(file, 0).expect("the built-in fonts are sound")
+}
+
+/// The characters that the fonts lack. They are left out of a picture.
+pub fn unwritable(text: &str) -> String {
+    text.nfc().filter(|&letter| REGULAR.glyph_index(letter).is_none()).collect()
+}
+
+/// One line of text.
+pub struct Text {
+    words: String,
+    font: &'static Font,
+    pub size: f64,
+    /// Each letter, and where it starts in the font's own units.
+    letters: Vec<(GlyphId, f64)>,
+    advance: f64,
+}
+
+impl Text {
+    pub fn new(words: &str, font: &'static Font, size: f64) -> Self {
+        let words: String = words.nfc().filter(|&it| font.glyph_index(it).is_some()).collect();
+        let (mut letters, mut advance) = (Vec::<(GlyphId, f64)>::new(), 0.0);
+        for glyph in words.trim().chars().filter_map(|letter| font.glyph_index(letter)) {
+            let kerning = letters.last().and_then(|&(before, _)| kerning(font, before, glyph));
+            advance += f64::from(kerning.unwrap_or(0));
+            letters.push((glyph, advance));
+            advance += f64::from(font.glyph_hor_advance(glyph).unwrap_or(0));
+        }
+        Self { words, font, size, letters, advance }
+    }
+
+    /// Smaller, if it must be.
+    pub fn within(self, width: f64) -> Self {
+        Self { size: self.size * (width / self.width()).min(1.0), ..self }
+    }
+
+    fn scale(&self) -> f64 {
+        self.size / f64::from(self.font.units_per_em())
+    }
+
+    pub fn width(&self) -> f64 {
+        self.advance * self.scale()
+    }
+
+    /// `start` is the left end of its baseline.
+    pub fn extent(&self, (left, y): Pixel) -> Rect {
+        Rect {
+            left,
+            top: y - self.size * 0.8,
+            right: left + self.width(),
+            bottom: y + self.size * 0.2,
+        }
+    }
+
+    /// A halo that keeps it clear of what is beneath, and then the letters.
+    pub fn shapes(&self, start: Pixel, colour: Rgb, halo: Rgb) -> [Shape; 2] {
+        let mut pen = Pen { path: Vec::new(), origin: start, scale: self.scale() };
+        for &(glyph, offset) in &self.letters {
+            pen.origin.0 = start.0 + offset * pen.scale;
+            self.font.outline_glyph(glyph, &mut pen);
+        }
+        [
+            Shape::stroked(pen.path.clone(), halo, self.size / 5.0).faded(0.75),
+            Shape { words: Some(self.words.clone()), ..Shape::filled(pen.path, colour) },
+        ]
+    }
+}
+
+fn kerning(font: &Face, first: GlyphId, second: GlyphId) -> Option<i16> {
+    let lookups = font.tables().gpos?.lookups.into_iter();
+    lookups.flat_map(|lookup| lookup.subtables.into_iter()).find_map(|table| {
+        let PositioningSubtable::Pair(pairs) = table else { return None };
+        let index = pairs.coverage().get(first)?;
+        let (value, _) = match pairs {
+            PairAdjustment::Format1 { sets, .. } => sets.get(index)?.get(second)?,
+            PairAdjustment::Format2 { classes, matrix, .. } => {
+                matrix.get((classes.0.get(first), classes.1.get(second)))?
+            }
+        };
+        Some(value.x_advance)
+    })
+}
+
+struct Pen {
+    path: Vec<Command>,
+    origin: Pixel,
+    scale: f64,
+}
+
+impl Pen {
+    fn at(&self, x: f32, y: f32) -> Point {
+        let (left, base) = self.origin;
+        from_corner((left + f64::from(x) * self.scale, base - f64::from(y) * self.scale)).into()
+    }
+}
+
+impl OutlineBuilder for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.path.push(Command::MoveTo(self.at(x, y)));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.path.push(Command::LineTo(self.at(x, y)));
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.path.push(Command::QuadTo(self.at(x1, y1), self.at(x, y)));
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.path.push(Command::CurveTo(self.at(x1, y1), self.at(x2, y2), self.at(x, y)));
+    }
+
+    fn close(&mut self) {
+        self.path.push(Command::Close);
+    }
+}

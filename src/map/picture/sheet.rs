@@ -1,0 +1,155 @@
+//! What stands round the map: a heading, a profile, a scale and the credits.
+
+use super::lettering::{BOLD, REGULAR, Text};
+use super::shape::{Shape, line, ring};
+use super::view::{Pixel, Rect, View};
+use crate::map::palette::{Palette, Rgb};
+use crate::map::shown::Facts;
+use crate::map::water;
+use crate::model::units::{Unit, Units, hours_and_minutes};
+use crate::model::wording::counted;
+use crate::track::Profile;
+use chrono::{Datelike, NaiveDate};
+
+/// These are in a sheet's units.
+const EDGE: f64 = 48.0;
+pub const HEADING_HEIGHT: f64 = 150.0;
+pub const PROFILE_HEIGHT: f64 = 190.0;
+/// A flat ride must look flat.
+const LEAST_RISE_M: f64 = 150.0;
+const PROFILE_STEPS: usize = 600;
+
+#[derive(Clone, Copy)]
+pub struct Sheet {
+    pub whole: Rect,
+    /// One pixel of a picture of 1920 by 1080. Sizes are given in these, so that all look alike.
+    pub unit: f64,
+    pub palette: &'static Palette,
+}
+
+/// Some shapes, and the room that towns' names must leave them.
+pub type Furniture = (Vec<Shape>, Rect);
+
+impl Sheet {
+    fn letter(&self, text: &Text, start: Pixel, colour: Rgb) -> [Shape; 2] {
+        text.shapes(start, colour, self.palette.ground)
+    }
+
+    pub fn heading(&self, title: &str, totals: &str) -> Furniture {
+        let Self { whole, unit, palette } = *self;
+        let room = whole.width() - 2.0 * EDGE * unit;
+        let title = Text::new(title, &BOLD, 56.0 * unit).within(room);
+        let totals = Text::new(totals, &REGULAR, 27.0 * unit).within(room);
+        let left = EDGE * unit;
+        let shapes = [
+            self.letter(&title, (left, 88.0 * unit), palette.text),
+            self.letter(&totals, (left, 133.0 * unit), palette.town),
+        ];
+        let right = left + title.width().max(totals.width());
+        (
+            shapes.into_iter().flatten().collect(),
+            Rect { right, bottom: HEADING_HEIGHT * unit, ..whole },
+        )
+    }
+
+    /// A band along the foot of the picture.
+    pub fn profile(&self, profile: &Profile, colour: Rgb, units: Units) -> Furniture {
+        let Self { whole, unit, palette } = *self;
+        let band = Rect { top: whole.bottom - PROFILE_HEIGHT * unit, ..whole };
+        let plot = band.grown(-EDGE * unit, -40.0 * unit);
+        let heights: Vec<_> = profile
+            .samples(PROFILE_STEPS)
+            .enumerate()
+            .filter_map(|(at, m)| Some((at, m?)))
+            .collect();
+        let lowest_m = heights.iter().map(|it| it.1).fold(f64::INFINITY, f64::min);
+        let (top_step, highest_m) =
+            heights.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+        let pixel = |(step, metres): (usize, f64)| {
+            let share = (metres - lowest_m) / (highest_m - lowest_m).max(LEAST_RISE_M);
+            let x = plot.left + plot.width() * step as f64 / (PROFILE_STEPS - 1) as f64;
+            (x, plot.bottom - plot.height() * (0.08 + 0.92 * share))
+        };
+        let skyline: Vec<Pixel> = heights.iter().copied().map(pixel).collect();
+        let feet = [skyline.last(), skyline.first()].into_iter().flatten();
+        let area: Vec<_> =
+            skyline.iter().copied().chain(feet.map(|it| (it.0, plot.bottom))).collect();
+        let mut shapes = vec![
+            Shape::filled(ring(&band.grown(1.0, 0.0).corners()), palette.ground).faded(0.88),
+            Shape::filled(ring(&area), colour).faded(0.22),
+            Shape::stroked(line(&skyline), colour, 2.5 * unit),
+        ];
+        let top = Text::new(&units.height(highest_m), &REGULAR, 18.0 * unit);
+        let (x, y) = pixel((top_step, highest_m));
+        let left = (x - top.width() / 2.0).min(plot.right - top.width()).max(plot.left);
+        shapes.extend(self.letter(&top, (left, y - 10.0 * unit), palette.town));
+        (shapes, band)
+    }
+
+    /// A bar of a round length, whose foot is at `bottom`.
+    pub fn scale(&self, view: &View, bottom: f64, units: Units) -> Furniture {
+        let Self { unit, palette, .. } = *self;
+        let most_m = view.pixel_m() * 220.0 * unit;
+        let long = units.distance_unit();
+        let Unit { metres, symbol } = if most_m < long.metres { units.height_unit() } else { long };
+        let power = 10_f64.powf((most_m / metres).log10().floor());
+        let fitting = [5.0, 2.0].map(|it| it * power).into_iter().find(|it| it * metres <= most_m);
+        let count = fitting.unwrap_or(power);
+        let (left, tick) = (EDGE * unit, bottom - 7.0 * unit);
+        let right = left + count * metres / view.pixel_m();
+        let bar = line(&[(left, tick), (left, bottom), (right, bottom), (right, tick)]);
+        let text = Text::new(&format!("{count} {symbol}"), &REGULAR, 18.0 * unit);
+        let mut shapes = vec![Shape::stroked(bar, palette.town, 1.6 * unit)];
+        shapes.extend(self.letter(&text, (left + 8.0 * unit, tick - 2.0 * unit), palette.town));
+        (shapes, Rect { left, top: tick - text.size, right, bottom })
+    }
+
+    pub fn credits(&self) -> Furniture {
+        let Self { whole, unit, palette } = *self;
+        let text = Text::new(&water::credits(), &REGULAR, 12.0 * unit).within(whole.width() * 0.9);
+        let start = (whole.right - text.width() - 14.0 * unit, whole.bottom - 13.0 * unit);
+        let [halo, letters] = self.letter(&text, start, palette.town);
+        (vec![halo, letters.faded(0.75)], text.extent(start))
+    }
+}
+
+/// `7 rides · 512 km · 5,300 m climbed · 12–18 May 2019`
+pub fn totals(rides: &[&Facts], units: Units) -> String {
+    let amount =
+        |metres: f64, unit: Unit| format!("{} {}", in_thousands(metres / unit.metres), unit.symbol);
+    let distance_m = rides.iter().map(|ride| ride.distance_m).sum();
+    let mut parts = match rides {
+        [ride] => {
+            let moving = ride.moving_s.map(|it| format!("{} moving", hours_and_minutes(it as f64)));
+            [units.distance(distance_m)].into_iter().chain(moving).collect()
+        }
+        _ => vec![counted(rides.len(), "ride"), amount(distance_m, units.distance_unit())],
+    };
+    let climb_m: f64 = rides.iter().filter_map(|ride| ride.climb_m).sum();
+    if climb_m >= 1.0 {
+        parts.push(format!("{} climbed", amount(climb_m, units.height_unit())));
+    }
+    let days = || rides.iter().filter_map(|ride| ride.start.as_ref()?.get(..10)?.parse().ok());
+    parts.extend(days().min().zip(days().max()).map(|(first, last)| period(first, last)));
+    parts.join("  ·  ")
+}
+
+fn period(first: NaiveDate, last: NaiveDate) -> String {
+    let (from, dash, to) = if first == last {
+        ("", "", "%-d %B %Y")
+    } else if (last - first).num_days() > 90 {
+        (if first.year() == last.year() { "%B" } else { "%B %Y" }, " to ", "%B %Y")
+    } else if first.month() == last.month() {
+        ("%-d", "–", "%-d %B %Y")
+    } else {
+        ("%-d %B", " to ", "%-d %B %Y")
+    };
+    format!("{}{dash}{}", first.format(from), last.format(to))
+}
+
+fn in_thousands(value: f64) -> String {
+    match value.round() as u64 {
+        whole @ ..1000 => whole.to_string(),
+        whole => format!("{},{:03}", in_thousands((whole / 1000) as f64), whole % 1000),
+    }
+}
