@@ -2,7 +2,8 @@
 //!
 //! This crate is the library under the `rides` command. It reads a ride file and tests it
 //! ([`RideFile`]), turns other formats into GPX ([`convert`]), and imports into and searches a
-//! folder of rides ([`Library`]). A [`Query`] takes the same filters as the command line.
+//! folder of rides ([`Library`]). A [`Query`] takes the same filters as the command line, as
+//! text or as [`Filter`]s. A file or a library gives each ride's [`RideInfo`] and its [`Point`]s.
 //!
 //! ```
 //! use rides::{Library, Query};
@@ -60,4 +61,10 @@ mod track;
 mod upkeep;
 mod view;
 
-pub use public::{Error, Library, Outcome, Query, Result, RideFile, RideInfo, convert};
+pub use public::{
+    Error, ErrorKind, Event, Filter, Library, Outcome, Point, Query, Result, RideFile, RideInfo,
+    Sport, convert,
+};
+
+/// The crate whose dates and times this one uses.
+pub use chrono;

@@ -61,11 +61,16 @@ impl clap::Args for FilterFlags {
             with_value(
                 RADIUS,
                 "LENGTH",
-                "The radius round a PLACE; a bare number is metres [default: its own, or 100m]",
+                "Round a PLACE; a bare number is metres [default: its own, or 100m]",
             ),
-            with_value(DIRECTION, "WAY", "Which way round --like matches [default: same]")
-                .value_parser(ways.map(FilterValue))
-                .requires("like"),
+            with_value(
+                DIRECTION,
+                "WAY",
+                "Which way round --like matches: same (the default), reverse or either",
+            )
+            .value_parser(ways.map(FilterValue))
+            .hide_possible_values(true)
+            .requires("like"),
         ];
         let is_free =
             |arg: &Arg| command.get_arguments().all(|own| own.get_long() != arg.get_long());
@@ -76,6 +81,27 @@ impl clap::Args for FilterFlags {
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
         Self::augment_args(command)
     }
+}
+
+/// In a long help, clap would give each filter three lines. This lists them at its end instead.
+pub fn listed_briefly(command: clap::Command) -> clap::Command {
+    let command = command.mut_subcommands(listed_briefly);
+    let is_filter = |arg: &Arg| arg.get_help_heading() == Some(HEADING);
+    let (header, literal) = (command.get_styles().get_header(), command.get_styles().get_literal());
+    let line = |arg: &Arg| {
+        let value =
+            arg.get_value_names().map(|names| format!(" <{}>", names[0])).unwrap_or_default();
+        let flag = format!("--{}{value}", arg.get_id());
+        format!("  {literal}{flag:<23}{literal:#}{}\n", arg.get_help().cloned().unwrap_or_default())
+    };
+    let lines: String = command.get_arguments().filter(|arg| is_filter(arg)).map(line).collect();
+    if lines.is_empty() {
+        return command;
+    }
+    let examples = command.get_after_help().cloned().unwrap_or_default();
+    let ending = format!("{header}{HEADING}:{header:#}\n{lines}\n{examples}");
+    let hidden = |arg: Arg| if is_filter(&arg) { arg.hide_long_help(true) } else { arg };
+    command.after_long_help(ending).mut_args(hidden)
 }
 
 fn flag(name: &'static str, help: &'static str) -> Arg {

@@ -1,5 +1,6 @@
 //! `--help` with the commands grouped by purpose, and what `rides` alone says.
 
+use super::filter_flags::listed_briefly;
 use super::{Cli, Status, output};
 use anyhow::Result;
 use clap::CommandFactory;
@@ -32,7 +33,7 @@ For a folder of GPX files that you already have: rides --library DIR list
 
 /// The full definition, which is built only when help or an error is to be shown.
 pub fn command() -> clap::Command {
-    let mut command = Cli::command();
+    let mut command = listed_briefly(Cli::command());
     command.build();
     let styles = command.get_styles();
     let (header, literal) = (styles.get_header(), styles.get_literal());

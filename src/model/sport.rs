@@ -122,7 +122,7 @@ impl Sport {
     /// What a file that names no sport answers to, besides `ride`.
     pub const UNKNOWN: Self = Self::named("unknown");
 
-    const fn named(name: &'static str) -> Self {
+    pub const fn named(name: &'static str) -> Self {
         Self(Cow::Borrowed(name))
     }
 

@@ -1,5 +1,5 @@
 use super::outcome::Transcript;
-use super::{Error, Outcome, Query, Result, RideInfo};
+use super::{Error, Outcome, Point, Query, Result, RideInfo};
 use crate::format::{Content, Reader, Source, write_gpx};
 use crate::geo::zone::Zone;
 use crate::import::convert::Destination;
@@ -61,12 +61,17 @@ impl RideFile {
         self.rides.iter().map(|ride| self.with_record(ride, RideInfo::loose)).collect()
     }
 
+    /// The cleaned points of each of [`Self::rides`]. A ride with no positions has none.
+    pub fn points(&self) -> Vec<Vec<Point>> {
+        self.rides.iter().cloned().map(Point::all_of).collect()
+    }
+
     /// Whether any of its rides matches. With no library, a query can name towns and areas but not
     /// saved places.
     pub fn matches(&self, query: &Query) -> Result<bool> {
         let extent = Ride::extent_of(&self.rides);
         let locator = Locator::without_library(&Silent).with_lone_ride(extent);
-        let filter = query.0.resolve(&locator).map_err(Error::new)?;
+        let filter = query.0.resolve(&locator).map_err(Error::in_query)?;
         for ride in &self.rides {
             if self.with_record(ride, |record| filter.matches_loose(record)).map_err(Error::new)? {
                 return Ok(true);

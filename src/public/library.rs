@@ -1,5 +1,5 @@
 use super::outcome::Transcript;
-use super::{Error, Outcome, Query, Result, RideInfo};
+use super::{Error, ErrorKind, Event, Outcome, Point, Query, Result, RideInfo};
 use crate::query::Selection;
 use crate::sys::disk;
 use crate::sys::monitor::{Monitor, Silent};
@@ -15,7 +15,12 @@ pub struct Library {
 impl Library {
     /// Opens a library, or any folder of GPX files. It changes nothing there but the index.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let transcript = Transcript::default();
+        Self::open_with(folder, |_| ())
+    }
+
+    /// [`Self::open`], telling of its progress and warnings. The first time, it reads every file.
+    pub fn open_with(folder: impl AsRef<Path>, on_event: impl Fn(Event) + Sync) -> Result<Self> {
+        let transcript = Transcript::telling(&on_event);
         let root = disk::resolve(folder.as_ref()).map_err(Error::new)?;
         let inner = library::Library::open(&root, &transcript).map_err(Error::new)?;
         inner.warn_of_unreadable(&transcript);
@@ -28,7 +33,16 @@ impl Library {
         folder: impl AsRef<Path>,
         sources: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Outcome> {
-        let transcript = Transcript::default();
+        Self::import_with(folder, sources, |_| ())
+    }
+
+    /// [`Self::import`], telling of its progress, warnings and failures.
+    pub fn import_with(
+        folder: impl AsRef<Path>,
+        sources: impl IntoIterator<Item = impl AsRef<Path>>,
+        on_event: impl Fn(Event) + Sync,
+    ) -> Result<Outcome> {
+        let transcript = Transcript::telling(&on_event);
         let root = disk::resolve(folder.as_ref()).map_err(Error::new)?;
         let members = transcript.gather(sources).map_err(Error::new)?;
         let import::Imported { report, views, .. } =
@@ -42,8 +56,24 @@ impl Library {
     /// The rides that match, oldest first. A ride that was recorded twice is there once.
     pub fn find(&self, query: &Query) -> Result<Vec<RideInfo>> {
         let selection = Selection { query: query.0.clone(), ..Selection::default() };
-        let chosen = selection.choose(&self.inner, &Silent).map_err(Error::new)?;
+        let chosen = selection.choose(&self.inner, &Silent).map_err(Error::in_query)?;
         Ok(chosen.rides.iter().map(RideInfo::in_library).collect())
+    }
+
+    /// The ride with this id, its own or Strava's. As on the command line, its path will do too.
+    pub fn ride(&self, id: &str) -> Result<RideInfo> {
+        Ok(RideInfo::in_library(&self.record(id)?))
+    }
+
+    /// The cleaned points of [`Self::ride`]. A ride with no positions has none.
+    pub fn points(&self, id: &str) -> Result<Vec<Point>> {
+        Ok(Point::all_of(self.record(id)?.whole_ride().map_err(Error::new)?))
+    }
+
+    fn record(&self, id: &str) -> Result<library::Record<'_>> {
+        self.inner
+            .find_ride(id.as_ref())
+            .map_err(|cause| Error::of_kind(ErrorKind::NotFound, cause))
     }
 
     /// What was wrong when it was opened. A file that could not be read is named here, and is in

@@ -15,26 +15,72 @@ pub struct Outcome {
     pub failures: Vec<String>,
     /// Anything else that the rider should hear, such as a file that was read only in part.
     pub warnings: Vec<String>,
+    /// The ids of the rides that are new to the library, oldest first.
+    pub ids: Vec<String>,
 }
+
+/// What a long job says as it goes along. It may come from any thread.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// One stage of the job has got so far.
+    Progress {
+        /// What is being done, in a word or two.
+        task: &'a str,
+        /// How many of its steps are over.
+        done: usize,
+        /// How many it has.
+        total: usize,
+    },
+    /// Something that may not be as the rider expects.
+    Warning(&'a str),
+    /// One file failed, and the rest go on.
+    Failure(&'a str),
+}
+
+pub(super) type Listener<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// Keeps what the command line would print as it went along.
 #[derive(Default)]
-pub(super) struct Transcript {
+pub(super) struct Transcript<'a> {
+    listener: Option<Listener<'a>>,
+    /// The task in hand, how many steps are done, and how many it has.
+    task: Mutex<(String, usize, usize)>,
     warnings: Mutex<Vec<String>>,
     failures: Mutex<Vec<String>>,
 }
 
-impl Monitor for Transcript {
+impl Monitor for Transcript<'_> {
+    fn begin(&self, task: &str, steps: usize) {
+        *locked(&self.task) = (task.to_owned(), 0, steps);
+    }
+
+    fn step(&self) {
+        let (task, done, total) = &mut *locked(&self.task);
+        *done += 1;
+        self.tell(Event::Progress { task, done: *done, total: *total });
+    }
+
     fn warn(&self, message: &str) {
+        self.tell(Event::Warning(message));
         locked(&self.warnings).push(message.to_owned());
     }
 
     fn error(&self, message: &str) {
+        self.tell(Event::Failure(message));
         locked(&self.failures).push(message.to_owned());
     }
 }
 
-impl Transcript {
+impl<'a> Transcript<'a> {
+    pub fn telling(listener: Listener<'a>) -> Self {
+        Self { listener: Some(listener), ..Self::default() }
+    }
+
+    fn tell(&self, event: Event) {
+        self.listener.inspect(|listener| listener(event));
+    }
+
     /// Everything in the sources. It fails only if none of them opens.
     pub fn gather(
         &self,
@@ -56,7 +102,7 @@ impl Transcript {
         for failure in &report.failed {
             self.error(&format!("{}: {}", failure.file, failure.cause));
         }
-        for fault in &report.damaged {
+        for fault in report.damaged.iter().chain(&report.garbled) {
             self.warn(&format!("{}: {}", fault.file, fault.cause));
         }
         let failures = locked(&self.failures).split_off(0);
@@ -64,11 +110,12 @@ impl Transcript {
             added: report.added,
             already_there: report.already_there,
             failures,
+            ids: report.ids,
             warnings: self.into_warnings(),
         }
     }
 }
 
-fn locked(messages: &Mutex<Vec<String>>) -> MutexGuard<'_, Vec<String>> {
-    messages.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,9 +1,14 @@
+use super::Sport;
 use crate::library::Record;
 use crate::model::time::with_offset;
+use crate::query::{farthest_town, start_town, title, where_it_went};
+use chrono::{DateTime, FixedOffset};
+use serde::Serialize;
 use std::path::PathBuf;
 
-/// What is known of one ride. The fields mean what those of `rides list --json` do.
-#[derive(Clone, Debug, PartialEq)]
+/// What is known of one ride. The fields mean what those of `rides list --json` do, and
+/// are serialised under the same names, but not rounded.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct RideInfo {
     /// Its id in its library. `None` for a ride read straight from a file.
@@ -30,11 +35,61 @@ pub struct RideInfo {
     pub points: usize,
     /// The rider's tags, in order.
     pub tags: Vec<String>,
+    /// [`Self::start`] as a time.
+    #[serde(skip)]
+    pub start_time: Option<DateTime<FixedOffset>>,
+    /// The one sport that totals put it under. A file that names none is a ride.
+    #[serde(skip)]
+    pub counted_sport: Sport,
+    /// The kind of bike, where the file says.
+    pub sub_sport: Option<Sport>,
+    /// The rider's words about it.
+    pub description: Option<String>,
+    /// The note that only the rider could see on Strava.
+    pub private_note: Option<String>,
+    /// Its name or, with none, where it went.
+    pub title: String,
+    /// Where it went, in words.
+    #[serde(rename = "where")]
+    pub whereabouts: Option<String>,
+    /// The town in which it starts.
+    pub start_town: Option<String>,
+    /// The town at its farthest point from the start.
+    pub farthest_town: Option<String>,
+    /// Where it started, such as `Europe/London`.
+    pub timezone: String,
+    /// West, south, east and north, in degrees.
+    pub bounds: Option<[f64; 4]>,
+    /// The bike.
+    pub gear: Option<String>,
+    /// Whether it is marked as a commute, if anything says.
+    pub commute: Option<bool>,
+    /// The number of its activity on Strava.
+    pub strava_id: Option<String>,
+    /// The absolute path of the file that it was made from.
+    pub original: Option<PathBuf>,
+    /// The moving time of the cleaned track.
+    pub track_moving_s: Option<f64>,
+    /// The height that the cleaned track gains.
+    pub track_climb_m: Option<f64>,
+    /// The average while moving.
+    pub speed_m_per_s: Option<f64>,
+    /// The average heart rate.
+    pub heart_rate_bpm: Option<f64>,
+    /// The average power.
+    pub power_w: Option<f64>,
+    /// The average cadence.
+    pub cadence_rpm: Option<f64>,
 }
 
 impl RideInfo {
     pub(super) fn in_library(ride: &Record) -> Self {
-        Self { id: Some(ride.id.to_string()), path: Some(ride.path()), ..Self::loose(ride) }
+        Self {
+            id: Some(ride.id.to_string()),
+            path: Some(ride.path()),
+            original: ride.original(),
+            ..Self::loose(ride)
+        }
     }
 
     pub(super) fn loose(ride: &Record) -> Self {
@@ -51,6 +106,27 @@ impl RideInfo {
             track_distance_m: ride.figures().track_distance_m,
             points: ride.figures().points,
             tags: ride.tags().into_iter().map(str::to_owned).collect(),
+            start_time: ride.local_start().map(|start| start.fixed_offset()),
+            counted_sport: Sport(ride.counted_sport()),
+            sub_sport: ride.sub_sport().cloned().map(Sport),
+            description: ride.description().map(str::to_owned),
+            private_note: ride.private_note().map(str::to_owned),
+            title: title(ride).into_owned(),
+            whereabouts: where_it_went(ride),
+            start_town: start_town(ride).map(str::to_owned),
+            farthest_town: farthest_town(ride).map(str::to_owned),
+            timezone: ride.zone().name().to_owned(),
+            bounds: ride.figures().bounds.map(|it| [it.west, it.south, it.east, it.north]),
+            gear: ride.gear().map(str::to_owned),
+            commute: ride.commute(),
+            strava_id: ride.strava_id().map(str::to_owned),
+            original: None,
+            track_moving_s: ride.figures().moving_s,
+            track_climb_m: ride.figures().climb_m,
+            speed_m_per_s: ride.speed_m_per_s(),
+            heart_rate_bpm: ride.heart_rate_bpm(),
+            power_w: ride.power_w(),
+            cadence_rpm: ride.figures().cadence_rpm,
         }
     }
 }

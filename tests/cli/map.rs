@@ -217,6 +217,7 @@ mod in_chromium {
         figures: export_and_a_holiday(),
         layers: super::layers::three_days_on_a_hill(),
         page: export_and_a_holiday(),
+        place: super::layers::a_bit_of_everything(),
         phone: export_and_a_holiday(),
         streets: export_and_a_holiday(),
     }

@@ -25,6 +25,10 @@ export function readAddress() {
   return { ...BLANK, ...Object.fromEntries(known) };
 }
 
+/** The names in the address that the page does not know. */
+export const unknownInAddress = () =>
+  [...new URLSearchParams(location.hash.slice(1)).keys()].filter((name) => !Object.hasOwn(BLANK, name));
+
 /** @param {Choices} choices */
 function spell(choices) {
   const given = new URLSearchParams(Object.entries(choices).filter(([, value]) => value));
@@ -33,37 +37,45 @@ function spell(choices) {
 }
 
 /** @param {Choices} choices */
-const hasCard = ({ ride, climb }) => Boolean(ride || climb);
+const cardOf = ({ ride, climb }) => (ride && "ride") || (climb && "climb");
 
 /**
- * Opening a card adds one step to the browser's history, so that Back closes it. Closing it in any
- * other way takes that step away again. No other change adds a step.
+ * Opening a card adds a step to the browser's history, as does going from a climb to a ride or
+ * back. So Back undoes that alone. Closing the card in any other way takes those steps away.
  */
 export class Address {
-  /** What to write once the browser has gone back a step for us. @type {Choices | null} */
+  /** What to write once the browser has gone back for us. @type {Choices | null} */
   #waiting = null;
+  /** Marks the steps that differ only in their cards. An address that is typed starts anew. */
+  #visit = history.state?.visit ?? Math.random();
 
-  /** @param {(choices: Choices) => void} onNavigate Told of Back, Forward and an edited address. */
-  constructor(onNavigate) {
+  /**
+   * @param {(card: Partial<Choices>) => void} onStep Told of Back and Forward among the cards.
+   * @param {(choices: Choices) => void} onNavigate Told of any other address.
+   */
+  constructor(onStep, onNavigate) {
     addEventListener("popstate", () => {
-      const waiting = this.#waiting;
+      const [waiting, found] = [this.#waiting, readAddress()];
       this.#waiting = null;
-      if (waiting) this.write(waiting);
-      else onNavigate(readAddress());
+      if (waiting) return this.write(waiting);
+      if (history.state?.visit === this.#visit) return onStep({ ride: found.ride, climb: found.climb });
+      this.#visit = history.state?.visit ?? Math.random();
+      onNavigate(found);
     });
   }
 
   /** @param {Choices} choices */
   write(choices) {
+    const [visit, cards] = [this.#visit, history.state?.cards ?? 0];
     if (this.#waiting) {
       this.#waiting = choices;
-    } else if (hasCard(choices) && !hasCard(readAddress())) {
-      history.pushState({ openedCard: true }, "", spell(choices));
-    } else if (!hasCard(choices) && history.state?.openedCard) {
+    } else if (cardOf(choices) && cardOf(choices) !== cardOf(readAddress())) {
+      history.pushState({ visit, cards: cards + 1 }, "", spell(choices));
+    } else if (!cardOf(choices) && cards > 0) {
       this.#waiting = choices;
-      history.back();
-    } else if (spell(choices) !== location.href) {
-      history.replaceState(history.state, "", spell(choices));
+      history.go(-cards);
+    } else if (spell(choices) !== location.href || !history.state) {
+      history.replaceState({ visit, cards }, "", spell(choices));
     }
   }
 }

@@ -45,6 +45,9 @@ export class Calendar {
     this.#grid.addEventListener("click", (event) => {
       const day = dayAt(event);
       const alone = { from: day, to: day };
+      // One day's totals take less room than a year's, which would move the days under the pointer.
+      const { style, offsetHeight } = byId("summary");
+      style.minHeight = `${offsetHeight}px`;
       if (samePeriod(alone, this.#period) && day) onChoose(wholeYear(day.slice(0, 4)));
       else if (this.#days.has(day)) onChoose(alone);
     });
@@ -64,7 +67,7 @@ export class Calendar {
     this.#period = { from, to };
     const year = yearOf(this.#period);
     byId("calendar").hidden = !year;
-    if (!year) return;
+    if (!year) return void byId("summary").style.removeProperty("min-height");
     const inYear = ofAnyDate.filter(({ day }) => day?.startsWith(year));
     this.#days = byDay(inYear, 10);
     const days = `${this.#days.size} ${this.#days.size === 1 ? "day" : "days"}`;

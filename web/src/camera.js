@@ -51,6 +51,13 @@ export const opening = () => ({
   fitBoundsOptions: { padding: paddings()[0], maxZoom: CLOSEST_FIT },
 });
 
+/** Null if the text is not a view. @param {string} text */
+export function parseView(text) {
+  const [zoom, lat, lng] = text.split("/").map(parseFloat);
+  const isView = zoom <= 24 && zoom >= -2 && Math.abs(lat) <= 90 && Math.abs(lng) <= 180;
+  return isView ? { zoom, center: { lng, lat } } : null;
+}
+
 export class Camera {
   #map;
 
@@ -68,10 +75,9 @@ export class Camera {
 
   /** False if the text is not a view. @param {string} text */
   jumpTo(text) {
-    const [zoom, lat, lng] = text.split("/").map(parseFloat);
-    if (!(zoom <= 24 && zoom >= -2 && Math.abs(lat) <= 90 && Math.abs(lng) <= 180)) return false;
-    this.#map.jumpTo({ zoom, center: [lng, lat] });
-    return true;
+    const view = parseView(text);
+    if (view) this.#map.jumpTo(view);
+    return view !== null;
   }
 
   /** The closest view that shows all of the bounds. @param {LngLatBoundsLike} bounds */

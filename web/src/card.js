@@ -10,7 +10,7 @@ import { Profile } from "#profile";
 /** @import { LonLat } from "#track" */
 
 /** @param {Climb} climb */
-const gradient = ({ gain_m, length_m }) => `${((100 * gain_m) / length_m).toFixed(1)}%`;
+const gradient = ({ gain_m, length_m }) => `${format.tenths((100 * gain_m) / length_m)}%`;
 
 /** In the order ridden. @type {(ride: Ride) => { climb: Climb, ascent: Ascent }[]} */
 const ascentsOf = (ride) =>
@@ -71,7 +71,7 @@ export class Cards {
     byId("climb").hidden = !climb;
     if (ride) this.#showRide(ride);
     if (climb) this.#showClimb(climb);
-    this.open?.scrollTo(0, 0);
+    for (const scrolled of [this.open, byId("climb-ascents")]) scrolled?.scrollTo(0, 0);
   }
 
   /** @param {Ride} ride */
@@ -84,6 +84,15 @@ export class Cards {
       about.filter(Boolean).join(" · "),
       ...ride.tags.map((tag) => element("bdi", "tag", tag)),
     );
+    const groups = Object.entries({ trip: "Trip", regular: "Regular route" }).flatMap(([kind, label]) => {
+      const name = Reflect.get(ride, kind);
+      const list = () => this.#onChoose({ q: `${kind}:"${name}"`, ride: "" });
+      return name ? [element("span", "", `${label}: `, button("", list, element("bdi", "", name)))] : [];
+    });
+    byId("ride-groups").replaceChildren(...groups);
+    byId("ride-groups").hidden = groups.length === 0;
+    // Where heart rate has a plot, its caption gives the average.
+    const bpm = ride.series.heart_rates_bpm.length === 0 && ride.heart_rate_bpm;
     showFigures(byId("ride-figures"), [
       ["Distance", distance_m ? format.distance(distance_m) : null],
       ["Climb", climb_m === null ? null : format.height(climb_m)],
@@ -91,6 +100,7 @@ export class Cards {
       ["Moving", moving_s ? format.duration(moving_s) : null],
       ["Elapsed", elapsed_s ? format.duration(elapsed_s) : null],
       ["Speed", moving_s && distance_m ? format.speed(distance_m / moving_s) : null],
+      ["Heart rate", bpm ? `${format.whole(bpm)} bpm` : null],
     ]);
     byId("ride-undrawn").hidden = !ride.undrawn;
     byId("ride-undrawn").textContent =

@@ -1,4 +1,4 @@
-/** What `rides map` put in the page. The Rust side of these types is `src/map/page.rs`. */
+/** What `rides map` put in the page. The Rust side of these types is `src/map/page/`. */
 
 import { byId } from "#dom";
 import { Track } from "#track";
@@ -12,6 +12,8 @@ import { Track } from "#track";
  * @property {string} id
  * @property {string | null} name
  * @property {string | null} title
+ * @property {string | null} trip
+ * @property {string | null} regular Its regular route.
  * @property {string} counted_sport The one sport that totals put it under.
  * @property {string[]} sports Every sport that selects it.
  * @property {boolean} outdoor_cycling Whether `--sport cycling` selects it.
@@ -30,6 +32,7 @@ import { Track } from "#track";
  * @property {string[]} tags
  * @property {string | null} path
  * @property {string[]} lines Encoded polylines.
+ * @property {[from: number, to: number][]} spans_m How far into the ride each line is, unless shared.
  * @property {string[]} waypoints Each an encoded polyline that goes nowhere.
  * @property {string[]} new_roads The parts of its lines that no earlier ride took.
  * @property {number} new_road_m
@@ -63,6 +66,7 @@ import { Track } from "#track";
  * @property {PackedRide[]} rides Oldest first.
  * @property {Climb[]} climbs
  * @property {boolean} miles
+ * @property {boolean} feet
  * @property {boolean} shared True if a place is hidden.
  * @property {Box} opening
  * @property {string | null} opening_ride

@@ -90,3 +90,11 @@ export function copyOnClick(button, source) {
     }
   });
 }
+
+/** Shows a message over the map for a while. @param {string} message */
+export function notify(message) {
+  const notice = byId("notice");
+  const text = document.createTextNode(message);
+  notice.replaceChildren(text);
+  setTimeout(() => text.remove(), 10_000);
+}

@@ -17,7 +17,7 @@ const PLAIN = Object.fromEntries(
 );
 
 /** Keep this in step with `fold_text` in `src/places/fold.rs`. @param {string | null} text */
-const fold = (text) =>
+export const fold = (text) =>
   (text ?? "")
     .replaceAll("´", "'")
     .normalize("NFKD")
@@ -26,19 +26,33 @@ const fold = (text) =>
     .normalize()
     .replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
 
+/**
+ * A whole name means that group alone, and part of one means all that hold it.
+ * @type {(kind: "trip" | "regular") => (ride: Ride, folded: string) => boolean}
+ */
+function inGroup(kind) {
+  const names = new Set(rides.map((ride) => fold(ride[kind])));
+  return (ride, folded) =>
+    names.has(folded) ? fold(ride[kind]) === folded : fold(ride[kind]).includes(folded);
+}
+
 /** @type {Record<string, (ride: Ride, folded: string) => boolean>} */
 const TEXT_TESTS = {
-  name: (ride, folded) => fold(ride.name).includes(folded) || fold(ride.title).includes(folded),
+  name: ({ name, title, trip, regular }, folded) =>
+    [name, title, trip, regular].some((text) => fold(text).includes(folded)),
+  trip: inGroup("trip"),
+  regular: inGroup("regular"),
   gear: (ride, folded) => fold(ride.gear).includes(folded),
   tag: (ride, folded) => ride.tags.some((tag) => folded.split(",").includes(fold(tag))),
 };
 
 /**
- * A condition for each word or "quoted phrase". `tag:` or `gear:` before it looks there instead.
+ * A condition for each word or "quoted phrase". With `tag:`, `gear:`, `trip:` or `regular:` before
+ * it, it looks only there.
  * @type {(search: string) => Condition[]}
  */
 function bySearch(search) {
-  const words = search.replace(/[“”„]/g, '"').matchAll(/(?:(tag|gear):)?(?:"([^"]*)"?|(\S*))/gi);
+  const words = search.replace(/[“”„]/g, '"').matchAll(/(?:(tag|gear|trip|regular):)?(?:"([^"]*)"?|(\S*))/gi);
   return [...words].flatMap((match) => {
     const flag = match[1]?.toLowerCase() ?? "name";
     const value = match[2] ?? match[3];
@@ -118,7 +132,7 @@ const quoted = (word) =>
  * @type {(conditions: Condition[], listed: Ride[]) => string | null}
  */
 export function findCommand(conditions, listed) {
-  // The search also looks in the titles made up for rides with no name, and `--name` does not.
+  // The search also looks in made-up titles, trips and regular routes, and `--name` does not.
   const words = conditions.filter(({ flag }) => flag === "name").map(({ value }) => fold(value));
   const areNamed = listed.every(({ name }) => words.every((word) => fold(name).includes(word)));
   if (!page.find_args || !areNamed) return null;

@@ -1,5 +1,6 @@
 /** The search box, the fields under it, and the list's order. */
 
+import { BLANK } from "#address";
 import { rides } from "#data";
 import { byId, typed } from "#dom";
 import * as format from "#format";
@@ -21,10 +22,17 @@ const FIELDS = {
 };
 
 /**
- * Why no ride can match, and the fields at fault.
+ * What is ignored or why no ride can match, and the fields at fault.
  * @type {(choices: Choices) => { message: string, fields: HTMLElement[] } | null}
  */
 function mistakeIn({ from, to, min, max }) {
+  // A date is incomplete all the while that it is being typed.
+  const unread = Object.values(FIELDS).find(
+    (field) => field.validity.badInput && (field.type !== "date" || field !== document.activeElement),
+  );
+  if (unread) {
+    return { message: `That is not a ${unread.type}, so it is ignored.`, fields: [unread] };
+  }
   if (from && to && from > to) {
     return { message: "From is after To, so no ride can match.", fields: [FIELDS.from, FIELDS.to] };
   }
@@ -36,7 +44,21 @@ function mistakeIn({ from, to, min, max }) {
   return null;
 }
 
+/** What the folded fields hold. @param {Choices} choices */
+function summary({ from, to, min, max, sport }) {
+  const unit = format.distanceUnit.name;
+  const parts = [
+    format.dates({ from, to }),
+    min && `at least ${min} ${unit}`,
+    max && `under ${max} ${unit}`,
+    sport && format.sport(sport).toLowerCase(),
+  ].filter(Boolean);
+  return parts.length > 0 ? `Only ${parts.join(", ")}` : "";
+}
+
 export class Form {
+  #choices = BLANK;
+
   /** @param {(changes: Partial<Choices>) => void} onChange */
   constructor(onChange) {
     const sports = [...new Set(rides.flatMap((ride) => ride.sports))].sort();
@@ -48,6 +70,8 @@ export class Form {
     }
     for (const [name, field] of Object.entries(FIELDS)) {
       field.addEventListener("input", () => onChange({ [name]: field.value }));
+      // What a field cannot read leaves its value as it was, so nothing else would be shown.
+      for (const event of ["input", "blur"]) field.addEventListener(event, () => this.#showMistake());
     }
     const more = byId("more");
     more.addEventListener("click", () => {
@@ -70,11 +94,17 @@ export class Form {
       Reflect.set(choices, name, field.value);
       field.classList.toggle("empty", !field.value);
     }
-    const mistake = mistakeIn(choices);
+    this.#choices = choices;
+    byId("folded").textContent = summary(choices);
+    this.#showMistake();
+    return choices;
+  }
+
+  #showMistake() {
+    const mistake = mistakeIn(this.#choices);
     byId("mistake").textContent = mistake?.message ?? "";
     for (const field of Object.values(FIELDS)) {
       field.ariaInvalid = String(mistake?.fields.includes(field) ?? false);
     }
-    return choices;
   }
 }

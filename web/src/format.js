@@ -7,7 +7,7 @@ import { page } from "#data";
 export const distanceUnit = page.miles
   ? { name: "mi", metres: 1609.344 }
   : { name: "km", metres: 1000 };
-const heightUnit = page.miles ? { name: "ft", metres: 0.3048 } : { name: "m", metres: 1 };
+const heightUnit = page.feet ? { name: "ft", metres: 0.3048 } : { name: "m", metres: 1 };
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const WEEKDAYS = "Sun Mon Tue Wed Thu Fri Sat".split(" ");
@@ -19,10 +19,13 @@ export const whole = new Intl.NumberFormat("en", {
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 })
   .format;
 
+/** An exact tie goes to the even digit, as at the prompt. @param {number} value */
+export const tenths = (value) => (value % 1 === 0.25 ? value - 0.01 : value).toFixed(1);
+
 /** @param {number} metres */
 export function distance(metres) {
   const value = metres / distanceUnit.metres;
-  return `${value < 1000 ? value.toFixed(1) : whole(value)} ${distanceUnit.name}`;
+  return `${value < 1000 ? tenths(value) : whole(value)} ${distanceUnit.name}`;
 }
 
 /** @param {number} metres */
@@ -44,7 +47,7 @@ export function duration(seconds) {
 
 /** @param {number} metresPerSecond */
 export const speed = (metresPerSecond) =>
-  `${((metresPerSecond * 3600) / distanceUnit.metres).toFixed(1)} ${page.miles ? "mph" : "km/h"}`;
+  `${tenths((metresPerSecond * 3600) / distanceUnit.metres)} ${page.miles ? "mph" : "km/h"}`;
 
 /** 4:07, or 1:04:07. @param {number} seconds */
 export function stopwatch(seconds) {
@@ -79,6 +82,15 @@ export const day = (iso) =>
   iso === null
     ? "Undated"
     : `${WEEKDAYS[new Date(iso).getUTCDay()]} ${Number(iso.slice(8))} ${month(iso)}`;
+
+/** Empty if both ends are open. @param {{ from: string, to: string }} period */
+export function dates({ from, to }) {
+  const [first, last] = [from, to].map((iso) => iso && day(iso).slice(4));
+  const year = from.slice(0, 4);
+  if (from === `${year}-01-01` && to === `${year}-12-31`) return `in ${year}`;
+  if (from && from === to) return `on ${first}`;
+  return [from && `from ${first}`, to && `to ${last}`].filter(Boolean).join(" ");
+}
 
 /** @param {Ride} ride */
 export const title = (ride) => ride.title ?? sport(ride.counted_sport);

@@ -22,6 +22,8 @@ export function listenForKeys({ cards, list, choose }) {
     if (key === "/" && !(target instanceof HTMLInputElement)) {
       if (cards.coverPanel) closeCard();
       search.focus();
+    } else if (target === search && key === "Enter" && !byId("found").hidden) {
+      byId("found").querySelector("button")?.click();
     } else if (target === search && (key === "ArrowDown" || key === "Enter")) {
       list.step(0);
     } else if (target === byId("ride") && (key === "ArrowDown" || key === "ArrowUp")) {

@@ -162,7 +162,7 @@ const optional = () => ({
 });
 
 /** The layers in which a click finds a climb. */
-export const CLIMB_LAYERS = [`${OURS}climbs-top-dot`, `${OURS}climbs-climb-climb`];
+export const CLIMB_LAYERS = ["top-dot", "top-name", "climb-climb"].map((id) => `${OURS}climbs-${id}`);
 
 /**
  * @param {Scene} scene

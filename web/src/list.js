@@ -33,6 +33,8 @@ export class List {
   #rides = [];
   /** @type {Ride | null} */
   #chosen = null;
+  /** The last one that was chosen, from which the arrows go on. @type {Ride | null} */
+  #cursor = null;
   #onChoose;
   #nearEnd = new IntersectionObserver((entries) => {
     if (entries.some((entry) => entry.isIntersecting))
@@ -52,7 +54,7 @@ export class List {
   /** Takes the focus and chooses the ride so many rows on. @param {number} rows */
   step(rows) {
     if (this.#rides.length === 0) return;
-    const from = this.#chosen ? this.#rides.indexOf(this.#chosen) : -1;
+    const from = this.#cursor ? this.#rides.indexOf(this.#cursor) : -1;
     this.#list.focus({ preventScroll: true });
     this.#onChoose(this.#rides[Math.max(0, Math.min(this.#rides.length - 1, from + rows))]);
   }
@@ -63,6 +65,7 @@ export class List {
     byId("no-rides").hidden = rides.length > 0;
     this.#list.replaceChildren();
     this.#list.scrollTop = 0;
+    this.#cursor = null;
     this.#growTo(BATCH);
     this.#select(this.#chosen);
   }
@@ -76,6 +79,7 @@ export class List {
   /** @param {Ride | null} ride */
   #select(ride) {
     this.#chosen = ride;
+    this.#cursor = ride ?? this.#cursor;
     this.#list.querySelector("[aria-selected=true]")?.setAttribute("aria-selected", "false");
     this.#list.removeAttribute("aria-activedescendant");
     const position = ride ? this.#rides.indexOf(ride) : -1;

@@ -1,14 +1,16 @@
 /** Joins the parts of the page. Each tells `choose` what was asked for, and `show` tells them all. */
 
-import { Address, BLANK, readAddress } from "#address";
+import { Address, BLANK, readAddress, unknownInAddress } from "#address";
 import { Calendar } from "#calendar";
+import { parseView } from "#camera";
 import { Cards } from "#card";
 import { Chart } from "#chart";
 import { climbWithId, page, rideWithId, years } from "#data";
-import { byId, copyOnClick, typed } from "#dom";
+import { byId, copyOnClick, notify, typed } from "#dom";
 import { findCommand, selectRides } from "#filter";
 import { Form } from "#form";
 import * as format from "#format";
+import { showFoundClimbs } from "#found";
 import { keepingFocus, listenForKeys } from "#keys";
 import { List } from "#list";
 import { cornersOf } from "#sources";
@@ -35,7 +37,7 @@ let pendingReveal = 0;
 /** @type {View | null} */
 let view = null;
 
-const address = new Address(restore);
+const address = new Address(choose, restore);
 const form = new Form(choose);
 const list = new List((ride) => choose({ ride: ride.id, climb: "" }));
 const cards = new Cards(choose, (pointer) => view?.update({ pointer }));
@@ -64,21 +66,42 @@ function choose(changes) {
   keepingFocus(cards, () => show(wanted, before));
   address.write(choices);
 
-  if (changes.spot) byId("spot").scrollIntoView({ block: "nearest" });
+  // Both the spot and the first of its rides must be in sight.
+  if (changes.spot) for (const id of ["list", "spot"]) byId(id).scrollIntoView({ block: "nearest" });
   if (differ(before, choices, ["ride", "climb"]) && cards.open) {
     clearTimeout(pendingReveal);
     view?.camera.fit(boundsOfCard());
   } else if (differ(before, choices, FILTERS) && !choices.spot && !cards.open) {
     clearTimeout(pendingReveal);
-    pendingReveal = window.setTimeout(() => view?.camera.reveal(selected.listed), TYPING_MS);
+    pendingReveal = window.setTimeout(lookAtResults, TYPING_MS);
   }
+}
+
+function lookAtResults() {
+  if (selected.conditions.length > 0) view?.camera.reveal(selected.listed);
+  else view?.camera.fit(page.opening);
+}
+
+/** Says what an address held that is of no use, and takes it out. @param {Choices} wanted */
+function dropUnusable(wanted) {
+  const usable = { ...choices, view: parseView(choices.view) ? choices.view : "" };
+  const layers = wanted.layers.split(",").filter((name) => name && !layersOf(choices).includes(name));
+  const dropped = [
+    ...Object.entries(wanted)
+      .filter(([name, value]) => value && !Reflect.get(usable, name))
+      .map(([name, value]) => `${name}=${value}`),
+    ...layers.map((name) => `layers=${name}`),
+    ...unknownInAddress(),
+  ];
+  if (dropped.length > 0) notify(`This map cannot use part of its address: ${dropped.join(", ")}`);
+  address.write(choices);
 }
 
 /** Makes the page what an address says. @param {Choices} wanted */
 function restore(wanted) {
   clearTimeout(pendingReveal);
   keepingFocus(cards, () => show(wanted, choices));
-  address.write(choices);
+  dropUnusable(wanted);
   lookAtChoices();
 }
 
@@ -120,6 +143,7 @@ function show(wanted, before) {
     Object.assign(scene, { heated: selected.heated, spot });
     showSelection();
   }
+  if (changed("q")) showFoundClimbs(choices.q, (id) => choose({ ride: "", climb: id }));
   if (changed(...FILTERS, "spot", "order")) list.show(selected.listed, choices.order);
   if (changed(...FILTERS, "layers")) showKey(choices, selected.heated);
   if (changed("layers")) {
@@ -209,8 +233,7 @@ byId("years").textContent = [...new Set([years[0], years.at(-1)])].join("–");
 
 const isFirstVisit = location.hash === "";
 show(readAddress(), null);
-// This drops whatever the address held that the page does not know.
-address.write(choices);
+dropUnusable(readAddress());
 view = openView();
 if (!isFirstVisit) lookAtChoices();
 if (isFirstVisit && page.opening_ride) {

@@ -68,6 +68,19 @@ function outline(series, leastRange) {
   return [shape("path", { class: "area", d: area }), shape("path", { class: "line", d: line })];
 }
 
+/**
+ * How far into the ride a point of the plot is. The plot leaves out the gaps in a recording.
+ * @type {(ride: Ride, fraction: number) => number}
+ */
+function metresAt({ spans_m, distance_m }, fraction) {
+  let left = fraction * spans_m.reduce((sum, [from, to]) => sum + to - from, 0);
+  for (const [from, to] of spans_m) {
+    if (left <= to - from) return from + left;
+    left -= to - from;
+  }
+  return spans_m.at(-1)?.[1] ?? fraction * distance_m;
+}
+
 export class Profile {
   #box = byId("profile");
   /** @type {Ride | null} */
@@ -104,7 +117,7 @@ export class Profile {
       if (!ride || fraction === null) return reading.replaceChildren();
       const series = plot.series(ride);
       const value = series[Math.round(fraction * (series.length - 1))];
-      const where = i === 0 ? ` at ${format.distance(fraction * ride.distance_m)}` : "";
+      const where = i === 0 ? ` at ${format.distance(metresAt(ride, fraction))}` : "";
       reading.textContent = (value === null ? "Unknown" : plot.reading(value)) + where;
     });
   }

@@ -1,12 +1,13 @@
 /** The street map: the only thing that the page ever fetches, and only when asked to. */
 
 import { page } from "#data";
-import { byId } from "#dom";
+import { byId, notify } from "#dom";
 import { theme } from "#theme";
 
 /** @import { StyleSpecification } from "maplibre-gl" */
 
-const PATIENCE_MS = 10_000;
+/** How long a style, and then its first tile, may take. */
+export const PATIENCE_MS = 8_000;
 
 /** @type {(address: string) => Promise<StyleSpecification>} */
 async function fetchStyle(address) {
@@ -47,9 +48,7 @@ export class Streets {
 
   fail() {
     this.#listeners.onFail();
-    const [notice, request] = [byId("notice"), this.#request];
     const server = page.street_styles[theme()].split("/")[2];
-    notice.textContent = `The street map could not be loaded from ${server}. Your rides are all still here.`;
-    setTimeout(() => request === this.#request && notice.replaceChildren(), 10_000);
+    notify(`The street map could not be loaded from ${server}. Your rides are all still here.`);
   }
 }

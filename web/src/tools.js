@@ -20,6 +20,15 @@ export const layersOf = ({ layers }) => LAYERS.filter((name) => layers.split(","
 export function listenForLayers(onToggle) {
   const menu = byId("layers-open");
   menu.addEventListener("click", () => (menu.ariaExpanded = String(menu.ariaExpanded !== "true")));
+  // A press outside the menu closes it, and does nothing to the map.
+  const closeMenu = (/** @type {MouseEvent} */ event) => {
+    const { target } = event;
+    if (menu.ariaExpanded !== "true" || !(target instanceof Element)) return;
+    if (target.closest("#layers, #layers-open")) return;
+    menu.ariaExpanded = "false";
+    if (target.closest("#map")) event.stopPropagation();
+  };
+  document.addEventListener("click", closeMenu, { capture: true });
   for (const name of LAYERS) {
     byId(`layer-${name}`).addEventListener("click", () => {
       onToggle(name);
@@ -28,15 +37,6 @@ export function listenForLayers(onToggle) {
       menu.ariaExpanded = "false";
     });
   }
-}
-
-/** @param {Choices} choices */
-function datesInWords({ from, to }) {
-  const [first, last] = [from, to].map((day) => day && format.day(day).slice(4));
-  const year = from.slice(0, 4);
-  if (from === `${year}-01-01` && to === `${year}-12-31`) return `in ${year}`;
-  if (from && from === to) return `on ${first}`;
-  return [from && `from ${first}`, to && `to ${last}`].filter(Boolean).join(" ") || "in any year";
 }
 
 /** @type {(choices: Choices, heated: Ride[]) => void} */
@@ -55,7 +55,7 @@ export function showKey(choices, heated) {
   byId("key-climbs").textContent = climbs
     ? `Climbs: ${format.whole(climbs)}. Pick one for its ascents`
     : "These rides have no climbs";
-  byId("key-new").textContent = `First ridden ${datesInWords(choices)}: ${newRoad}`;
+  byId("key-new").textContent = `First ridden ${format.dates(choices) || "in any year"}: ${newRoad}`;
   byId("key-visited").textContent = `Tiles, from all rides: ${format.whole(visited.length)}`;
   byId("key-cluster").textContent = `Largest cluster: ${format.whole(cluster.length)}`;
   byId("key-square").textContent = `Largest square: ${side} × ${side}`;

@@ -8,6 +8,7 @@ import { heatTile } from "#heat";
 import { CLIMB_LAYERS, HEAT, HEAT_TILES, OURS, style } from "#layers";
 import { SOURCES } from "#sources";
 import { spellSpot } from "#spot";
+import { PATIENCE_MS } from "#streets";
 import { worldMetres } from "#track";
 
 /** @import { Choices } from "#address" */
@@ -139,6 +140,12 @@ export class View {
     let working = this.#scene.streets;
     this.#map.on("sourcedata", ({ sourceId, tile }) => {
       if (tile && !sourceId.startsWith(OURS)) working = this.#scene.streets;
+    });
+    // Tiles that hang raise no error.
+    this.#map.on("sourcedataloading", ({ sourceId }) => {
+      const { streets } = this.#scene;
+      if (sourceId.startsWith(OURS) || streets === working) return;
+      setTimeout(() => streets === this.#scene.streets && streets !== working && onStreetsFail(), PATIENCE_MS);
     });
     this.#map.on("error", ({ error }) => {
       if (!this.#scene.streets) console.error(error);

@@ -109,3 +109,20 @@ test("on its side, the list and the whole of a ride can be reached", async () =>
     assert.ok(end.y + end.height <= viewport.height);
   }
 });
+
+test("a tap outside the menu only closes it, folded filters are summed up, and × stays", async () => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open("#from=2019-01-01&to=2019-12-31&min=20");
+  await drawn(page);
+  assert.equal(await page.innerText("#folded"), "Only in 2019, at least 20 km");
+  await page.tap("#layers-open");
+  await page.touchscreen.tap(320, 300);
+  await page.waitForTimeout(600);
+  assert.ok(await page.isHidden("#layers"));
+  assert.equal((await hashOf(page)).spot, undefined);
+
+  await page.getByRole("option", { name: "Pode Hole and back" }).tap();
+  const before = await boxOf("#ride-close");
+  assert.ok(await page.$eval("#ride", (card) => (card.scrollBy(0, 999), card.scrollTop > 0)));
+  assert.deepEqual(await page.locator("#ride-close").boundingBox(), before);
+});

@@ -88,3 +88,20 @@ test("when the style in rides.toml fails in any way, the rides still show", asyn
   assert.equal(requests[0], address);
   await page.close();
 });
+
+test("tiles that hang give way to our own background, with a message", async () => {
+  const address = "https://streets.example/style.json";
+  addSetting(`map_style = "${address}"`);
+  const { page, answers } = await openMap(makeMap());
+  const tiles = ["https://streets.example/tiles/{z}/{x}/{y}"];
+  answers.set(address, {
+    version: 8,
+    sources: { land: { type: "raster", tiles } },
+    layers: [{ id: "land", type: "raster", source: "land" }],
+  });
+  await page.context().route(/example\/tiles/, () => {});
+  await page.click("#layer-streets");
+  await page.getByText("could not be loaded from streets.example").waitFor();
+  assert.ok((await pixelsOf(page, DARK.town)).length > 20);
+  await page.close();
+});

@@ -36,8 +36,8 @@ const MAPLIBRE: &[(&str, &str)] = &[
 ];
 const MODULES: &[(&str, &str)] = modules![
     "address", "calendar", "camera", "card", "chart", "data", "dom", "filter", "form", "format",
-    "heat", "keys", "layers", "list", "main", "profile", "sources", "spot", "streets", "theme",
-    "tools", "totals", "track", "view"
+    "found", "heat", "keys", "layers", "list", "main", "profile", "sources", "spot", "streets",
+    "theme", "tools", "totals", "track", "view"
 ];
 
 pub fn write(data: &impl Serialize, mut out: impl Write) -> Result<()> {

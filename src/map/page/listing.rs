@@ -8,6 +8,7 @@ use crate::map::line::MeasuredLine;
 use crate::map::shown::{Facts, Shown};
 use crate::model::sport::Sport;
 use crate::query::Filter;
+use crate::query::Groups;
 use crate::query::roads::NewRoads;
 use crate::report::{hundredths, is_counted};
 use anyhow::Result;
@@ -19,6 +20,8 @@ pub struct Listing {
     #[serde(flatten)]
     pub facts: Facts,
     title: Option<String>,
+    trip: Option<String>,
+    regular: Option<String>,
     counted_sport: Sport,
     sports: Vec<Sport>,
     outdoor_cycling: bool,
@@ -29,6 +32,9 @@ pub struct Listing {
     highest_m: Option<f64>,
     heart_rate_bpm: Option<f64>,
     lines: Vec<String>,
+    /// [`Self::spans_m`], unless they would tell the length of what is hidden.
+    #[serde(rename = "spans_m")]
+    told_spans_m: Vec<[i64; 2]>,
     waypoints: Vec<String>,
     new_roads: Vec<String>,
     new_road_m: f64,
@@ -50,7 +56,12 @@ pub enum Undrawn {
 }
 
 impl Listing {
-    pub fn of(shown: &Shown, filter: &Filter, roads: &NewRoads) -> Result<Self> {
+    pub fn of(
+        shown: &Shown,
+        filter: &Filter,
+        roads: &NewRoads,
+        [trips, regulars]: &[Groups; 2],
+    ) -> Result<Self> {
         let record = shown.record;
         let undrawn = if !record.has_positions() {
             Some(Undrawn::NoPositions)
@@ -67,9 +78,19 @@ impl Listing {
         };
         let (new_roads, new_shown_m) = parts_within(&lines, roads.stretches(record));
         let new_road_m = if shown.is_shared() { Some(new_shown_m) } else { roads.metres(record) };
+        // A group's name says where the rider lives, or when they were away.
+        let group = |groups: &Groups| {
+            groups.name_of(record).filter(|_| !shown.is_shared()).map(str::to_owned)
+        };
+        let told = lines.iter().map(MeasuredLine::span_m).filter(|_| !shown.is_shared());
         Ok(Self {
             facts: shown.facts(),
             title: shown.title(),
+            trip: group(trips),
+            regular: group(regulars),
+            told_spans_m: told
+                .map(|span| [span.start, span.end].map(|m| m.round() as i64))
+                .collect(),
             counted_sport: record.counted_sport(),
             sports: record.sports(),
             outdoor_cycling: record.is_outdoor_cycling(),

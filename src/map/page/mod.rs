@@ -14,6 +14,7 @@ use crate::library::{Library, Record, layout};
 use crate::model::units::Units;
 use crate::query::roads::NewRoads;
 use crate::query::{Chosen, Locator, Selection};
+use crate::query::{GroupKind, Groups};
 use crate::report::climbs::hills;
 use crate::report::is_counted;
 use crate::report::tiles::{self, Tile};
@@ -93,7 +94,11 @@ impl Page {
         let counted = records.iter().filter(|ride| is_counted(ride, &filter));
         let hills = hills(library, &counted.cloned().collect::<Vec<_>>())?;
         let roads = NewRoads::of(library)?;
-        let rides = gather(library, &records, hidden, |shown| Listing::of(shown, &filter, &roads))?;
+        let groups =
+            [Groups::of(library, GroupKind::Trip)?, Groups::of(library, GroupKind::Regular)?];
+        let rides = gather(library, &records, hidden, |shown| {
+            Listing::of(shown, &filter, &roads, &groups)
+        })?;
         let hidden_count = records.len() - rides.len();
         Ok(Self {
             climbs: climbs::drawn(hills, &rides, hidden)?,

@@ -14,6 +14,8 @@ use crate::places::{Town, towns_within};
 const FADING_M: (f64, f64) = (8.0, 16.0);
 /// With pixels larger than this, the rough shores are as good.
 const ROUGH_M: f64 = 5000.0;
+/// In a sheet's units.
+const LONGEST_MEAN_EDGE: f64 = 50.0;
 const MOST_TOWNS: usize = 36;
 /// A town on the way is named before one up to this many times its size that is not.
 const RIDDEN_WEIGHT: f64 = 12.0;
@@ -27,6 +29,9 @@ pub fn water(sheet: &Sheet, view: &View) -> Shape {
     let grid = steps.clone().flat_map(|x| steps.clone().map(move |y| (across(x), down(y))));
     let mut path = Vec::new();
     for polygon in water::around(grid.map(|pixel| view.position(pixel))) {
+        if is_angular_lake(&view.line(&polygon[0]), sheet) {
+            continue;
+        }
         for (index, shore) in polygon.iter().enumerate() {
             let mut shore = whole.grown(2.0, 2.0).clip(view.line(shore));
             shore.dedup_by(|a, b| (a.0 - b.0).hypot(a.1 - b.1) < 0.3 && a.0 != b.0 && a.1 != b.1);
@@ -41,6 +46,15 @@ pub fn water(sheet: &Sheet, view: &View) -> Shape {
     }
     let opacity = ((pixel_m - FADING_M.0) / (FADING_M.1 - FADING_M.0)).clamp(0.0, 1.0);
     Shape::filled(if opacity > 0.0 { path } else { Vec::new() }, sheet.palette.water).faded(opacity)
+}
+
+/// The smaller lakes have few corners, and from close by they look like shards of glass.
+fn is_angular_lake(shore: &[Pixel], sheet: &Sheet) -> bool {
+    let edges =
+        || shore.windows(2).map(|edge| (edge[1].0 - edge[0].0).hypot(edge[1].1 - edge[0].1));
+    // A sea has the long edges of the cell that it was cut to.
+    let is_lake = edges().all(|length| length < sheet.whole.width());
+    is_lake && edges().sum::<f64>() > LONGEST_MEAN_EDGE * sheet.unit * shore.len() as f64
 }
 
 fn is_clockwise(ring: &[Pixel]) -> bool {
@@ -89,7 +103,7 @@ pub fn towns(sheet: &Sheet, view: &View, heat: &Heat, taken: &[Rect]) -> Vec<Sha
         named.push(text.extent(start));
         shapes.push(Shape::filled(disc((x, y), 4.2 * unit), palette.ground));
         shapes.push(Shape::filled(disc((x, y), 2.8 * unit), palette.town));
-        shapes.extend(text.shapes(start, palette.town, palette.ground));
+        shapes.extend(text.shapes(start, palette.town, sheet));
     }
     shapes
 }

@@ -1,6 +1,7 @@
 //! Text as outlines, so that a picture needs no font on the machine that draws or shows it.
 
 use super::shape::{Shape, from_corner};
+use super::sheet::Sheet;
 use super::view::{Pixel, Rect};
 use crate::map::palette::Rgb;
 use std::sync::LazyLock;
@@ -70,14 +71,14 @@ impl Text {
     }
 
     /// A halo that keeps it clear of what is beneath, and then the letters.
-    pub fn shapes(&self, start: Pixel, colour: Rgb, halo: Rgb) -> [Shape; 2] {
+    pub fn shapes(&self, start: Pixel, colour: Rgb, sheet: &Sheet) -> [Shape; 2] {
         let mut pen = Pen { path: Vec::new(), origin: start, scale: self.scale() };
         for &(glyph, offset) in &self.letters {
             pen.origin.0 = start.0 + offset * pen.scale;
             self.font.outline_glyph(glyph, &mut pen);
         }
         [
-            Shape::stroked(pen.path.clone(), halo, self.size / 5.0).faded(0.75),
+            Shape::stroked(pen.path.clone(), sheet.palette.ground, 3.6 * sheet.unit).faded(0.75),
             Shape { words: Some(self.words.clone()), ..Shape::filled(pen.path, colour) },
         ]
     }

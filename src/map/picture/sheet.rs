@@ -31,10 +31,6 @@ pub struct Sheet {
 pub type Furniture = (Vec<Shape>, Rect);
 
 impl Sheet {
-    fn letter(&self, text: &Text, start: Pixel, colour: Rgb) -> [Shape; 2] {
-        text.shapes(start, colour, self.palette.ground)
-    }
-
     pub fn heading(&self, title: &str, totals: &str) -> Furniture {
         let Self { whole, unit, palette } = *self;
         let room = whole.width() - 2.0 * EDGE * unit;
@@ -42,8 +38,8 @@ impl Sheet {
         let totals = Text::new(totals, &REGULAR, 27.0 * unit).within(room);
         let left = EDGE * unit;
         let shapes = [
-            self.letter(&title, (left, 88.0 * unit), palette.text),
-            self.letter(&totals, (left, 133.0 * unit), palette.town),
+            title.shapes((left, 88.0 * unit), palette.text, self),
+            totals.shapes((left, 133.0 * unit), palette.town, self),
         ];
         let right = left + title.width().max(totals.width());
         (
@@ -82,7 +78,7 @@ impl Sheet {
         let top = Text::new(&units.height(highest_m), &REGULAR, 18.0 * unit);
         let (x, y) = pixel((top_step, highest_m));
         let left = (x - top.width() / 2.0).min(plot.right - top.width()).max(plot.left);
-        shapes.extend(self.letter(&top, (left, y - 10.0 * unit), palette.town));
+        shapes.extend(top.shapes((left, y - 10.0 * unit), palette.town, self));
         (shapes, band)
     }
 
@@ -100,7 +96,7 @@ impl Sheet {
         let bar = line(&[(left, tick), (left, bottom), (right, bottom), (right, tick)]);
         let text = Text::new(&format!("{count} {symbol}"), &REGULAR, 18.0 * unit);
         let mut shapes = vec![Shape::stroked(bar, palette.town, 1.6 * unit)];
-        shapes.extend(self.letter(&text, (left + 8.0 * unit, tick - 2.0 * unit), palette.town));
+        shapes.extend(text.shapes((left + 8.0 * unit, tick - 2.0 * unit), palette.town, self));
         (shapes, Rect { left, top: tick - text.size, right, bottom })
     }
 
@@ -108,7 +104,7 @@ impl Sheet {
         let Self { whole, unit, palette } = *self;
         let text = Text::new(&water::credits(), &REGULAR, 12.0 * unit).within(whole.width() * 0.9);
         let start = (whole.right - text.width() - 14.0 * unit, whole.bottom - 13.0 * unit);
-        let [halo, letters] = self.letter(&text, start, palette.town);
+        let [halo, letters] = text.shapes(start, palette.town, self);
         (vec![halo, letters.faded(0.75)], text.extent(start))
     }
 }

@@ -1,7 +1,7 @@
 //! Climbs, new roads and a ride's series, on made-up rides with known answers.
 
 use super::{DOOR, data_of, metres_between};
-use crate::support::{Home, JUNE_15, assert_near, travel};
+use crate::support::{Home, JUNE_15, assert_near, gpx, line, travel};
 use serde_json::Value;
 
 /// A ride due east from the door. It is flat but for 120 m of climb from 3 km to 5 km, where the
@@ -35,6 +35,40 @@ pub fn three_days_on_a_hill() -> Home {
     home.write("rides/b.gpx", ride_east("Quick", 1, 10_000, 5));
     home.write("rides/c.gpx", ride_east("Further", 366, 14_000, 2));
     home.rides("init rides").expect(0);
+    home
+}
+
+/// The hill, then a ride with 10 km missing, a turbo session, a typed entry and a tour of Scotland.
+pub fn a_bit_of_everything() -> Home {
+    let home = three_days_on_a_hill();
+    let with_heights = |text: String| text.replace("<time>", "<ele>50</ele><time>");
+    let mut broken = line(DOOR, 0.0, 100.0, 50);
+    broken.extend(line(travel(DOOR, 0.0, 15_000.0), 0.0, 100.0, 50));
+    // The tunnel takes half an hour, so that it is no leap.
+    let [before, after] = [(0, &broken[..51]), (2800, &broken[51..])]
+        .map(|(start, points)| gpx("Tunnel", JUNE_15 + 5 * 86_400 + start, 20, points));
+    let (head, tail) = (before.split("</trkseg>").next(), after.split("<trkseg>").nth(1));
+    home.write("in/tunnel.gpx", with_heights([head.unwrap(), tail.unwrap()].concat()));
+    for (day, from) in [(40, (57.70, -3.49)), (41, (57.70, -3.44))] {
+        let points = line(from, 170.0, 100.0, 250);
+        home.write(format!("in/{day}.gpx"), gpx("Speyside", JUNE_15 + day * 86_400, 20, &points));
+    }
+    let beat = |minute| {
+        format!(
+            "<Trackpoint><Time>2019-06-22T18:{minute:02}:00Z</Time>\
+             <HeartRateBpm><Value>143</Value></HeartRateBpm></Trackpoint>"
+        )
+    };
+    let beats: String = (0..45).map(beat).collect();
+    home.write(
+        "in/turbo.tcx",
+        format!(
+            "<TrainingCenterDatabase><Activities><Activity Sport=\"Biking\"><Lap><Track>{beats}\
+             </Track></Lap></Activity></Activities></TrainingCenterDatabase>"
+        ),
+    );
+    home.rides("import in").expect(0);
+    home.rides("add --start 2019-06-25T09:00 --distance 42.25 --name Typed").expect(0);
     home
 }
 
