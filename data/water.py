@@ -54,7 +54,9 @@ def smaller_lakes(
     def is_water(hole: shapely.Geometry) -> bool:
         inside = hole.point_on_surface()
         # An island may happen to lie there, but an enclave fills its hole.
-        fillers = (it for it in land.geometries[land.query(inside)] if it.contains(inside))
+        fillers = (
+            it for it in land.geometries[land.query(inside)] if it.contains(inside)
+        )
         return not any(it.area > hole.area / 2 for it in fillers)
 
     grown = shapely.buffer(list(filter(is_water, holes)), JOIN, quad_segs=3)
@@ -107,7 +109,9 @@ def pack(waters: shapely.STRtree) -> bytes:
             water = within(waters, cell)
             is_lapland = south == RIDDEN_NORTH and 10 <= west < 40
             rough.append(packed_polygons(water, ROUGH))
-            fine.append(packed_polygons(water, FINE if is_ridden or is_lapland else POLAR))
+            fine.append(
+                packed_polygons(water, FINE if is_ridden or is_lapland else POLAR)
+            )
     return container([b"".join(rough), *fine])
 
 

@@ -1,4 +1,4 @@
-"""Prints the licence of every crate that is linked into the program, for the .deb."""
+"""Prints the licence of every crate that is linked into the program."""
 
 import json
 import subprocess

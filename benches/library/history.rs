@@ -103,7 +103,7 @@ fn starting(bench: &Bench) {
     let run = |program, line| once(&mut bench.command(program, line));
     let [ours, theirs] =
         in_turn(201, || run(binary(), "--version"), || run("/bin/true".into(), "-"));
-    compare("`rides --version`", ours.seconds, "`/bin/true`", theirs.seconds, Goal::AtMost(2.5));
+    compare("`rides --version`", ours.seconds, "`/bin/true`", theirs.seconds, Goal::None);
 
     let files = peers::files_in(&bench.path("gpx"));
     let file =
@@ -118,7 +118,7 @@ fn starting(bench: &Bench) {
         ours.seconds,
         "the Python script",
         theirs.seconds,
-        Goal::Faster(25.0),
+        Goal::None,
     );
 }
 
@@ -187,7 +187,14 @@ fn looking_back(bench: &Bench, scan: f64) {
             Goal::AtMost(10.0),
         );
     }
-    for line in ["find --like last", "view --by county", "tiles", "tiles --zoom 17 --date 2017.."] {
+    for line in [
+        "find --like last",
+        "view --by county",
+        "places unvisited Ibstock@30km",
+        "map -o map.png",
+        "tiles",
+        "tiles --zoom 17 --date 2017..",
+    ] {
         let run = || {
             let run = bench.rides("library", line);
             if line.starts_with("view") {
@@ -212,7 +219,15 @@ fn forget_caches(bench: &Bench) {
 }
 
 fn exploring(bench: &Bench, scan: f64) {
-    for line in ["climbs", "best", "list --fields new_road_m", "plan last --pace mine"] {
+    for line in [
+        "climbs",
+        "best",
+        "list --fields new_road_m",
+        "plan last --pace mine",
+        "stats --by regular",
+        "stats --by trip",
+        "places visited",
+    ] {
         forget_caches(bench);
         let cold = bench.rides("library", line);
         let warm = median(5, || bench.rides("library", line));

@@ -10,6 +10,7 @@ mod peers;
 mod real;
 mod synthetic;
 mod timing;
+mod weekly;
 
 use bench::Bench;
 use std::cell::Cell;
@@ -44,6 +45,9 @@ fn run(options: &[&str]) {
     }
     if is_wanted("history") {
         history::run(&Bench::with_history(rides, 1.0, &peak), options.contains(&"--browser"));
+    }
+    if is_wanted("weekly") {
+        weekly::run(rides * 5 / 3, &peak);
     }
     if is_wanted("growth") {
         growth::run(rides, &peak);

@@ -122,7 +122,7 @@ fn export(folder: &Path, files: &[PathBuf], bench: &Bench) {
     let imported = Library::open(bench.path("library")).unwrap().find(&Query::new()).unwrap();
     assert!(imported.len() as f64 >= gzipped.len() as f64 * LEAST_AGREEMENT);
     let work = format!("import of an export of gzipped TCX and GPX ({})", size(&gzipped));
-    compare(&work, ours.seconds, "`gzip -dc`", theirs.seconds, Goal::AtMost(1.5));
+    compare(&work, ours.seconds, "`gzip -dc`", theirs.seconds, Goal::AtMost(1.3));
     bench.compare_with_the_disk(ours.seconds);
 }
 

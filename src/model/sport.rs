@@ -46,7 +46,7 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("rowing", &["roeien", "rudern", "aviron", "remo"]),
     ("alpine-ski", &["alpineskiing"]),
     ("nordic-ski", &["crosscountryskiing"]),
-    ("weight-training", &[]),
+    ("weight-training", &["weightlifting"]),
     ("drive", &["car", "driving", "drivinggeneral"]),
     ("flight", &["flying", "aviation"]),
 ];

@@ -12,7 +12,7 @@ pub struct Point {
     /// Degrees east.
     pub lon: f64,
     /// How far along the track it is.
-    pub distance_m: f64,
+    pub along_m: f64,
     /// Counts from 0, and goes up wherever the recording was stopped and started.
     pub segment: usize,
     /// When it was recorded.
@@ -34,10 +34,10 @@ impl Point {
         let segments = measure(ride).0.segments;
         let numbers =
             segments.iter().enumerate().flat_map(|(at, points)| points.iter().map(move |_| at));
-        let point = |((point, distance_m), segment): ((&ride::Point, f64), usize)| Self {
+        let point = |((point, along_m), segment): ((&ride::Point, f64), usize)| Self {
             lat: point.position.lat,
             lon: point.position.lon,
-            distance_m,
+            along_m,
             segment,
             time: point.time.map(|time| time.utc()),
             elevation_m: point.elevation_m,

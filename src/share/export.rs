@@ -10,7 +10,7 @@ use crate::sys::monitor::Monitor;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Each copy waits in memory as text until it is written.
@@ -87,6 +87,7 @@ impl ExportTarget {
         rides: &[Record],
         sharing: &Sharing,
         monitor: &dyn Monitor,
+        stdout: &mut dyn Write,
     ) -> Result<ExportCounts> {
         ensure!(
             rides.len() <= 1 || matches!(self.kind, Kind::Folder | Kind::Zip),
@@ -113,7 +114,7 @@ impl ExportTarget {
             }
             None
         });
-        let names = self.write(copies);
+        let names = self.write(copies, stdout);
         monitor.end();
         let names = names?;
         counts.written = names.len();
@@ -122,14 +123,18 @@ impl ExportTarget {
     }
 
     /// Returns the names that it wrote. With no copies, it makes no folder and no zip.
-    fn write(&self, copies: impl Iterator<Item = GpxCopy>) -> Result<HashSet<String>> {
+    fn write(
+        &self,
+        copies: impl Iterator<Item = GpxCopy>,
+        stdout: &mut dyn Write,
+    ) -> Result<HashSet<String>> {
         let mut copies = copies.peekable();
         let Some(first) = copies.peek() else { return Ok(HashSet::new()) };
         match self.kind {
             Kind::Zip => return write_zip(&self.path, copies),
             Kind::Folder => return write_folder(&self.path, copies, &self.library_root),
             Kind::File => disk::replace_with(&self.path, &first.gpx)?,
-            Kind::StandardOutput => io::stdout().write_all(&first.gpx)?,
+            Kind::StandardOutput => stdout.write_all(&first.gpx)?,
         }
         Ok(HashSet::from([self.path.display().to_string()]))
     }

@@ -259,7 +259,6 @@ fn nothing_is_written_when_there_is_nothing_to_share_or_a_mistake() {
         ("--hide 52.6748,-1.4356@0 -o out", 2, "give a radius"),
         ("--max-points 1 -o out", 2, "--max-points"),
         ("-o rides/shared", 2, "inside the library"),
-        ("-o one.gpx", 2, "give a folder"),
         ("-o strava.zip", 2, "is not an earlier export"),
         ("--library loose --hide 52.6748,-1.4356 -o out", 2, "run `rides init`"),
     ] {

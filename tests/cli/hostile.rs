@@ -62,7 +62,7 @@ fn no_name_in_an_export_reaches_outside() {
         zip(&[
             ("../../up.gpx", cut(8).as_bytes()),
             ("/tmp/absolute.gpx", cut(9).as_bytes()),
-            ("..\\back.gpx", b"<html>"),
+            ("..\\back.gpx", b"<gpx><trk"),
         ]),
     );
     let before = home.files("");

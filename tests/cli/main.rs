@@ -1,17 +1,22 @@
 //! The real binary, run as a rider would run it.
 
 mod accidents;
+mod archives;
 mod areas;
 mod best;
+mod caches;
 mod climbs;
 mod convert;
 mod corpus;
 mod crashes;
+mod crate_api;
+mod diary;
 mod docs;
 mod export;
 mod figures;
 mod find;
 mod gpsbabel;
+mod groups;
 mod histories;
 mod hostile;
 mod import;

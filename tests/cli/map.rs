@@ -1,6 +1,7 @@
 //! `rides map`. What the page does in a browser is tested by `web/test/`, run from here.
 
 mod layers;
+mod pictures;
 
 use crate::support::{Home, JUNE_15, fixture, gpx, line, read_tsv, travel};
 use geographiclib_rs::{Geodesic, InverseGeodesic};

@@ -1,6 +1,6 @@
 //! Libraries as earlier releases left them.
 
-use crate::support::{Home, fixture};
+use crate::support::{Home, fixture, gpx};
 use std::fs;
 use std::path::Path;
 
@@ -127,6 +127,40 @@ fn a_library_in_format_2_opens_whole() {
     home.rides("import rides/originals").expect(0);
     assert_listed_as_released(&home, "library-format-2");
     assert_eq!(home.files("rides/views/either").len(), 2);
+    home.rides("doctor").expect(0);
+    home.rides("undo").expect(0).prints("remove");
+    home.rides("undo").expect(0).prints("split");
+}
+
+#[test]
+fn a_split_of_format_2_does_not_count_again_beside_a_later_recording_of_the_whole() {
+    let home = stored("library-format-2");
+    let that_day = || home.rides("stats --date 2020-05-10 --json").json()["total"].clone();
+    let before = that_day();
+    // From the first part's start to the second part's end, 5 m to one side.
+    let points = home.rides("points --date 2020-05-10 --jsonl").stdout;
+    let position = |line: &str| {
+        let point: serde_json::Value = serde_json::from_str(line).unwrap();
+        (point["lat"].as_f64().unwrap() + 0.000_05, point["lon"].as_f64().unwrap())
+    };
+    let mut line: Vec<_> = points.lines().map(position).collect();
+    line.dedup();
+    home.write("watch.gpx", gpx("Watch", 1_589_109_300, 15, &line));
+    home.rides("import watch.gpx").expect(0);
+    assert_eq!(
+        [&that_day()["count"], &that_day()["distance_m"]],
+        [&before["count"], &before["distance_m"]]
+    );
+}
+
+#[test]
+fn a_library_in_format_3_opens_whole() {
+    let home = stored("library-format-3");
+    assert_listed_as_released(&home, "library-format-3");
+    home.rides("view").expect(0);
+    home.rides("import rides/originals").expect(0);
+    assert_listed_as_released(&home, "library-format-3");
+    assert!(home.files("rides/views/album").iter().any(|file| file.ends_with(".jpg")));
     home.rides("doctor").expect(0);
     home.rides("undo").expect(0).prints("remove");
     home.rides("undo").expect(0).prints("split");

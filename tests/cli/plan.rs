@@ -1,5 +1,6 @@
 //! Times are worked out by hand: at 16 km/h a kilometre takes 3¾ minutes.
 
+mod brevet;
 mod pace;
 mod shared;
 mod sheet;

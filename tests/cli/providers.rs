@@ -244,12 +244,20 @@ fn a_watch_that_was_stopped_early_does_not_shorten_the_ride() {
 }
 
 #[test]
-fn polars_export_is_named_as_unreadable() {
-    let home = Home::new();
-    home.run(["import", &archive("polar")])
-        .expect(1)
-        .says("and 1 more: it is from Polar Flow's export");
-    assert!(!home.path("rides").exists());
+fn polar_and_runtastic_give_their_tracks_and_their_sessions_without_one() {
+    for (service, other) in [("polar", "weight-training"), ("runtastic", "walk")] {
+        let home = imported(service);
+        let rows = [
+            "2020-05-09T10:15:00+01:00|ride|12".to_owned(),
+            format!("2020-05-10T10:15:00+01:00|{other}|0"),
+        ];
+        assert_eq!(table(&home, "list --fields start,sport,points"), rows);
+        assert!(
+            home.tree("rides")
+                .values()
+                .all(|file| !String::from_utf8_lossy(file).contains("PRIVATE"))
+        );
+    }
 }
 
 #[test]

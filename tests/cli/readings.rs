@@ -127,7 +127,9 @@ fn check_fixtures(wanted: fn(&str) -> bool) {
             .tree("rides/originals")
             .into_values()
             .any(|bytes| bytes == std::fs::read(&source).unwrap());
-        if matches!(outcome, "failed" | "damaged") && !is_kept {
+        let is_no_ride =
+            ["is empty", "not GPX, FIT or TCX"].iter().any(|it| summary.to_string().contains(it));
+        if matches!(outcome, "failed" | "damaged") && !is_kept && !is_no_ride {
             found.push("the original is not kept".to_owned());
         }
         for ride in rides.iter().filter(|ride| ride["original"].is_string()) {

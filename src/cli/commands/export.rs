@@ -55,7 +55,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         is_full: args.full,
         max_points: args.max_points,
     };
-    let counts = target.export(&rides, &sharing, console)?;
+    let counts = target.export(&rides, &sharing, console, &mut std::io::stdout())?;
 
     let output = shown_path(&args.output);
     console.note(&match counts.written {

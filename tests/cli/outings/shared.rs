@@ -45,9 +45,7 @@ fn misses(home: &Home, expected: &std::collections::HashMap<String, String>) -> 
 fn every_outing_is_as_expected() {
     let (rows, mut wrong) = (read_tsv(&shared("outings/expected.tsv")), Vec::new());
     assert!(rows.len() > 20);
-    let is_an_archives =
-        |file: &str| ["apple", "google", "garmin"].iter().any(|it| file.starts_with(it));
-    for row in rows.into_iter().filter(|row| !is_an_archives(&row["file"])) {
+    for row in rows {
         let home = Home::new();
         home.run(["import", &shared(&format!("outings/{}", row["file"]))]).expect(0);
         wrong.extend(misses(&home, &row));

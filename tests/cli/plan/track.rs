@@ -123,11 +123,11 @@ fn towns_can_replace_the_files_own_waypoints() {
     let (bourne, spalding) = ((52.7667, -0.3833), (52.7871, -0.1514));
     let ride = gpx("Fens", JUNE_15, 3600, &[bourne, spalding, bourne]);
     let home = Home::new();
-    let waypoint = "<wpt lat=\"52.7769\" lon=\"-0.2674\"><name>Left</name></wpt><trk>";
+    let waypoint = "<wpt lat=\"52.7769\" lon=\"-0.2674\"><name>Pump</name></wpt><trk>";
     home.write("ride.gpx", ride.replace("<trk>", waypoint));
     let names =
         |flags| totals(&home, flags).concat().replace(|c: char| c.is_ascii_digit() || c == '.', "");
-    assert_eq!(names("ride.gpx"), "Start Left Left Finish ");
+    assert_eq!(names("ride.gpx"), "Start Pump Pump Finish ");
     assert_eq!(names("ride.gpx --towns"), "Bourne Spalding Bourne ");
 }
 
@@ -143,7 +143,8 @@ fn the_gpx_has_the_waypoints_on_the_line_and_no_old_times() {
     assert_eq!(written.waypoints[1].point().x(), START.1);
     let points = &written.tracks[0].segments[0].points;
     assert_eq!((points.len(), points[0].point()), (101, points[100].point()));
-    assert!(!home.read("plan.gpx").contains("<time>"));
+    assert!(points.iter().all(|point| point.time.is_none()));
+    assert!(written.waypoints.iter().all(|waypoint| waypoint.time.is_some()));
 }
 
 #[test]
