@@ -3,8 +3,8 @@
 use crate::support::{Home, JUNE_15, gzip, shared, short_ride, zip};
 use std::time::{Duration, UNIX_EPOCH};
 
-const TABLE: &str = "Activity ID,Activity Date,Activity Name,Activity Type,Activity Description,Elapsed Time,Distance,Commute,Activity Private Note,Activity Gear,Filename,Media
-7,\"Jun 15, 2019, 8:32:00 AM\",Picnic,Ride,,300,2,false,Knee hurt,,activities/7.gpx,media/a.jpg|media/b.mp4
+const TABLE: &str = "Activity ID,Activity Date,Activity Name,Activity Type,Activity Description,Elapsed Time,Distance,Max Heart Rate,Relative Effort,Commute,Activity Private Note,Activity Gear,Filename,Media
+7,\"Jun 15, 2019, 8:32:00 AM\",Picnic,Ride,,300,2,,,false,Knee hurt,,activities/7.gpx,media/a.jpg|media/b.mp4
 ";
 
 fn with_photos() -> Home {

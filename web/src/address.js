@@ -27,7 +27,9 @@ export function readAddress() {
 
 /** The names in the address that the page does not know. */
 export const unknownInAddress = () =>
-  [...new URLSearchParams(location.hash.slice(1)).keys()].filter((name) => !Object.hasOwn(BLANK, name));
+  [...new URLSearchParams(location.hash.slice(1)).keys()].filter(
+    (name) => !Object.hasOwn(BLANK, name),
+  );
 
 /** @param {Choices} choices */
 function spell(choices) {
@@ -58,7 +60,8 @@ export class Address {
       const [waiting, found] = [this.#waiting, readAddress()];
       this.#waiting = null;
       if (waiting) return this.write(waiting);
-      if (history.state?.visit === this.#visit) return onStep({ ride: found.ride, climb: found.climb });
+      if (history.state?.visit === this.#visit)
+        return onStep({ ride: found.ride, climb: found.climb });
       this.#visit = history.state?.visit ?? Math.random();
       onNavigate(found);
     });

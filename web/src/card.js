@@ -84,11 +84,15 @@ export class Cards {
       about.filter(Boolean).join(" · "),
       ...ride.tags.map((tag) => element("bdi", "tag", tag)),
     );
-    const groups = Object.entries({ trip: "Trip", regular: "Regular route" }).flatMap(([kind, label]) => {
-      const name = Reflect.get(ride, kind);
-      const list = () => this.#onChoose({ q: `${kind}:"${name}"`, ride: "" });
-      return name ? [element("span", "", `${label}: `, button("", list, element("bdi", "", name)))] : [];
-    });
+    const groups = Object.entries({ trip: "Trip", regular: "Regular route" }).flatMap(
+      ([kind, label]) => {
+        const name = Reflect.get(ride, kind);
+        const list = () => this.#onChoose({ q: `${kind}:"${name}"`, ride: "" });
+        return name
+          ? [element("span", "", `${label}: `, button("", list, element("bdi", "", name)))]
+          : [];
+      },
+    );
     byId("ride-groups").replaceChildren(...groups);
     byId("ride-groups").hidden = groups.length === 0;
     // Where heart rate has a plot, its caption gives the average.

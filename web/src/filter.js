@@ -52,7 +52,9 @@ const TEXT_TESTS = {
  * @type {(search: string) => Condition[]}
  */
 function bySearch(search) {
-  const words = search.replace(/[“”„]/g, '"').matchAll(/(?:(tag|gear|trip|regular):)?(?:"([^"]*)"?|(\S*))/gi);
+  const words = search
+    .replace(/[“”„]/g, '"')
+    .matchAll(/(?:(tag|gear|trip|regular):)?(?:"([^"]*)"?|(\S*))/gi);
   return [...words].flatMap((match) => {
     const flag = match[1]?.toLowerCase() ?? "name";
     const value = match[2] ?? match[3];

@@ -28,7 +28,8 @@ const FIELDS = {
 function mistakeIn({ from, to, min, max }) {
   // A date is incomplete all the while that it is being typed.
   const unread = Object.values(FIELDS).find(
-    (field) => field.validity.badInput && (field.type !== "date" || field !== document.activeElement),
+    (field) =>
+      field.validity.badInput && (field.type !== "date" || field !== document.activeElement),
   );
   if (unread) {
     return { message: `That is not a ${unread.type}, so it is ignored.`, fields: [unread] };
@@ -71,7 +72,8 @@ export class Form {
     for (const [name, field] of Object.entries(FIELDS)) {
       field.addEventListener("input", () => onChange({ [name]: field.value }));
       // What a field cannot read leaves its value as it was, so nothing else would be shown.
-      for (const event of ["input", "blur"]) field.addEventListener(event, () => this.#showMistake());
+      for (const event of ["input", "blur"])
+        field.addEventListener(event, () => this.#showMistake());
     }
     const more = byId("more");
     more.addEventListener("click", () => {

@@ -16,7 +16,11 @@ export function showFoundClimbs(search, onChoose) {
   const rows = found.slice(0, MOST).map((climb) => {
     const name = element("bdi", "name", climb.name);
     const size = element("span", "minor figure", `Climb · ↑ ${format.height(climb.gain_m)}`);
-    return element("li", "", button("row", () => onChoose(climb.id), name, size));
+    return element(
+      "li",
+      "",
+      button("row", () => onChoose(climb.id), name, size),
+    );
   });
   byId("found").replaceChildren(...rows);
   byId("found").hidden = rows.length === 0;

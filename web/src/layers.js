@@ -162,7 +162,9 @@ const optional = () => ({
 });
 
 /** The layers in which a click finds a climb. */
-export const CLIMB_LAYERS = ["top-dot", "top-name", "climb-climb"].map((id) => `${OURS}climbs-${id}`);
+export const CLIMB_LAYERS = ["top-dot", "top-name", "climb-climb"].map(
+  (id) => `${OURS}climbs-${id}`,
+);
 
 /**
  * @param {Scene} scene

@@ -67,7 +67,8 @@ function choose(changes) {
   address.write(choices);
 
   // Both the spot and the first of its rides must be in sight.
-  if (changes.spot) for (const id of ["list", "spot"]) byId(id).scrollIntoView({ block: "nearest" });
+  if (changes.spot)
+    for (const id of ["list", "spot"]) byId(id).scrollIntoView({ block: "nearest" });
   if (differ(before, choices, ["ride", "climb"]) && cards.open) {
     clearTimeout(pendingReveal);
     view?.camera.fit(boundsOfCard());
@@ -85,7 +86,9 @@ function lookAtResults() {
 /** Says what an address held that is of no use, and takes it out. @param {Choices} wanted */
 function dropUnusable(wanted) {
   const usable = { ...choices, view: parseView(choices.view) ? choices.view : "" };
-  const layers = wanted.layers.split(",").filter((name) => name && !layersOf(choices).includes(name));
+  const layers = wanted.layers
+    .split(",")
+    .filter((name) => name && !layersOf(choices).includes(name));
   const dropped = [
     ...Object.entries(wanted)
       .filter(([name, value]) => value && !Reflect.get(usable, name))

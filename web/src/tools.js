@@ -55,7 +55,8 @@ export function showKey(choices, heated) {
   byId("key-climbs").textContent = climbs
     ? `Climbs: ${format.whole(climbs)}. Pick one for its ascents`
     : "These rides have no climbs";
-  byId("key-new").textContent = `First ridden ${format.dates(choices) || "in any year"}: ${newRoad}`;
+  byId("key-new").textContent =
+    `First ridden ${format.dates(choices) || "in any year"}: ${newRoad}`;
   byId("key-visited").textContent = `Tiles, from all rides: ${format.whole(visited.length)}`;
   byId("key-cluster").textContent = `Largest cluster: ${format.whole(cluster.length)}`;
   byId("key-square").textContent = `Largest square: ${side} × ${side}`;

@@ -145,7 +145,10 @@ export class View {
     this.#map.on("sourcedataloading", ({ sourceId }) => {
       const { streets } = this.#scene;
       if (sourceId.startsWith(OURS) || streets === working) return;
-      setTimeout(() => streets === this.#scene.streets && streets !== working && onStreetsFail(), PATIENCE_MS);
+      setTimeout(
+        () => streets === this.#scene.streets && streets !== working && onStreetsFail(),
+        PATIENCE_MS,
+      );
     });
     this.#map.on("error", ({ error }) => {
       if (!this.#scene.streets) console.error(error);

@@ -107,7 +107,8 @@ test("Inverness is named from farther off than Burghead, and Loch Ness is water"
   assert.ok((await pixelsOf(page, DARK.water, 3)).length > 2000);
   /** @type {import("#data").Town[]} */
   const towns = JSON.parse((await page.textContent("#data")) ?? "").towns;
-  const zoomOf = (/** @type {string} */ name) => Number(towns.find((town) => town[0] === name)?.[4]);
+  const zoomOf = (/** @type {string} */ name) =>
+    Number(towns.find((town) => town[0] === name)?.[4]);
   assert.ok(zoomOf("Inverness") < zoomOf("Burghead"));
 });
 
@@ -115,7 +116,9 @@ test("a turbo ride has its heart rate, and a tie is rounded as at the prompt", a
   await open(`#ride=${idOn("2019-06-22")}`);
   assert.match(await page.innerText("#ride-figures"), /143 bpm/);
   await open(`#ride=${idOn("2019-06-25")}`);
-  const [distance] = shell(`rides show ${idOn("2019-06-25")}`).join().match(/42\.\d km/) ?? ["none"];
+  const [distance] = shell(`rides show ${idOn("2019-06-25")}`)
+    .join()
+    .match(/42\.\d km/) ?? ["none"];
   assert.ok((await page.innerText("#ride-figures")).includes(distance), distance);
 });
 

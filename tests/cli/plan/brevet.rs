@@ -6,9 +6,9 @@ use serde_json::json;
 
 const FROM: (f64, f64) = (52.0, -1.0);
 
-/// 60 km due north, with a turn at 10 km, a control at 30 km and water at 45 km.
+/// Just over 60 km due north, with a turn at 10 km, a control at 30 km and water at 45 km.
 fn with_route() -> Home {
-    let (home, points) = (Home::new(), line(FROM, 0.0, 100.0, 600));
+    let (home, points) = (Home::new(), line(FROM, 0.0, 100.002, 600));
     let cue = |(index, kind, note): (usize, &str, &str)| {
         let (lat, lon) = points[index];
         format!(

@@ -92,7 +92,7 @@ pub fn import(path: &Path, context: &Context) -> Result<Status> {
         [PlaceKind::Town, PlaceKind::Pass, PlaceKind::Summit].map(|kind| country.count(kind));
     let name = country.country()?;
     output::print_lines([format!(
-        "{name}: added {towns} settlements, {passes} passes and {summits} summits"
+        "{name}: added settlements ({towns}), passes ({passes}) and summits ({summits})"
     )])?;
     refreshed.map(|()| Status::Yes)
 }
