@@ -33,8 +33,9 @@ For a folder of GPX files that you already have: rides --library DIR list
 
 /// The full definition, which is built only when help or an error is to be shown.
 pub fn command() -> clap::Command {
-    let mut command = listed_briefly(Cli::command());
+    let mut command = Cli::command();
     command.build();
+    let command = listed_briefly(command);
     let styles = command.get_styles();
     let (header, literal) = (styles.get_header(), styles.get_literal());
     let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();

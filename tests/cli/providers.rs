@@ -261,6 +261,14 @@ fn polar_and_runtastic_give_their_tracks_and_their_sessions_without_one() {
 }
 
 #[test]
+fn a_polar_session_whose_start_cannot_be_read_is_named_and_kept() {
+    let home = Home::new();
+    home.write("a.json", r#"{"stopTime": "", "exercises": [{"startTime": "9/5/2020"}]}"#);
+    home.rides("import a.json").expect(1).says("startTime is not like");
+    assert_eq!(home.files("rides/originals"), ["a.json"]);
+}
+
+#[test]
 fn a_zip_may_use_deflate64() {
     assert_eq!(table(&imported("deflate64"), "list --fields name,points"), ["Deflate64|12"]);
 }

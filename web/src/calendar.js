@@ -46,8 +46,8 @@ export class Calendar {
       const day = dayAt(event);
       const alone = { from: day, to: day };
       // One day's totals take less room than a year's, which would move the days under the pointer.
-      const { style, offsetHeight } = byId("summary");
-      style.minHeight = `${offsetHeight}px`;
+      const summary = byId("summary");
+      summary.style.minHeight = `${summary.getBoundingClientRect().height}px`;
       if (samePeriod(alone, this.#period) && day) onChoose(wholeYear(day.slice(0, 4)));
       else if (this.#days.has(day)) onChoose(alone);
     });

@@ -121,6 +121,7 @@ test("a tap outside the menu only closes it, folded filters are summed up, and Ã
   assert.ok(await page.isHidden("#layers"));
   assert.equal((await hashOf(page)).spot, undefined);
 
+  await page.setViewportSize({ width: 390, height: 600 });
   await page.getByRole("option", { name: "Pode Hole and back" }).tap();
   const before = await boxOf("#ride-close");
   assert.ok(await page.$eval("#ride", (card) => (card.scrollBy(0, 999), card.scrollTop > 0)));

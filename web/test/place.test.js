@@ -13,7 +13,7 @@ const { page, errors, open } = await newTab(browser, makeMap(), {
 const [hill] = json("rides climbs --json");
 const names = () => page.locator("#list .name").allTextContents();
 /** @param {string} day */
-const idOn = (day) => shell(`rides list --date ${day} --sport any --fields id`)[0];
+const idOn = (day) => shell(`rides list --date ${day} --fields id`)[0];
 
 afterEach(() => assert.deepEqual(errors, []));
 after(() => browser.close());

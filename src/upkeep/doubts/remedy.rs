@@ -19,7 +19,7 @@ const MOST_RISE: f64 = 0.1;
 pub enum Remedy {
     Trim,
     /// The sport, or the track's measure in place of some figures.
-    Edit(Edits),
+    Edit(Box<Edits>),
     SplitOutings,
     MakeRoute,
 }
@@ -33,7 +33,7 @@ impl Remedy {
     fn for_doubt(doubt: Doubt, ride: &Record) -> Option<Self> {
         let (figures, track) = (ride.figures(), ride.witness());
         let sport =
-            |name| Some(Self::Edit(Edits { sport: Sport::parse(name), ..Edits::default() }));
+            |name| Some(Self::Edit(Edits { sport: Sport::parse(name), ..Edits::default() }.into()));
         let belied = |known: Option<f64>, measured: f64| {
             (measured >= 1.0 && known.is_some_and(|known| !agree(known, measured)))
                 .then_some(measured.round())
@@ -71,7 +71,7 @@ impl Remedy {
                 Edits { climb_m: is_measured.then_some(track.climb_m.round()), ..Edits::default() }
             }
         };
-        Some(Self::Edit(edits))
+        Some(Self::Edit(edits.into()))
     }
 
     fn rehearse(&self, doubt: Doubt, ride: &Record) -> Result<bool> {
@@ -104,12 +104,13 @@ impl Remedy {
     }
 
     pub fn command(&self, id: &str) -> String {
-        let Self::Edit(Edits { sport, distance_m, moving_s, climb_m, .. }) = self else {
+        let Self::Edit(edits) = self else {
             return match self {
                 Self::Trim => format!("rides trim {id} --auto"),
                 _ => format!("rides doctor --mend {id}"),
             };
         };
+        let Edits { sport, distance_m, moving_s, climb_m, .. } = &**edits;
         let clock = |s: u64| format!("{}:{:02}:{:02}", s / 3600, s / 60 % 60, s % 60);
         let flags = [
             sport.as_ref().map(|sport| format!("--set-sport {sport}")),

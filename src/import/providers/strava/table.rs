@@ -39,8 +39,10 @@ struct Columns {
     day_order: Option<DayOrder>,
 }
 
+type Activities = Vec<(ListedActivity, MediaPaths)>;
+
 /// The activities, and the numbers of the rows after the header that are not activities.
-pub fn parse(table: &str) -> Result<(Vec<(ListedActivity, MediaPaths)>, Vec<u64>), &'static str> {
+pub fn parse(table: &str) -> Result<(Activities, Vec<u64>), &'static str> {
     let mut records: Vec<StringRecord> =
         table_rows(table, sniff_delimiter(table)).flatten().collect();
     let first_filled =
