@@ -66,13 +66,17 @@ fn made<'a>(files: &str, size: usize, peak: &'a Cell<u64>) -> Bench<'a> {
     bench
 }
 
-fn everyday(bench: &Bench) -> [(&'static str, f64); 5] {
+fn everyday(bench: &Bench) -> [(&'static str, f64); 9] {
     [
         ("first scan", bench.first_scan()),
         ("first import", bench.first_import("export.zip")),
         ("importing again", median(7, || bench.rides("library", "import export.zip")).seconds),
         ("`find --near`", bench.quick("library", "find --near 52.68,-1.43").seconds),
         ("refreshing views", median(7, || bench.rides("library", "view")).seconds),
+        ("regular routes, cold", bench.rides("library", "list --fields regular").seconds),
+        ("trips", median(3, || bench.rides("library", "list --fields trip")).seconds),
+        ("towns visited, cold", bench.rides("library", "places visited").seconds),
+        ("climbs, cold", bench.rides("library", "climbs").seconds),
     ]
 }
 

@@ -191,7 +191,6 @@ fn looking_back(bench: &Bench, scan: f64) {
         "find --like last",
         "view --by county",
         "places unvisited Ibstock@30km",
-        "map -o map.png",
         "tiles",
         "tiles --zoom 17 --date 2017..",
     ] {
@@ -243,6 +242,8 @@ fn map(bench: &Bench, scan: f64, with_browser: bool) {
     compare("`map`, cold", cold.seconds, FIRST_SCAN, scan, Goal::None);
     let map = median(3, || bench.rides("library", "map -o map.html"));
     compare("`map`, warm", map.seconds, FIRST_SCAN, scan, Goal::AtMost(1.0));
+    let picture = median(3, || bench.rides("library", "map -o map.png"));
+    compare("`map -o map.png`", picture.seconds, FIRST_SCAN, scan, Goal::AtMost(1.0));
     let bytes = fs::metadata(bench.path("map.html")).unwrap().len();
     limit("the map's file", bytes as f64 / 1e6, 15.0, "MB");
     if with_browser {

@@ -111,14 +111,31 @@ impl Course {
     }
 
     pub fn sketch(&self) -> Sketch {
-        let in_cubes = |stride: &Stride| stride.middle.map(|metres| (metres / CUBE_M) as f32);
-        let mut cubes: Vec<u32> = self.0.iter().map(|stride| cube_at(in_cubes(stride))).collect();
+        let cube = |stride: &Stride, shift: f64| {
+            stride.middle.map(|metres| (metres / CUBE_M - shift).floor() as i32)
+        };
+        let mut cubes: Vec<Cube> = self.0.iter().map(|stride| cube(stride, 0.0)).collect();
+        cubes.dedup();
+        let span = |axis: usize| {
+            let all = || cubes.iter().map(|cube| cube[axis]);
+            (all().min().unwrap_or(0), all().max().unwrap_or(0))
+        };
+        let spans = [0, 1, 2].map(span);
+        let mut cubes: Vec<u32> = cubes.into_iter().map(number_of).collect();
         cubes.sort_unstable();
         cubes.dedup();
         let spaced = self.0.iter().step_by(self.strides().div_ceil(PROBES).max(1));
-        Sketch { strides: self.strides(), cubes, probes: spaced.map(in_cubes).collect() }
+        Sketch {
+            strides: self.strides(),
+            cubes,
+            spans,
+            probes: spaced.map(|it| cube(it, 0.5)).collect(),
+        }
     }
 }
+
+/// Counted from the centre of the Earth.
+type Cube = [i32; 3];
 
 /// Enough of a [`Course`] to tell quickly that another is not like it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -126,8 +143,10 @@ pub struct Sketch {
     strides: usize,
     /// The cubes of space that it passes through, in order of their numbers.
     cubes: Vec<u32>,
-    /// Places along it, in cubes from the centre of the Earth.
-    probes: Vec<[f32; 3]>,
+    /// Its first and last cube along each axis.
+    spans: [(i32, i32); 3],
+    /// For some places along it, the first of the eight cubes around.
+    probes: Vec<Cube>,
 }
 
 impl Sketch {
@@ -136,10 +155,12 @@ impl Sketch {
     }
 
     fn lies_along(&self, other: &Self) -> bool {
-        let is_missed = |probe: &&[f32; 3]| {
-            let side = |corner: usize, axis: usize| (corner >> axis & 1) as f32 - 0.5;
-            let cube = |corner| cube_at(std::array::from_fn(|it| probe[it] + side(corner, it)));
-            !(0..8).any(|corner| other.cubes.binary_search(&cube(corner)).is_ok())
+        let is_missed = |&&[x, y, z]: &&Cube| {
+            let is_beyond = |at: i32, (first, last)| at + 1 < first || at > last;
+            let [across, along, up] = other.spans;
+            let cube = |it: i32| number_of([x + (it & 1), y + (it >> 1 & 1), z + (it >> 2)]);
+            (is_beyond(x, across) || is_beyond(y, along) || is_beyond(z, up))
+                || !(0..8).any(|corner| other.cubes.binary_search(&cube(corner)).is_ok())
         };
         // Probes fall unevenly on a detour, so this allows more than the full test does.
         self.probes.iter().filter(is_missed).nth(self.probes.len() / 5 + 1).is_none()
@@ -147,8 +168,8 @@ impl Sketch {
 }
 
 /// Only cubes that are hundreds of kilometres apart can share a number.
-fn cube_at(place: [f32; 3]) -> u32 {
-    place.into_iter().fold(0, |number, part| number << 10 | (part.floor() as i32 & 1023) as u32)
+fn number_of([x, y, z]: Cube) -> u32 {
+    ((x & 1023) << 20 | (y & 1023) << 10 | z & 1023) as u32
 }
 
 fn are_as_long(strides: usize, others: usize) -> bool {

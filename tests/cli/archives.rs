@@ -48,11 +48,9 @@ fn photos_and_notes_are_kept_by_a_later_import_and_never_shared() {
     );
     assert_eq!(home.read(shown["photos"][1]["path"].as_str().unwrap()), "\0\0\0\x18ftypa film");
     home.rides("view album --photos").expect(0);
-    let album = home.files("rides/views/album");
-    assert!(
-        album.len() == 3 && album.iter().all(|name| name.starts_with("2019-06-15_0932_picnic")),
-        "{album:?}"
-    );
+    let endings = ["gpx", "photo-01.jpg", "photo-02.mp4"];
+    let album = endings.map(|ending| format!("2019-06-15_0932_2km_picnic.{ending}"));
+    assert_eq!(home.files("rides/views/album"), album);
 
     home.rides("export --full -o out").expect(0);
     assert_eq!(home.files("out").len(), 1);

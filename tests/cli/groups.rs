@@ -126,6 +126,57 @@ mod shared {
         }
     }
 
+    /// Each rise of over 320 m at 3% or more, ended by a drop of 30 m, as a range of the points.
+    fn big_ascents(points: &[(f64, f64)]) -> Vec<&[(f64, f64)]> {
+        let (mut ascents, mut foot, mut top) = (Vec::new(), 0, 0);
+        for index in 0..=points.len() {
+            let height = points.get(index).map_or(f64::MIN, |point| point.1);
+            let ((foot_m, low), (top_m, high)) = (points[foot], points[top]);
+            if height > high {
+                top = index;
+            } else if high - height > 30.0 || height < low {
+                if high - low > 320.0 && (high - low) / (top_m - foot_m) >= 0.03 {
+                    ascents.push(&points[foot..=top]);
+                }
+                (foot, top) = (index, index);
+            }
+        }
+        ascents
+    }
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn show_lists_nearly_every_big_ascent_of_a_long_history() {
+        let home = Home::with_history("mountains");
+        let (mut all, mut listed) = (0, 0);
+        for ride in home.list("") {
+            let file = ::gpx::read(home.read(ride["path"].as_str().unwrap()).as_bytes()).unwrap();
+            let (mut points, mut along_m, mut last) = (Vec::new(), 0.0, None);
+            for point in file.tracks.iter().flat_map(|it| &it.segments).flat_map(|it| &it.points) {
+                let (lon, lat) = point.point().x_y();
+                let (lon_before, lat_before): (f64, f64) =
+                    last.replace((lon, lat)).unwrap_or((lon, lat));
+                along_m += 111_195.0
+                    * (lat - lat_before).hypot((lon - lon_before) * lat.to_radians().cos());
+                points.extend(point.elevation.map(|height| (along_m, height)));
+            }
+            let shown = home.run(["show", ride["id"].as_str().unwrap(), "--json"]).json();
+            let is_listed = |along_m: f64| {
+                shown["climbs"].as_array().unwrap().iter().any(|climb| {
+                    let into_m = along_m - climb["along_m"].as_f64().unwrap();
+                    (0.0..=climb["length_m"].as_f64().unwrap()).contains(&into_m)
+                })
+            };
+            for ascent in if points.is_empty() { Vec::new() } else { big_ascents(&points) } {
+                let legs = ascent.windows(2).filter(|leg| is_listed(leg[0].0));
+                let gain_m: f64 = legs.map(|leg| (leg[1].1 - leg[0].1).max(0.0)).sum();
+                all += 1;
+                listed += usize::from(gain_m >= (ascent[ascent.len() - 1].1 - ascent[0].1) / 2.0);
+            }
+        }
+        assert!(all > 200 && listed * 100 >= all * 95, "{listed} of {all}");
+    }
+
     #[test]
     #[ignore = "needs ../shared"]
     fn britains_country_file_has_the_kenmore_on_loch_tay() {

@@ -21,7 +21,7 @@ const MOST_STRIDES_HELD: usize = 500_000;
 /// For each ride, the hash of its file and the place of its route's first ride.
 const FIRST_RIDES: Topic<Vec<(Hash, usize)>> = Topic::new("regular routes", 1);
 /// The sketch of each first ride, by the hash of its file.
-const SKETCHES: Topic<Sketch> = Topic::new("route sketches", 1);
+const SKETCHES: Topic<Sketch> = Topic::new("route sketches", 2);
 
 /// In the order in which they became regular.
 pub(super) fn find<'a>(history: &'a [Record], store: &Store) -> Result<Vec<Group<'a>>> {
