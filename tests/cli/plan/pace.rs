@@ -71,7 +71,7 @@ fn ridden(road: &Road, day: Day) -> String {
             height_m += STEP_M * percent / 100.0;
             seconds += STEP_M * 3.6 / kmh * day.slowness;
             points += &point(along_m, height_m, seconds);
-            if along_m == 8000.0 && day.stop_s > 0.0 {
+            if along_m == day.from_km * 1000.0 + 8000.0 && day.stop_s > 0.0 {
                 seconds += day.stop_s;
                 points += &point(along_m, height_m, seconds);
             }
@@ -154,6 +154,31 @@ fn stops_are_those_of_rides_of_that_length_however_many_short_ones_came_since() 
         let found = json(&home, "route.gpx --pace mine");
         assert_within(0.002, &[total(&found, "elapsed_s")], &[expected_s]);
     }
+}
+
+#[test]
+fn the_long_stops_of_a_tour_are_not_those_of_a_day_ride() {
+    let home = history(&[1.0; 8], 300.0);
+    for stage in 0..6 {
+        let from_km = 100.0 + 30.0 * stage as f64;
+        add(&home, HILL, Day { from_km, stop_s: 9000.0, ..day(20 + stage) });
+    }
+    let found = json(&home, "hill.gpx --pace mine");
+    assert_eq!(found["learned_from"]["rides"], 14);
+    assert_within(0.002, &[total(&found, "elapsed_s")], &[HILL_S + 300.0]);
+}
+
+#[test]
+fn the_riders_word_on_stops_replaces_what_was_learned() {
+    let found = json(&history(&[1.0; 4], 900.0), "hill.gpx --pace mine --stops 6m/h");
+    assert_within(0.002, &[total(&found, "elapsed_s")], &[HILL_S * 1.1]);
+}
+
+#[test]
+fn a_range_over_midnight_shows_the_day_of_each_time() {
+    let home = history(&[0.8, 1.0, 1.2, 1.0].repeat(3), 0.0);
+    // The finish is due at 00:01, and a quick day is a quarter of an hour sooner.
+    plan(&home, "hill.gpx --pace mine --start 22:50").prints("+1d (23:4").prints("+0d to 00:1");
 }
 
 #[test]

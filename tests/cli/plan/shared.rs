@@ -72,7 +72,7 @@ impl Trial {
     }
 }
 
-fn try_history(name: &str, fewest_rides: usize) {
+fn try_history(name: &str, fewest_rides: usize, most_elapsed_error: f64) {
     let home = Home::with_history(name);
     let mut rides = home.list("--sport cycling --sort start");
     rides.retain(|ride| ride["track_distance_m"].is_number() && ride["moving_s"].is_number());
@@ -83,28 +83,29 @@ fn try_history(name: &str, fewest_rides: usize) {
     }
 
     let (count, error) = (trial.errors.len(), median(trial.errors));
+    let elapsed_error = median(trial.elapsed_errors);
     let (finishes, waypoints) = (share(&trial.finishes_in_range), share(&trial.waypoints_in_range));
     println!(
         "{name}: {count} rides; median error in moving time {:.1}% (one flat speed {:.1}%), \
          in elapsed time {:.1}%; the range holds {:.0}% of finishes and {:.0}% of waypoints",
         error * 100.0,
         median(trial.flat_errors) * 100.0,
-        median(trial.elapsed_errors) * 100.0,
+        elapsed_error * 100.0,
         finishes * 100.0,
         waypoints * 100.0,
     );
-    assert!(count >= fewest_rides && error <= 0.08);
+    assert!(count >= fewest_rides && error <= 0.08 && elapsed_error <= most_elapsed_error);
     assert!((0.7..=0.9).contains(&finishes) && (0.7..=0.9).contains(&waypoints));
 }
 
 #[test]
 #[ignore = "needs ../shared/histories"]
 fn a_hilly_history_is_foretold() {
-    try_history("garmin-hills", 30);
+    try_history("garmin-hills", 30, 0.16);
 }
 
 #[test]
 #[ignore = "needs ../shared/histories"]
 fn a_long_history_is_foretold() {
-    try_history("polar-decade", 65);
+    try_history("polar-decade", 65, 0.04);
 }
